@@ -1,0 +1,34 @@
+#![doc = include_str!("../README.md")]
+#![deny(unsafe_code)]
+#![allow(non_camel_case_types, non_snake_case)]
+
+mod aliases;
+mod callbacks;
+mod extension;
+mod function;
+mod library;
+#[cfg(feature = "linked")]
+mod linked;
+#[cfg(not(feature = "linked"))]
+mod search;
+mod structs;
+mod tables;
+
+pub use aliases::*;
+pub use callbacks::*;
+pub use extension::Extension;
+pub use ferrocl_constants as constants;
+pub use function::{Function, MissingSymbol, Symbol};
+pub use library::{INSTALL_ADVICE, LIBRARY_VARIABLE, LoadAttempt, LoadError, Origin, api, origin};
+pub use structs::*;
+pub use tables::{
+    Api, CommandBufferApi, GlSharingApi, IlProgramApi, LegacyRecordApi, RecordApi, SubGroupsApi,
+    SuggestedLocalWorkSizeApi,
+};
+
+/// The status of a call that succeeded.
+pub const CL_SUCCESS: cl_int = constants::ErrorCode::Success.code();
+/// A true `cl_bool`.
+pub const CL_TRUE: cl_bool = constants::Bool::True.code();
+/// A false `cl_bool`.
+pub const CL_FALSE: cl_bool = constants::Bool::False.code();
