@@ -1,0 +1,3 @@
+//! One binary, so that the library is linked and each driver is started only once.
+
+mod harness;

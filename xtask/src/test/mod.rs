@@ -1,0 +1,77 @@
+//! Builds the tests once and runs them on one driver or several.
+
+mod executables;
+mod oclgrind;
+mod session;
+mod watch;
+
+use std::process::Command;
+
+use crate::drivers::{self, Driver, Selection};
+use crate::shell::{Run, cargo, root};
+use crate::{Result, install};
+use executables::Executable;
+use session::Session;
+
+/// The headers and the link library, and the programs that the tests compare ours with.
+const TEST_PACKAGES: [&str; 3] = ["ocl-icd-opencl-dev", "clinfo", "libclblast-dev"];
+
+/// `--all-features` would include `linked`, which replaces the loading that most users get.
+const PACKAGES: [&str; 3] = ["--workspace", "--exclude", "ferrocl-bench"];
+
+pub fn on_default_device(filter: Option<&str>) -> Result {
+    drivers::ensure_a_device()?;
+    if let Err(error) = install::debian(&TEST_PACKAGES, "the tests") {
+        eprintln!("warning: {error}");
+    }
+    run(vec![Session::new("default", Selection::new(), filter)?])
+}
+
+pub fn on_drivers(drivers: &[Driver], filter: Option<&str>) -> Result {
+    let mut packages = TEST_PACKAGES.to_vec();
+    packages.extend(drivers.iter().flat_map(|driver| driver.debian_packages()));
+    packages.sort_unstable();
+    packages.dedup();
+    install::debian(&packages, "the tests")?;
+    let session = |driver: &Driver| Session::new(driver.name(), driver.select()?, filter);
+    run(drivers.iter().map(session).collect::<Result<_>>()?)
+}
+
+/// The first session also runs whatever needs only one driver.
+fn run(mut sessions: Vec<Session>) -> Result {
+    let executables = executables::build(cargo().args(["build", "--all-targets"]).args(PACKAGES))?;
+    let linked = ["build", "--package", "ferrocl-sys", "--features", "linked", "--tests"];
+    let linked = executables::build(cargo().args(linked))?;
+    for (index, session) in sessions.iter_mut().enumerate() {
+        if index == 0 {
+            session.run_all(executables.iter().chain(&linked))?;
+            session.run_doc_tests(&PACKAGES)?;
+        } else {
+            session.run_driver_tests(&executables)?;
+        }
+    }
+    session::summarise(&sessions)
+}
+
+pub fn sanitize(filter: Option<&str>) -> Result {
+    let nightly = |program: &str| {
+        let mut command = Command::new("rustup");
+        command.current_dir(root()).args(["run", "nightly", program]);
+        command
+    };
+    let host = nightly("rustc").args(["--print", "host-tuple"]).text();
+    let host = host.map_err(|_| "AddressSanitizer needs `rustup toolchain install nightly`")?;
+    install::debian(&TEST_PACKAGES, "the tests")?;
+    let mut selection = Driver::Pocl3.select()?;
+    // PoCL's compiler leaks, and the tests ask for more memory than there is on purpose.
+    selection.push(("ASAN_OPTIONS", "detect_leaks=0:allocator_may_return_null=1".into()));
+
+    // With `--target`, build scripts and macros are not instrumented.
+    let mut build = nightly("cargo");
+    build.env("RUSTFLAGS", "-Zsanitizer=address").args(["build", "--tests", "--target", &host]);
+    let mut executables = executables::build(build.args(PACKAGES))?;
+    executables.retain(Executable::is_test);
+    let mut session = Session::new("sanitize", selection, filter)?;
+    session.run_without(&executables, &["compile_fail"])?;
+    session::summarise(&[session])
+}

@@ -1,0 +1,167 @@
+//! The tests' run on one driver.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use super::executables::{Executable, Kind};
+use super::oclgrind;
+use super::watch::watch;
+use crate::Result;
+use crate::drivers::{Driver, Selection};
+use crate::shell::{Run, cargo, fresh_folder, heading, target_dir};
+
+/// Packages, test targets and suite modules whose outcome is the same on every driver.
+const DRIVER_INDEPENDENT: [&str; 5] = ["constants", "derive", "compile_fail", "faults", "fuzz"];
+
+/// How the harness begins the lines that must be seen although the test passes.
+const NOTICES: [&str; 2] = ["skipped: ", "known bug: "];
+
+const TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
+const MOST_ERROR_LINES: usize = 200;
+
+pub struct Session {
+    name: &'static str,
+    environment: Selection,
+    filter: Option<String>,
+    scratch: PathBuf,
+    failures: Vec<String>,
+    notices: [usize; NOTICES.len()],
+    elapsed: Duration,
+}
+
+impl Session {
+    pub fn new(
+        name: &'static str,
+        mut environment: Selection,
+        filter: Option<&str>,
+    ) -> Result<Self> {
+        let folder = target_dir()?.join("xtask").join(name);
+        let scratch = fresh_folder(folder.join("scratch"))?;
+        // Our cache starts empty, as it is under test. PoCL's is kept, since it saves minutes.
+        environment.push(("FERROCL_CACHE", scratch.join("cache").into()));
+        environment.push(("POCL_CACHE_DIR", folder.join("pocl-cache").into()));
+        let filter = filter.map(str::to_owned);
+        let (failures, notices, elapsed) = Default::default();
+        Ok(Self { name, environment, filter, scratch, failures, notices, elapsed })
+    }
+
+    pub fn run_all<'a>(&mut self, all: impl IntoIterator<Item = &'a Executable>) -> Result {
+        self.run_without(all, &[])
+    }
+
+    pub fn run_driver_tests(&mut self, all: &[Executable]) -> Result {
+        let integration = all.iter().filter(|executable| executable.kind == Kind::IntegrationTests);
+        self.run_without(integration, &DRIVER_INDEPENDENT)
+    }
+
+    pub fn run_without<'a>(
+        &mut self,
+        all: impl IntoIterator<Item = &'a Executable>,
+        topics: &[&str],
+    ) -> Result {
+        for executable in all {
+            if executable.kind == Kind::Example {
+                self.run_example(executable)?;
+            } else if !topics.iter().any(|topic| executable.is_about(topic)) {
+                self.run_tests(executable, topics)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn run_doc_tests(&mut self, packages: &[&str]) -> Result {
+        let mut cargo = cargo();
+        cargo.args(["test", "--quiet", "--doc", "--no-fail-fast"]).args(packages);
+        cargo.args(&self.filter);
+        self.run("doc tests", &mut cargo)
+    }
+
+    fn run_example(&mut self, example: &Executable) -> Result {
+        if self.filter.as_ref().is_some_and(|filter| !example.name.contains(filter)) {
+            return Ok(());
+        }
+        let mut command = Command::new(&example.path);
+        self.run(&format!("example {}", example.name), command.current_dir(&self.scratch))
+    }
+
+    fn run_tests(&mut self, tests: &Executable, skipped_topics: &[&str]) -> Result {
+        let command = || {
+            let mut command = Command::new(&tests.path);
+            command.current_dir(&tests.package_folder);
+            command.env("CARGO_MANIFEST_DIR", &tests.package_folder);
+            command
+        };
+        let mut list = command();
+        let list = list.args(["--list", "--format=terse"]).args(&self.filter);
+        let listed = list.envs(self.environment.clone()).text()?;
+        let in_module = |test: &str, topic: &str| test.split("::").next() == Some(topic);
+        let (strict, plain): (Vec<&str>, Vec<&str>) = listed
+            .lines()
+            .filter_map(|line| line.strip_suffix(": test"))
+            .filter(|test| !skipped_topics.iter().any(|topic| in_module(test, topic)))
+            .partition(|test| {
+                let topic = oclgrind::STRICT_TOPIC;
+                self.name == Driver::Oclgrind.name()
+                    && (tests.is_about(topic) || in_module(test, topic))
+            });
+
+        let label = format!("{} {}", tests.package(), tests.name);
+        for (names, checks) in [(plain, &[][..]), (strict, &oclgrind::STRICT[..])] {
+            if !names.is_empty() {
+                let mut run = command();
+                run.args(["--quiet", "--exact"]).args(names).envs(checks.iter().copied());
+                self.run(&label, &mut run)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn run(&mut self, label: &str, command: &mut Command) -> Result {
+        heading(&format!("{}: {label}", self.name));
+        let start = Instant::now();
+        let outcome = watch(command.envs(self.environment.clone()), TIME_LIMIT)?;
+        self.elapsed += start.elapsed();
+
+        let mut others = Vec::new();
+        for line in &outcome.errors {
+            match NOTICES.iter().position(|notice| line.starts_with(notice)) {
+                Some(index) => {
+                    self.notices[index] += 1;
+                    eprintln!("{line}");
+                }
+                None => others.push(line),
+            }
+        }
+        let fault = others.iter().position(|line| oclgrind::reports_a_fault(line));
+        let first_shown = match fault {
+            Some(line) => line.saturating_sub(1),
+            None => others.len().saturating_sub(MOST_ERROR_LINES),
+        };
+        let fault = fault.map(|_| "Oclgrind found a fault in a kernel".to_owned());
+        if let Some(cause) = outcome.failure.or(fault) {
+            others[first_shown..]
+                .iter()
+                .take(MOST_ERROR_LINES)
+                .for_each(|line| eprintln!("{line}"));
+            self.failures.push(format!("{}: {label}: {cause}", self.name));
+        }
+        Ok(())
+    }
+}
+
+/// Prints a line a driver, and fails if anything did.
+pub fn summarise(sessions: &[Session]) -> Result {
+    heading("summary");
+    for Session { name, failures, notices: [skipped, known], elapsed, .. } in sessions {
+        let verdict = if failures.is_empty() { "passed" } else { "FAILED" };
+        let seconds = elapsed.as_secs();
+        eprintln!("{name:9} {verdict} in {seconds:3} s; {skipped} skipped, {known} known bugs");
+    }
+    let failures: Vec<&str> =
+        sessions.iter().flat_map(|session| &session.failures).map(String::as_str).collect();
+    if failures.is_empty() {
+        return Ok(());
+    }
+    Err(format!("these failed:\n  {}", failures.join("\n  ")).into())
+}
