@@ -3,6 +3,9 @@
 macro_rules! numbers {
     ($($name:ident: $type:ty = $value:expr, $doc:literal;)*) => {
         $(#[doc = $doc] pub const $name: $type = $value;)*
+
+        /// The C name of each, with its value as near as an `f64` comes.
+        pub const ALL: &[(&str, f64)] = &[$((concat!("CL_", stringify!($name)), $name as f64)),*];
     };
 }
 

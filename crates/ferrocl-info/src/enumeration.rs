@@ -18,6 +18,8 @@ pub(crate) struct Facts {
     pub api: &'static Api,
     pub version: Version,
     pub takes_turns: bool,
+    /// Whether sub-devices must never be freed: PoCL 3.1 frees one that a queue still uses.
+    pub keeps_sub_devices: bool,
     /// The addresses of its root devices.
     pub roots: OnceLock<Vec<usize>>,
 }
@@ -56,9 +58,11 @@ fn meet(api: &'static Api, raw: cl_platform_id) -> Platform {
     let takes_turns = [&version, &text(api, raw, PlatformInfo::Name)]
         .iter()
         .any(|text| text.contains("Oclgrind"));
+    let pocl = version.to_lowercase().split_once("pocl").and_then(|(_, rest)| Version::find(rest));
+    let keeps_sub_devices = pocl.is_some_and(|release| release.major() < 7);
     // A platform that will not tell its version gets only the calls that every platform has.
     let version = Version::find(&version).map_or(Version::V1_0, |found| found.max(Version::V1_0));
-    let facts = Facts { raw, api, version, takes_turns, roots: OnceLock::new() };
+    let facts = Facts { raw, api, version, takes_turns, keeps_sub_devices, roots: OnceLock::new() };
     let platform = Platform(Box::leak(Box::new(facts)));
     let roots = platform.device_ids(DeviceType::ALL).unwrap_or_default();
     platform.0.roots.get_or_init(|| roots.iter().map(|device| device.addr()).collect());

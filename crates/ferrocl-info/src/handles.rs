@@ -13,7 +13,8 @@ use crate::{Platform, Result};
 macro_rules! handles {
     ($(
         $(#[$meta:meta])*
-        $Handle:ident($Raw:ident): $retain:ident, $release:ident $(, unless $uncounted:ident)?;
+        $Handle:ident($Raw:ident):
+            $retain:ident $(unless $uncounted:ident)?, $release:ident $(unless $kept:ident)?;
     )+) => {$(
         $(#[$meta])*
         ///
@@ -84,7 +85,7 @@ macro_rules! handles {
         impl Drop for $Handle {
             #[inline]
             fn drop(&mut self) {
-                $(if self.platform.$uncounted(self.raw) {
+                $(if self.platform.$kept(self.raw) {
                     return;
                 })?
                 // SAFETY: this handle is given up, once.
@@ -104,7 +105,7 @@ handles! {
     /// A device or sub-device.
     #[doc(alias = "cl_device_id", alias = "clGetDeviceInfo")]
     #[doc(alias = "clRetainDevice", alias = "clReleaseDevice")]
-    Device(cl_device_id): clRetainDevice, clReleaseDevice, unless has_root_device;
+    Device(cl_device_id): clRetainDevice unless has_root_device, clReleaseDevice unless keeps_device;
 
     /// A context, for queries.
     #[doc(alias = "clGetContextInfo", alias = "clRetainContext", alias = "clReleaseContext")]

@@ -2,12 +2,6 @@
 
 use std::ffi::c_void;
 
-macro_rules! aliases {
-    ($($type:ty, $doc:literal: $($name:ident),+;)*) => {
-        $($(#[doc = $doc] pub type $name = $type;)+)*
-    };
-}
-
 aliases! {
     i8, "A scalar of fixed width.": cl_char;
     u8, "A scalar of fixed width.": cl_uchar;

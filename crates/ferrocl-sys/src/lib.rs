@@ -2,6 +2,13 @@
 #![deny(unsafe_code)]
 #![allow(non_camel_case_types, non_snake_case)]
 
+// Defined here so that its file holds rows only, which the tests read too.
+macro_rules! aliases {
+    ($($type:ty, $doc:literal: $($name:ident),+;)*) => {
+        $($(#[doc = $doc] pub type $name = $type;)+)*
+    };
+}
+
 mod aliases;
 mod callbacks;
 mod extension;

@@ -52,6 +52,12 @@ impl Platform {
         self.0.roots.get().is_some_and(is_listed) || self.api_version() < Version::V1_2
     }
 
+    /// Whether a handle to this device is dropped without a release.
+    #[inline]
+    pub(crate) fn keeps_device(&self, device: cl_device_id) -> bool {
+        self.0.keeps_sub_devices || self.has_root_device(device)
+    }
+
     /// The OpenCL version that decides which functions may be called. It makes no driver call.
     #[inline]
     pub fn api_version(&self) -> Version {

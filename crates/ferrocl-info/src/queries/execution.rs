@@ -9,7 +9,7 @@ queries! {
     reference_count: u32 = ReferenceCount "CL_CONTEXT_REFERENCE_COUNT", since V1_0;
     /// The number of its devices.
     num_devices: u32 = NumDevices "CL_CONTEXT_NUM_DEVICES", since V1_1;
-    /// Its devices.
+    /// Its devices. PoCL gives the root device in place of a sub-device.
     devices: Vec<Device> = Devices "CL_CONTEXT_DEVICES", since V1_0;
     /// The properties that it was made with.
     properties: Vec<(ContextProperty, isize)> = Properties "CL_CONTEXT_PROPERTIES", since V1_0;
