@@ -1,0 +1,53 @@
+//! The `ferrocl` command. Each subcommand is a module with its `Args` and a `run`.
+#![deny(unsafe_code)]
+
+mod doctor;
+mod error;
+mod info;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use output::Output;
+
+/// A subcommand's exit status, or the error to print before exiting with 1.
+type Outcome = Result<ExitCode, Box<dyn std::error::Error>>;
+
+/// Tools for OpenCL devices and programs.
+#[derive(Parser)]
+#[command(name = "ferrocl", version, propagate_version = true)]
+#[command(after_help = "Exit status: 0 on success, 1 on failure, 2 on a mistake in the arguments.")]
+struct Cli {
+    /// Print JSON instead of text
+    #[arg(long, global = true)]
+    json: bool,
+
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the platforms and devices, and mark the default
+    Info(info::Args),
+    /// Explain a status code, given its number or name
+    Error(error::Args),
+    /// Explain why no device is found, and what to install
+    Doctor,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let mut out = Output::new(cli.json);
+    let outcome = match &cli.command {
+        Command::Info(args) => info::run(args, &mut out),
+        Command::Error(args) => error::run(args, &mut out),
+        Command::Doctor => doctor::run(&mut out),
+    };
+    outcome.unwrap_or_else(|error| {
+        output::error(&error);
+        ExitCode::FAILURE
+    })
+}
