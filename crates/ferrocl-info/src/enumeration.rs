@@ -18,7 +18,7 @@ pub(crate) struct Facts {
     pub api: &'static Api,
     pub version: Version,
     pub takes_turns: bool,
-    /// Whether sub-devices must never be freed: PoCL 3.1 frees one that a queue still uses.
+    /// Whether sub-devices must never be freed: PoCL frees one that a queue still uses.
     pub keeps_sub_devices: bool,
     /// The addresses of its root devices.
     pub roots: OnceLock<Vec<usize>>,
@@ -58,8 +58,7 @@ fn meet(api: &'static Api, raw: cl_platform_id) -> Platform {
     let takes_turns = [&version, &text(api, raw, PlatformInfo::Name)]
         .iter()
         .any(|text| text.contains("Oclgrind"));
-    let pocl = version.to_lowercase().split_once("pocl").and_then(|(_, rest)| Version::find(rest));
-    let keeps_sub_devices = pocl.is_some_and(|release| release.major() < 7);
+    let keeps_sub_devices = version.to_lowercase().contains("pocl");
     // A platform that will not tell its version gets only the calls that every platform has.
     let version = Version::find(&version).map_or(Version::V1_0, |found| found.max(Version::V1_0));
     let facts = Facts { raw, api, version, takes_turns, keeps_sub_devices, roots: OnceLock::new() };

@@ -149,7 +149,7 @@ impl Platform {
     /// # Ok::<(), ferrocl_info::Error>(())
     /// ```
     pub fn extension<T: Extension>(&self) -> T {
-        let _turn = self.takes_turns().then(Turn::wait);
+        let _turn = self.turn();
         // SAFETY: the library listed this platform, which told its version.
         unsafe { T::load(self.api(), self.as_raw(), self.api_version()) }
     }
@@ -175,6 +175,11 @@ impl Platform {
             Some(turn) => Ok((pointer, turn)),
             None => Err(Error::ThreadExiting { function: function.name() }),
         }
+    }
+
+    /// Holds the turn across several calls, on a driver where threads take turns.
+    pub(crate) fn turn(&self) -> Option<Turn> {
+        self.takes_turns().then(Turn::wait)?
     }
 
     #[cold]

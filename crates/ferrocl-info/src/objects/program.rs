@@ -18,6 +18,8 @@ impl ProgramHandle {
     pub fn binaries(&self) -> Result<Vec<Vec<u8>>> {
         // A driver may make the binaries when first asked, and is never told how much room it has.
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+        // The turn comes first, as it does for a callback that asks for binaries.
+        let _turn = self.platform().turn();
         let _guard = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
 
         let sizes = self.binary_sizes()?;
