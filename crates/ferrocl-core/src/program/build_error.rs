@@ -1,0 +1,65 @@
+//! The error of a failed build, compilation or link.
+
+use std::fmt;
+
+use ferrocl_info::constants::ErrorCode;
+
+use super::diagnostic::{Diagnostic, Severity};
+
+/// The compiler or linker refused a program. `Display` shows its messages as rustc would.
+///
+/// ```
+/// use ferrocl_core::{Error, Program, with_default};
+///
+/// let source = "kernel void f(global int* x) {\n    x[0] = y;\n}";
+/// let Err(Error::Build(error)) = with_default(|| Program::build(source)) else { panic!() };
+/// let location = error.diagnostics()[0].location.as_ref().unwrap();
+/// assert_eq!((location.line, location.column), (2, 12));
+/// ```
+#[derive(Clone, Debug)]
+pub struct BuildError {
+    /// Completes "could not ...".
+    pub(super) attempt: String,
+    pub(super) code: ErrorCode,
+    pub(super) log: String,
+    pub(super) diagnostics: Vec<Diagnostic>,
+}
+
+impl BuildError {
+    /// The driver's error code.
+    pub fn code(&self) -> ErrorCode {
+        self.code
+    }
+
+    /// The messages that could be read from the log, up to 100 of each severity, with the user's
+    /// files and lines.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The log as the driver wrote it.
+    #[doc(alias = "CL_PROGRAM_BUILD_LOG")]
+    pub fn log(&self) -> &str {
+        &self.log
+    }
+
+    pub(super) fn first_error(&self) -> Option<&Diagnostic> {
+        self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+}
+
+impl fmt::Display for BuildError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "could not {} ({})", self.attempt, self.code.c_name())?;
+        if self.first_error().is_some() {
+            self.diagnostics.iter().try_for_each(|diagnostic| write!(f, "\n\n{diagnostic}"))
+        } else if self.log.trim().is_empty() {
+            Ok(())
+        } else {
+            // Linkers and code generators have no common format.
+            write!(f, "\n\n{}", self.log.trim())
+        }
+    }
+}
+
+impl std::error::Error for BuildError {}

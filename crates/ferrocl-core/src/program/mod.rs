@@ -1,0 +1,199 @@
+//! Programs: from source, binaries, SPIR-V or a device's built-in kernels.
+//!
+//! ```
+//! use ferrocl_core::{Program, with_default};
+//!
+//! with_default(|| {
+//!     let source = "kernel void scale(global REAL* x) { x[get_global_id(0)] *= FACTOR; }";
+//!     let program = Program::source(source).define("REAL", "float").define("FACTOR", 2.5f32).build()?;
+//!     assert_eq!(program.signature("scale")?.to_string(), "scale(global float* x)");
+//!     Ok(())
+//! })?;
+//! # Ok::<(), ferrocl_core::Error>(())
+//! ```
+
+mod binary;
+mod build;
+mod build_error;
+mod builder;
+mod built_in;
+mod cache;
+mod check;
+mod codec;
+mod diagnostic;
+#[cfg(test)]
+mod fuzz;
+mod lifetime;
+mod link;
+mod signature;
+mod source;
+mod spirv;
+mod target;
+
+use std::fmt;
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::Arc;
+
+use ferrocl_info::constants::ErrorCode;
+use ferrocl_info::{Device, ProgramHandle};
+
+pub use self::build_error::BuildError;
+pub use self::builder::ProgramBuilder;
+pub use self::cache::{CacheUsage, ProgramCache};
+use self::check::Prober;
+pub use self::diagnostic::{Diagnostic, Location, Severity};
+use self::lifetime::ReleaseActions;
+pub use self::lifetime::unload_compiler;
+pub use self::link::Object;
+pub use self::signature::{Param, ParamKind, Signature};
+use self::source::Source;
+pub use self::source::{MAX_INCLUDE_DEPTH, MAX_SOURCE_BYTES, MacroValue};
+pub use self::spirv::SpirvBuilder;
+use self::target::Target;
+use crate::{Context, Error, Kernel, Result};
+
+/// Kernels that are ready to run on a context's devices.
+///
+/// Clones refer to the same program. Its queries are those of [`ProgramHandle`], which describe the
+/// driver's object: one that came from the cache has no source or log there.
+#[doc(alias = "cl_program")]
+#[derive(Clone)]
+pub struct Program(Arc<Built>);
+
+struct Built {
+    handle: ProgramHandle,
+    target: Target,
+    /// Sorted by name.
+    signatures: Vec<Arc<Signature>>,
+    prober: Prober,
+    /// The flags that a binary of it must be built with again.
+    flags: String,
+    warnings: Vec<Diagnostic>,
+    from_cache: bool,
+    // Last, so that they run after the handle is released.
+    on_release: ReleaseActions,
+}
+
+impl Built {
+    fn new(handle: ProgramHandle, target: Target, signatures: Vec<Arc<Signature>>) -> Self {
+        Self {
+            handle,
+            target,
+            signatures,
+            prober: Prober::default(),
+            flags: String::new(),
+            warnings: Vec::new(),
+            from_cache: false,
+            on_release: ReleaseActions::default(),
+        }
+    }
+
+    /// Asks the driver for the signatures.
+    fn inspect(handle: ProgramHandle, target: Target) -> Result<Self> {
+        let signatures = target.signatures(&handle)?;
+        Ok(Self::new(handle, target, signatures))
+    }
+
+    fn share(self) -> Program {
+        Program(Arc::new(self))
+    }
+}
+
+impl Program {
+    /// Builds OpenCL C in the current scope's context.
+    #[doc(alias = "clBuildProgram")]
+    pub fn build(source: impl AsRef<str>) -> Result<Self> {
+        Self::source(source).build()
+    }
+
+    /// Builds an OpenCL C file in the current scope's context. Its includes are sought beside it.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        Self::file(path).build()
+    }
+
+    /// Starts a program with macros, headers or options, or for a given context.
+    #[doc(alias = "clCreateProgramWithSource")]
+    pub fn source(source: impl AsRef<str>) -> ProgramBuilder {
+        ProgramBuilder::new(Ok(Source::from_text(source.as_ref())))
+    }
+
+    /// As [`source`](Self::source), from a file in UTF-8, or in UTF-16 with a byte order mark.
+    pub fn file(path: impl AsRef<Path>) -> ProgramBuilder {
+        ProgramBuilder::new(Source::from_file(path.as_ref()))
+    }
+
+    /// The kernel called `name`. Each call gives a kernel with arguments of its own.
+    #[doc(alias = "clCreateKernel")]
+    pub fn kernel(&self, name: &str) -> Result<Kernel> {
+        self.kernel_with(self.signature(name)?)
+    }
+
+    /// All the program's kernels, sorted by name.
+    #[doc(alias = "clCreateKernelsInProgram")]
+    pub fn kernels(&self) -> Result<Vec<Kernel>> {
+        self.signatures().iter().map(|signature| self.kernel_with(signature)).collect()
+    }
+
+    fn kernel_with(&self, signature: &Arc<Signature>) -> Result<Kernel> {
+        let handle = target::create_kernel(self, signature.driver_name())?;
+        Kernel::new(self.clone(), handle, signature.clone())
+    }
+
+    /// The signature of the kernel called `name`.
+    pub fn signature(&self, name: &str) -> Result<&Arc<Signature>> {
+        let all = self.signatures();
+        all.iter().find(|signature| signature.name() == name).ok_or_else(|| {
+            let names: Vec<_> =
+                all.iter().map(|signature| format!("`{}`", signature.name())).collect();
+            let known = match names.is_empty() {
+                true => "it has none; a kernel starts with `kernel void`".to_owned(),
+                false => format!("its kernels are {}", names.join(", ")),
+            };
+            let message = format!("the program has no kernel `{name}`: {known}");
+            Error::misuse(ErrorCode::InvalidKernelName, message)
+        })
+    }
+
+    /// The signatures of all its kernels, sorted by name.
+    pub fn signatures(&self) -> &[Arc<Signature>] {
+        &self.0.signatures
+    }
+
+    /// The context that it belongs to.
+    #[doc(alias = "CL_PROGRAM_CONTEXT")]
+    pub fn context(&self) -> &Context {
+        &self.0.target.context
+    }
+
+    /// The devices that it was built for.
+    #[doc(alias = "CL_PROGRAM_DEVICES")]
+    pub fn devices(&self) -> &[Device] {
+        &self.0.target.devices
+    }
+
+    /// The warnings that the driver gave for this source.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.warnings
+    }
+
+    /// Whether it was loaded from the [`ProgramCache`], and not compiled.
+    pub fn is_from_cache(&self) -> bool {
+        self.0.from_cache
+    }
+}
+
+impl Deref for Program {
+    type Target = ProgramHandle;
+
+    fn deref(&self) -> &ProgramHandle {
+        &self.0.handle
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self.signatures().iter().map(|signature| signature.name()).collect();
+        f.debug_struct("Program").field("kernels", &names).finish_non_exhaustive()
+    }
+}

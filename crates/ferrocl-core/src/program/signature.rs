@@ -1,0 +1,197 @@
+//! A kernel's name and parameters, as its driver reports them.
+
+use std::fmt;
+
+use ferrocl_info::KernelHandle;
+use ferrocl_info::constants::{AccessQualifier, AddressQualifier, MemObjectType, TypeQualifier};
+
+use super::codec::{Reader, Writer};
+
+/// A kernel's name and parameters. It displays as `saxpy(float a, global float* y)`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    driver_name: String,
+    len: usize,
+    params: Option<Vec<Param>>,
+}
+
+impl Signature {
+    /// The kernel's name.
+    pub fn name(&self) -> &str {
+        as_written(&self.driver_name)
+    }
+
+    /// The number of parameters.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether the kernel has no parameters.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The parameters, if the driver describes them. OpenCL 1.1 does not, and for a foreign binary
+    /// or SPIR-V a driver need not.
+    pub fn params(&self) -> Option<&[Param]> {
+        self.params.as_deref()
+    }
+
+    pub(super) fn driver_name(&self) -> &str {
+        &self.driver_name
+    }
+
+    pub(super) fn of(kernel: &KernelHandle, has_arg_info: bool) -> ferrocl_info::Result<Self> {
+        let (driver_name, len) = (kernel.function_name()?, kernel.num_args()?);
+        let read = |index| Param::of(kernel, index);
+        let params = match has_arg_info.then(|| (0..len).map(read).collect()) {
+            Some(Ok(params)) => Some(params),
+            // Going on after any other failure would silently switch the checks off.
+            Some(Err(error)) if !is_absence(&error) => return Err(error),
+            _ => None,
+        };
+        let params = params.filter(|params: &Vec<Param>| params.iter().all(Param::is_understood));
+        Ok(Self { driver_name, len: len as usize, params })
+    }
+
+    pub(super) fn write(&self, out: &mut Writer) {
+        out.text(&self.driver_name).number(self.len);
+        out.list(self.params().unwrap_or_default(), |param, out| {
+            out.text(&param.name).text(&param.type_name).number(param.qualifiers.bits() as usize);
+            out.number(param.address.code() as usize).number(param.access.code() as usize);
+        });
+    }
+
+    pub(super) fn read(bytes: &mut Reader<'_>) -> Option<Self> {
+        let (driver_name, len) = (bytes.text()?, bytes.number()?);
+        let params: Vec<_> = bytes.list(|bytes| {
+            Some(Param {
+                name: bytes.text()?,
+                type_name: bytes.text()?,
+                qualifiers: TypeQualifier::from_bits_retain(bytes.number()?),
+                address: AddressQualifier::from_code(bytes.number()?)?,
+                access: AccessQualifier::from_code(bytes.number()?)?,
+            })
+        })?;
+        Some(Self { driver_name, len, params: (params.len() == len).then_some(params) })
+    }
+}
+
+fn is_absence(error: &ferrocl_info::Error) -> bool {
+    use ferrocl_info::constants::ErrorCode::{InvalidOperation, KernelArgInfoNotAvailable};
+    matches!(error.code(), None | Some(KernelArgInfoNotAvailable | InvalidOperation))
+}
+
+/// PoCL puts a prefix on every name that is also a built-in function's, such as `step`.
+fn as_written(name: &str) -> &str {
+    name.strip_prefix("_cl_").unwrap_or(name)
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let params = match &self.params {
+            Some(params) => params.iter().map(Param::to_string).collect(),
+            None => vec!["?".to_owned(); self.len],
+        };
+        write!(f, "{}({})", self.name(), params.join(", "))
+    }
+}
+
+/// One parameter of a kernel. It displays as `global const float* x`.
+#[doc(alias = "clGetKernelArgInfo")]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Param {
+    /// Its name.
+    pub name: String,
+    /// Its type without qualifiers, such as `float*`. Macros are expanded, and typedefs are not.
+    pub type_name: String,
+    /// The address space that it points into, or `Private` for a value.
+    pub address: AddressQualifier,
+    /// How an image or a pipe is used.
+    pub access: AccessQualifier,
+    /// `const`, `restrict`, `volatile` and `pipe`.
+    pub qualifiers: TypeQualifier,
+}
+
+/// What sort of argument a [`Param`] takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParamKind {
+    /// A scalar, vector or struct.
+    Value,
+    /// Memory in [`Param::address`]'s space.
+    Pointer,
+    /// An image of this type.
+    Image(MemObjectType),
+    /// A sampler.
+    Sampler,
+    /// A pipe.
+    Pipe,
+    /// A device-side queue.
+    Queue,
+}
+
+impl Param {
+    /// What sort of argument it takes.
+    pub fn kind(&self) -> ParamKind {
+        if self.qualifiers.contains(TypeQualifier::PIPE) {
+            return ParamKind::Pipe;
+        }
+        ParamKind::Image(match self.type_name.rsplit(' ').next().unwrap_or_default() {
+            "image1d_t" => MemObjectType::Image1d,
+            "image1d_array_t" => MemObjectType::Image1dArray,
+            "image1d_buffer_t" => MemObjectType::Image1dBuffer,
+            "image2d_t" | "image2d_depth_t" => MemObjectType::Image2d,
+            "image2d_array_t" | "image2d_array_depth_t" => MemObjectType::Image2dArray,
+            "image3d_t" => MemObjectType::Image3d,
+            "sampler_t" => return ParamKind::Sampler,
+            "queue_t" => return ParamKind::Queue,
+            _ if self.address == AddressQualifier::Private => return ParamKind::Value,
+            _ => return ParamKind::Pointer,
+        })
+    }
+
+    fn of(kernel: &KernelHandle, index: u32) -> ferrocl_info::Result<Self> {
+        Ok(Self {
+            name: as_written(&kernel.arg_name(index)?).to_owned(),
+            type_name: kernel.arg_type_name(index)?,
+            address: kernel.arg_address_qualifier(index)?,
+            access: kernel.arg_access_qualifier(index)?,
+            qualifiers: kernel.arg_type_qualifier(index)?,
+        })
+    }
+
+    /// An image behind a typedef is reported like a pointer, and checking it as one would refuse
+    /// the right argument.
+    fn is_understood(&self) -> bool {
+        let is_hidden_image = self.kind() == ParamKind::Pointer && !self.type_name.contains('*');
+        !self.type_name.is_empty() && !is_hidden_image
+    }
+}
+
+impl fmt::Display for Param {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let has = |qualifier| self.qualifiers.contains(qualifier);
+        let access = match self.access {
+            AccessQualifier::WriteOnly => "write_only ",
+            AccessQualifier::ReadWrite => "read_write ",
+            _ => "read_only ",
+        };
+        match self.kind() {
+            ParamKind::Pointer => {
+                f.write_str(match self.address {
+                    AddressQualifier::Local => "local ",
+                    AddressQualifier::Constant => "constant ",
+                    _ if has(TypeQualifier::CONST) => "global const ",
+                    _ => "global ",
+                })?;
+                f.write_str(if has(TypeQualifier::VOLATILE) { "volatile " } else { "" })?;
+            }
+            ParamKind::Image(_) => f.write_str(access)?,
+            ParamKind::Pipe => write!(f, "{access}pipe ")?,
+            ParamKind::Value | ParamKind::Sampler | ParamKind::Queue => {}
+        }
+        let restrict = if has(TypeQualifier::RESTRICT) { " restrict" } else { "" };
+        write!(f, "{}{restrict} {}", self.type_name, self.name)
+    }
+}

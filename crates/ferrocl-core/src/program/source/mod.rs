@@ -1,0 +1,77 @@
+//! From what a user gives a build to the text and options that a driver gets.
+
+mod includes;
+mod options;
+mod scan;
+mod staging;
+mod unit;
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+pub use self::options::MacroValue;
+pub(super) use self::options::Options;
+pub(super) use self::scan::mentions;
+pub(super) use self::unit::Unit;
+use crate::types::Declarations;
+use crate::{Error, Result};
+
+/// The most bytes that a program's source may have, with all that it includes: 64 MiB.
+pub const MAX_SOURCE_BYTES: usize = 64 << 20;
+
+/// How deeply includes may nest.
+pub const MAX_INCLUDE_DEPTH: usize = 200;
+
+/// Everything that decides what the compiler sees.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Source {
+    /// The file that `text` came from, as the user spelt it.
+    pub(super) file: Option<PathBuf>,
+    pub(super) text: String,
+    pub(super) headers: BTreeMap<String, String>,
+    pub(super) declarations: Declarations,
+    pub(super) options: Options,
+}
+
+impl Source {
+    pub(super) fn from_text(text: &str) -> Self {
+        // Compilers take a byte order mark only at the very start, where our definitions may be.
+        Self { text: text.trim_start_matches('\u{feff}').to_owned(), ..Self::default() }
+    }
+
+    pub(super) fn from_file(path: &Path) -> Result<Self> {
+        let bytes = read_up_to(path, MAX_SOURCE_BYTES)?;
+        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+        Ok(Self { file: Some(path.to_owned()), text, ..Self::default() })
+    }
+
+    /// What messages call the main text.
+    pub(super) fn name(&self) -> String {
+        self.file.as_ref().map_or_else(|| "<source>".to_owned(), |path| path.display().to_string())
+    }
+}
+
+/// Reads a file that may take up `room` more bytes of the limit on a source's size.
+fn read_up_to(path: &Path, room: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(room as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::io(path, error))?;
+    if bytes.len() > room {
+        return Err(Error::io(path, io::Error::new(io::ErrorKind::FileTooLarge, too_large())));
+    }
+    Ok(bytes)
+}
+
+fn too_large() -> String {
+    let limit = MAX_SOURCE_BYTES >> 20;
+    format!("the source and its includes exceed the limit of {limit} MiB; pass data in a buffer")
+}
+
+/// The lines of a text as a compiler counts them: LF, CRLF and CR each end one.
+pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let lines = text.split(|&byte| byte == b'\n');
+    lines.flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|&byte| byte == b'\r'))
+}

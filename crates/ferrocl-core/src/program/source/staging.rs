@@ -1,0 +1,131 @@
+//! Gives a driver plain paths to in-memory headers, and to folders with awkward names.
+//!
+//! They go in the cache folder under names made from their content. So a build has the same
+//! options each time, and the driver's own cache recognises it. Without a usable cache folder they
+//! go in a temporary one, which lasts as long as the build.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::{env, fs, io};
+
+use crate::program::cache::{ProgramCache, files};
+use crate::program::codec::{Digest, Writer};
+use crate::{Error, Result};
+
+#[derive(Debug)]
+pub(super) struct Staging {
+    cache: Option<ProgramCache>,
+    temporary: Option<PathBuf>,
+    /// What this build needs from the cache folder, where another process may remove it.
+    shared: Vec<PathBuf>,
+}
+
+impl Staging {
+    pub(super) fn new(cache: Option<&ProgramCache>) -> Self {
+        let cache = cache.filter(|cache| is_plain(cache.path())).cloned();
+        Self { cache, temporary: None, shared: Vec::new() }
+    }
+
+    /// A folder that holds `headers` as files.
+    pub(super) fn headers(&mut self, headers: &BTreeMap<String, String>) -> Result<PathBuf> {
+        let mut content = Writer::default();
+        for (name, text) in headers {
+            check_header_name(name)?;
+            content.text(name).digest_of(text.as_bytes());
+        }
+        let size = headers.values().map(String::len).sum();
+        self.place(content.digest(), size, |folder| {
+            let mut wrote = false;
+            for (name, text) in headers {
+                let path = folder.join(name);
+                if !fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes()) {
+                    files::write_atomically(&path, text.as_bytes())?;
+                    wrote = true;
+                }
+            }
+            Ok(wrote)
+        })
+    }
+
+    /// An absolute path to `folder` that every driver takes, in an option and in an `#include`.
+    pub(super) fn plain_path(&mut self, folder: &Path) -> Result<PathBuf> {
+        let target = std::path::absolute(Path::new(".").join(folder))
+            .map_err(|error| Error::io(folder, error))?;
+        #[cfg(unix)]
+        if !is_plain(&target) {
+            return self.place(Digest::of(target.as_os_str().as_encoded_bytes()), 1, |link| {
+                if fs::read_link(link).is_ok_and(|existing| existing == target) {
+                    return Ok(false);
+                }
+                files::replace(link, |partial| std::os::unix::fs::symlink(&target, partial))?;
+                Ok(true)
+            });
+        }
+        Ok(target)
+    }
+
+    /// The part of `path` that is the same in every build.
+    pub(super) fn lasting_part<'a>(&self, path: &'a Path) -> &'a Path {
+        self.temporary.as_ref().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path)
+    }
+
+    /// Whether something was removed from the cache folder while the build needed it.
+    pub(super) fn was_disturbed(&self) -> bool {
+        self.shared.iter().any(|path| path.symlink_metadata().is_err())
+    }
+
+    /// Calls `ensure`, which says whether it had to write, on a path named after `content`.
+    fn place(
+        &mut self,
+        content: Digest,
+        size: usize,
+        ensure: impl Fn(&Path) -> io::Result<bool>,
+    ) -> Result<PathBuf> {
+        let name = files::name(content, files::INCLUDE);
+        if let Some(cache) = &self.cache {
+            let path = cache.path().join(&name);
+            if let Ok(wrote) = ensure(&path) {
+                if wrote {
+                    let _ = cache.make_room(size);
+                }
+                self.shared.push(path.clone());
+                return Ok(path);
+            }
+        }
+        let path = self.temporary.get_or_insert_with(temporary_path).join(name);
+        ensure(&path).map_err(|error| Error::io(&path, error))?;
+        Ok(path)
+    }
+}
+
+impl Drop for Staging {
+    fn drop(&mut self) {
+        if let Some(folder) = &self.temporary {
+            // This removes links, and not what they lead to.
+            let _ = fs::remove_dir_all(folder);
+        }
+    }
+}
+
+fn temporary_path() -> PathBuf {
+    let parent = Some(env::temp_dir()).filter(|path| is_plain(path));
+    parent.unwrap_or_else(|| "/tmp".into()).join(format!("ferrocl-{}", Digest::random()))
+}
+
+/// Windows has no links for ordinary users, but its drivers must take quoted paths with spaces.
+fn is_plain(path: &Path) -> bool {
+    let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"/._-+".contains(byte);
+    cfg!(not(unix))
+        || path.is_absolute() && path.as_os_str().as_encoded_bytes().iter().all(is_plain)
+}
+
+fn check_header_name(name: &str) -> Result<()> {
+    let stays_inside =
+        Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+    if stays_inside && !name.is_empty() && !name.ends_with('/') && !name.contains(['"', '\n', '\0'])
+    {
+        return Ok(());
+    }
+    let why = "it must be a relative path with no `..`, such as `math/complex.h`";
+    Err(Error::invalid(format!("cannot name a header {name:?}: {why}")))
+}

@@ -1,0 +1,272 @@
+//! The devices that a program is for, and the driver calls that compile and link for them.
+#![allow(unsafe_code)]
+
+use std::ffi::CString;
+use std::ptr::{null, null_mut};
+use std::sync::Arc;
+
+use ferrocl_info::constants::{ErrorCode, Version};
+use ferrocl_info::sys::{cl_device_id, cl_program};
+use ferrocl_info::{Device, KernelHandle, Platform, ProgramHandle, call, create, invoke};
+
+use super::diagnostic::{Location, Position, parse_log};
+use super::source::Unit;
+use super::{BuildError, Signature};
+use crate::error::{Attempt, require};
+use crate::{Context, Error, Result};
+
+/// Without it, some drivers give no parameter info.
+const ARG_INFO: &str = "-cl-kernel-arg-info";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Step {
+    Build,
+    Compile,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Target {
+    pub(super) context: Context,
+    /// Some of the context's devices: at least one, and none twice.
+    pub(super) devices: Vec<Device>,
+}
+
+impl Target {
+    pub(super) fn new(context: &Context, chosen: Option<&[Device]>) -> Result<Self> {
+        let chosen = chosen.unwrap_or(context.devices());
+        chosen.iter().try_for_each(|device| context.check_has(device))?;
+        let devices = context.devices().iter().filter(|device| chosen.contains(device));
+        let devices: Vec<_> = devices.cloned().collect();
+        if devices.is_empty() {
+            return Err(Error::invalid("a program needs at least one device"));
+        }
+        Ok(Self { context: context.clone(), devices })
+    }
+
+    pub(super) fn platform(&self) -> Platform {
+        self.context.platform()
+    }
+
+    pub(super) fn is_pocl(&self) -> bool {
+        self.platform().name().is_ok_and(|name| name == "Portable Computing Language")
+    }
+
+    pub(super) fn raw_devices(&self) -> Vec<cl_device_id> {
+        self.devices.iter().map(Device::as_raw).collect()
+    }
+
+    pub(super) fn require(
+        &self,
+        feature: &str,
+        has: impl Fn(&Device) -> ferrocl_info::Result<bool>,
+    ) -> Result<()> {
+        self.devices.iter().try_for_each(|device| require(has(device)?, feature, device))
+    }
+
+    /// Whether OpenCL 1.2's separate compilation and parameter info are there.
+    fn has_1_2(&self, device: &Device) -> ferrocl_info::Result<bool> {
+        Ok(self.platform().api_version() >= Version::V1_2 && device.api_version()? >= Version::V1_2)
+    }
+
+    fn has_arg_info(&self) -> bool {
+        self.devices.iter().all(|device| self.has_1_2(device).unwrap_or(false))
+    }
+
+    pub(super) fn require_linker(&self) -> Result<()> {
+        let feature = "separate compilation and linking (OpenCL 1.2)";
+        self.require(feature, |device| Ok(self.has_1_2(device)? && device.linker_available()?))
+    }
+
+    /// Takes over the reference that a `clCreateProgram*` call returned.
+    ///
+    /// # Safety
+    ///
+    /// `created` is the result of such a call on this context.
+    pub(super) unsafe fn adopt(
+        &self,
+        created: ferrocl_info::Result<cl_program>,
+        from: &str,
+    ) -> Result<ProgramHandle> {
+        let raw = created.attempting(|| format!("create a program from {from}"))?;
+        // SAFETY: the caller hands over a new reference of this platform.
+        Ok(unsafe { ProgramHandle::from_raw(self.platform(), raw) })
+    }
+
+    /// Builds or compiles source.
+    pub(super) fn translate(&self, step: Step, unit: &Unit<'_>) -> Result<ProgramHandle> {
+        self.require("building from source: it has no compiler", Device::compiler_available)?;
+        if step == Step::Compile {
+            self.require_linker()?;
+        }
+        let (text, name) = (unit.text(), unit.source.name());
+        // SAFETY: there is one string, and with no lengths given it is read up to its NUL.
+        let handle = unsafe {
+            let (context, mut text) = (self.context.as_raw(), text.as_ptr());
+            let created =
+                create!(self.platform(), clCreateProgramWithSource(context, 1, &mut text, null()));
+            self.adopt(created, &name)?
+        };
+        let mut options: Vec<_> = unit.include_options().collect();
+        options.extend_from_slice(&unit.source.options.flags);
+        options.extend(self.has_arg_info().then(|| ARG_INFO.to_owned()));
+        self.run(step, &handle, &options.join(" "), &name, |position| unit.locate(position))?;
+        Ok(handle)
+    }
+
+    /// Builds a program that was made from a binary or from SPIR-V.
+    pub(super) fn finish(&self, handle: &ProgramHandle, flags: &str, name: &str) -> Result<()> {
+        self.run(Step::Build, handle, flags, name, |position| position.unresolved())
+    }
+
+    pub(super) fn with_arg_info(&self, flags: &str) -> String {
+        if self.has_arg_info() { format!("{flags} {ARG_INFO}") } else { flags.to_owned() }
+    }
+
+    fn run(
+        &self,
+        step: Step,
+        handle: &ProgramHandle,
+        options: &str,
+        name: &str,
+        locate: impl Fn(&Position<'_>) -> Location,
+    ) -> Result<()> {
+        let (devices, text) = (self.raw_devices(), c_string(options.trim())?);
+        let (raw, count, list) = (handle.as_raw(), devices.len() as u32, devices.as_ptr());
+        // SAFETY: the program is new, so it has no kernels and no other thread knows of it. The
+        // lists outlive the call, which blocks as it has no callback.
+        let status = unsafe {
+            match step {
+                Step::Build => call!(
+                    self.platform(),
+                    clBuildProgram(raw, count, list, text.as_ptr(), None, null_mut())
+                ),
+                Step::Compile => call!(
+                    self.platform(),
+                    clCompileProgram(
+                        raw,
+                        count,
+                        list,
+                        text.as_ptr(),
+                        0,
+                        null(),
+                        null_mut(),
+                        None,
+                        null_mut()
+                    )
+                ),
+            }
+        };
+        let verb = if step == Step::Build { "build" } else { "compile" };
+        status.map_err(|cause| {
+            failure(cause, format!("{verb} {name}"), options, self.log(handle), locate)
+        })
+    }
+
+    pub(super) fn link(&self, inputs: &[&ProgramHandle], flags: &str) -> Result<ProgramHandle> {
+        self.require_linker()?;
+        // PoCL keeps parameter info if it is given no options or this one. Intel refuses this one.
+        let flags =
+            if self.is_pocl() && !flags.is_empty() { &self.with_arg_info(flags) } else { flags };
+        let text = c_string(flags)?;
+        let options = if flags.is_empty() { null() } else { text.as_ptr() };
+        let inputs: Vec<_> = inputs.iter().map(|handle| handle.as_raw()).collect();
+        let (context, devices, mut status) = (self.context.as_raw(), self.raw_devices(), 0);
+        // SAFETY: the lists outlive the call, which blocks as it has no callback. A program that
+        // it returns is a new reference, even with an error.
+        let handle = unsafe {
+            let raw = invoke!(
+                self.platform(),
+                clLinkProgram(
+                    context,
+                    devices.len() as u32,
+                    devices.as_ptr(),
+                    options,
+                    inputs.len() as u32,
+                    inputs.as_ptr(),
+                    None,
+                    null_mut(),
+                    &mut status
+                )
+            )?;
+            (!raw.is_null()).then(|| ProgramHandle::from_raw(self.platform(), raw))
+        };
+        match handle {
+            Some(handle) if status == 0 => Ok(handle),
+            failed => {
+                let log = failed.map(|handle| self.log(&handle)).unwrap_or_default();
+                let cause = ferrocl_info::Error::call("clLinkProgram", status);
+                Err(failure(cause, "link the program".into(), flags, log, |at| at.unresolved()))
+            }
+        }
+    }
+
+    /// The logs of all devices, with no repeats.
+    pub(super) fn log(&self, handle: &ProgramHandle) -> String {
+        let mut logs: Vec<_> =
+            self.devices.iter().flat_map(|device| handle.build_log(device)).collect();
+        logs.retain(|log| !log.trim().is_empty());
+        logs.dedup();
+        logs.join("\n")
+    }
+
+    /// Those of all the program's kernels, sorted by name.
+    pub(super) fn signatures(&self, handle: &ProgramHandle) -> Result<Vec<Arc<Signature>>> {
+        let has_arg_info = self.has_arg_info();
+        let read = |kernel: &_| Signature::of(kernel, has_arg_info).map(Arc::new);
+        let mut all: Vec<_> = create_kernels(handle)
+            .and_then(|kernels| kernels.iter().map(read).collect())
+            .attempting(|| "list the program's kernels".into())?;
+        all.sort_by(|a, b| a.name().cmp(b.name()));
+        Ok(all)
+    }
+}
+
+fn failure(
+    cause: ferrocl_info::Error,
+    attempt: String,
+    options: &str,
+    log: String,
+    locate: impl Fn(&Position<'_>) -> Location,
+) -> Error {
+    use ErrorCode::*;
+    let (code, attempt) = match cause.code() {
+        Some(code @ (BuildProgramFailure | CompileProgramFailure | LinkProgramFailure)) => {
+            (code, attempt)
+        }
+        Some(code @ (InvalidBuildOptions | InvalidCompilerOptions | InvalidLinkerOptions)) => {
+            (code, format!("{attempt} with the options `{options}`"))
+        }
+        _ => return Error::Driver { action: attempt, cause },
+    };
+    Error::Build(Box::new(BuildError { attempt, code, diagnostics: parse_log(&log, locate), log }))
+}
+
+pub(super) fn create_kernel(program: &ProgramHandle, name: &str) -> Result<KernelHandle> {
+    let (platform, text) = (program.platform(), c_string(name)?);
+    // SAFETY: the name ends in a NUL, and the new reference goes to the handle.
+    unsafe {
+        create!(platform, clCreateKernel(program.as_raw(), text.as_ptr()))
+            .map(|raw| KernelHandle::from_raw(platform, raw))
+            .attempting(|| format!("create kernel `{name}`"))
+    }
+}
+
+fn create_kernels(program: &ProgramHandle) -> ferrocl_info::Result<Vec<KernelHandle>> {
+    let (platform, raw, mut count) = (program.platform(), program.as_raw(), 0);
+    // SAFETY: this only asks for the number.
+    unsafe { call!(platform, clCreateKernelsInProgram(raw, 0, null_mut(), &mut count))? };
+    let mut kernels = vec![null_mut(); count as usize];
+    if count > 0 {
+        // SAFETY: `kernels` has room for `count`.
+        unsafe {
+            call!(platform, clCreateKernelsInProgram(raw, count, kernels.as_mut_ptr(), null_mut()))?
+        };
+    }
+    let created = kernels.into_iter().filter(|kernel| !kernel.is_null());
+    // SAFETY: each is a new reference, which goes to its handle.
+    Ok(created.map(|kernel| unsafe { KernelHandle::from_raw(platform, kernel) }).collect())
+}
+
+pub(super) fn c_string(text: &str) -> Result<CString> {
+    CString::new(text).map_err(|_| Error::invalid(format!("{text:?} has a NUL character")))
+}
