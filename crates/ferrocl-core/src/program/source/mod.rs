@@ -4,6 +4,8 @@ mod includes;
 mod options;
 mod scan;
 mod staging;
+#[cfg(test)]
+mod tests;
 mod unit;
 
 use std::collections::BTreeMap;
