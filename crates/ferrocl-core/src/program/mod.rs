@@ -24,7 +24,8 @@ mod diagnostic;
 #[cfg(test)]
 mod fuzz;
 mod lifetime;
-mod link;
+mod linker;
+mod object;
 mod signature;
 mod source;
 mod spirv;
@@ -45,7 +46,7 @@ use self::check::Prober;
 pub use self::diagnostic::{Diagnostic, Location, Severity};
 use self::lifetime::ReleaseActions;
 pub use self::lifetime::unload_compiler;
-pub use self::link::Object;
+pub use self::object::Object;
 pub use self::signature::{Param, ParamKind, Signature};
 use self::source::Source;
 pub use self::source::{MAX_INCLUDE_DEPTH, MAX_SOURCE_BYTES, MacroValue};

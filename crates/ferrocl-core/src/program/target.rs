@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use ferrocl_info::constants::{ErrorCode, Version};
 use ferrocl_info::sys::{cl_device_id, cl_program};
-use ferrocl_info::{Device, KernelHandle, Platform, ProgramHandle, call, create, invoke};
+use ferrocl_info::{Device, KernelHandle, Platform, ProgramHandle, call, create};
 
 use super::diagnostic::{Location, Position, parse_log};
 use super::source::Unit;
@@ -119,7 +119,11 @@ impl Target {
     }
 
     pub(super) fn with_arg_info(&self, flags: &str) -> String {
-        if self.has_arg_info() { format!("{flags} {ARG_INFO}") } else { flags.to_owned() }
+        if self.has_arg_info() {
+            format!("{flags} {ARG_INFO}").trim_start().to_owned()
+        } else {
+            flags.to_owned()
+        }
     }
 
     fn run(
@@ -130,7 +134,7 @@ impl Target {
         name: &str,
         locate: impl Fn(&Position<'_>) -> Location,
     ) -> Result<()> {
-        let (devices, text) = (self.raw_devices(), c_string(options.trim())?);
+        let (devices, text) = (self.raw_devices(), c_string(options)?);
         let (raw, count, list) = (handle.as_raw(), devices.len() as u32, devices.as_ptr());
         // SAFETY: the program is new, so it has no kernels and no other thread knows of it. The
         // lists outlive the call, which blocks as it has no callback.
@@ -162,44 +166,6 @@ impl Target {
         })
     }
 
-    pub(super) fn link(&self, inputs: &[&ProgramHandle], flags: &str) -> Result<ProgramHandle> {
-        self.require_linker()?;
-        // PoCL keeps parameter info if it is given no options or this one. Intel refuses this one.
-        let flags =
-            if self.is_pocl() && !flags.is_empty() { &self.with_arg_info(flags) } else { flags };
-        let text = c_string(flags)?;
-        let options = if flags.is_empty() { null() } else { text.as_ptr() };
-        let inputs: Vec<_> = inputs.iter().map(|handle| handle.as_raw()).collect();
-        let (context, devices, mut status) = (self.context.as_raw(), self.raw_devices(), 0);
-        // SAFETY: the lists outlive the call, which blocks as it has no callback. A program that
-        // it returns is a new reference, even with an error.
-        let handle = unsafe {
-            let raw = invoke!(
-                self.platform(),
-                clLinkProgram(
-                    context,
-                    devices.len() as u32,
-                    devices.as_ptr(),
-                    options,
-                    inputs.len() as u32,
-                    inputs.as_ptr(),
-                    None,
-                    null_mut(),
-                    &mut status
-                )
-            )?;
-            (!raw.is_null()).then(|| ProgramHandle::from_raw(self.platform(), raw))
-        };
-        match handle {
-            Some(handle) if status == 0 => Ok(handle),
-            failed => {
-                let log = failed.map(|handle| self.log(&handle)).unwrap_or_default();
-                let cause = ferrocl_info::Error::call("clLinkProgram", status);
-                Err(failure(cause, "link the program".into(), flags, log, |at| at.unresolved()))
-            }
-        }
-    }
-
     /// The logs of all devices, with no repeats.
     pub(super) fn log(&self, handle: &ProgramHandle) -> String {
         let mut logs: Vec<_> =
@@ -221,7 +187,7 @@ impl Target {
     }
 }
 
-fn failure(
+pub(super) fn failure(
     cause: ferrocl_info::Error,
     attempt: String,
     options: &str,
@@ -229,16 +195,23 @@ fn failure(
     locate: impl Fn(&Position<'_>) -> Location,
 ) -> Error {
     use ErrorCode::*;
-    let (code, attempt) = match cause.code() {
-        Some(code @ (BuildProgramFailure | CompileProgramFailure | LinkProgramFailure)) => {
-            (code, attempt)
-        }
-        Some(code @ (InvalidBuildOptions | InvalidCompilerOptions | InvalidLinkerOptions)) => {
-            (code, format!("{attempt} with the options `{options}`"))
-        }
-        _ => return Error::Driver { action: attempt, cause },
+    let Some(
+        code @ (BuildProgramFailure
+        | CompileProgramFailure
+        | LinkProgramFailure
+        | InvalidBuildOptions
+        | InvalidCompilerOptions
+        | InvalidLinkerOptions),
+    ) = cause.code()
+    else {
+        return Error::Driver { action: attempt, cause };
     };
-    Error::Build(Box::new(BuildError { attempt, code, diagnostics: parse_log(&log, locate), log }))
+    let mut error = BuildError { attempt, code, diagnostics: parse_log(&log, locate), log };
+    // Drivers report a bad option in many ways, but never with a place in the source.
+    if !options.is_empty() && error.diagnostics.iter().all(|each| each.location.is_none()) {
+        error.attempt += &format!(" with the options `{options}`");
+    }
+    Error::Build(Box::new(error))
 }
 
 pub(super) fn create_kernel(program: &ProgramHandle, name: &str) -> Result<KernelHandle> {

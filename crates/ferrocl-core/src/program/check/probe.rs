@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use crate::program::cache::Slot;
 use crate::program::codec::{Digest, Reader, Writer};
-use crate::program::link::Part;
+use crate::program::object::Part;
 use crate::program::source::{Source, Unit, mentions};
 use crate::program::target::{Step, Target, create_kernel};
 use crate::{Error, Result};

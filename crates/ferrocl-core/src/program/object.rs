@@ -19,8 +19,8 @@ use crate::{Context, Error, Result};
 /// use ferrocl_core::{Program, with_default};
 ///
 /// with_default(|| {
-///     let math = Program::source("int twice(int x) { return 2 * x; }").compile()?;
-///     let main = "int twice(int x); kernel void run(global int* x) { x[0] = twice(x[0]); }";
+///     let math = Program::source("uint twice(uint x) { return 2 * x; }").compile()?;
+///     let main = "uint twice(uint x); kernel void run(global uint* x) { x[0] = twice(x[0]); }";
 ///     Program::link(&[&Program::source(main).compile()?, &math])?.kernel("run")
 /// })?;
 /// # Ok::<(), ferrocl_core::Error>(())
