@@ -2,15 +2,15 @@
 #![allow(unsafe_code)]
 
 use std::ptr::null_mut;
-use std::sync::Arc;
 
 use ferrocl_info::constants::ErrorCode;
 use ferrocl_info::{Device, ProgramHandle, create};
 
 use super::check::Prober;
 use super::codec::{Reader, Writer};
+use super::kernels::KernelTable;
 use super::target::Target;
-use super::{Built, Object, Program, Signature};
+use super::{Built, Object, Program};
 use crate::error::{Attempt, device_name};
 use crate::{Context, Error, Result};
 
@@ -74,13 +74,16 @@ impl Binaries {
 pub(super) struct Image {
     pub(super) binaries: Binaries,
     pub(super) flags: String,
-    pub(super) signatures: Vec<Arc<Signature>>,
+    pub(super) kernels: KernelTable,
 }
 
 impl Image {
     pub(super) fn of(built: &Built) -> Result<Self> {
+        if !built.target.binaries_keep_arg_info() {
+            built.signatures()?;
+        }
         let binaries = Binaries::of(&built.handle, &built.target)?;
-        Ok(Self { binaries, flags: built.flags.clone(), signatures: built.signatures.clone() })
+        Ok(Self { binaries, flags: built.flags.clone(), kernels: built.kernels.clone() })
     }
 
     /// # Safety
@@ -90,21 +93,18 @@ impl Image {
         // SAFETY: the caller vouches for the binaries.
         let handle = unsafe { self.binaries.load(&target)? };
         target.finish(&handle, &self.flags, "the binary")?;
-        Ok(Built { flags: self.flags, ..Built::new(handle, target, self.signatures) })
+        Ok(Built { flags: self.flags, ..Built::new(handle, target, self.kernels) })
     }
 
     pub(super) fn write<'a>(&self, out: &'a mut Writer) -> &'a mut Writer {
-        self.binaries
-            .write(out)
-            .text(&self.flags)
-            .list(&self.signatures, |each, out| each.write(out))
+        self.kernels.write(self.binaries.write(out).text(&self.flags))
     }
 
     pub(super) fn read(bytes: &mut Reader<'_>) -> Option<Self> {
         Some(Self {
             binaries: Binaries::read(bytes)?,
             flags: bytes.text()?,
-            signatures: bytes.list(|bytes| Signature::read(bytes).map(Arc::new))?,
+            kernels: KernelTable::read(bytes)?,
         })
     }
 }

@@ -85,7 +85,7 @@ impl Job {
 /// times what a hit saves over PoCL's own cache. So a program there earns its entry by being built
 /// again in as many processes as it has kernels.
 fn is_worth_storing(built: &Built, slot: &Slot) -> bool {
-    !built.target.is_pocl() || slot.count_process() >= built.signatures.len().max(1)
+    !built.target.is_pocl() || slot.count_process() >= built.kernels.len().max(1)
 }
 
 fn store(built: &Built, log: &str, unit: &Unit<'_>, slot: &Slot) -> Result<()> {

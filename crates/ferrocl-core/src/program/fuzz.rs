@@ -31,7 +31,7 @@ pub(super) fn soups(pieces: &[&str]) -> impl Iterator<Item = String> {
 fn entry() -> Writer {
     let mut out = Writer::default();
     out.list(["device"], |name, out| _ = out.text(name).bytes(b"code")).text("-w");
-    out.number(1).text("kernel").number(1);
+    out.number(1).text("kernel").number(1).number(1);
     out.number(1).text("x").text("float*").number(1).number(0x119B).number(0x11A3);
     out
 }
@@ -40,7 +40,7 @@ fn entry() -> Writer {
 fn an_entry_is_read_back_as_it_was_written() {
     let sealed = entry().seal();
     let image = Image::read(&mut Reader::unseal(&sealed).unwrap()).unwrap();
-    assert_eq!(image.signatures[0].to_string(), "kernel(global const float* x)");
+    assert!(format!("{:?}", image.kernels).contains(r#"name: "x", type_name: "float*""#));
     assert_eq!(image.write(&mut Writer::default()).seal(), sealed);
 }
 

@@ -23,6 +23,7 @@ mod codec;
 mod diagnostic;
 #[cfg(test)]
 mod fuzz;
+mod kernels;
 mod lifetime;
 mod linker;
 mod object;
@@ -36,7 +37,6 @@ use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
-use ferrocl_info::constants::ErrorCode;
 use ferrocl_info::{Device, ProgramHandle};
 
 pub use self::build_error::BuildError;
@@ -44,6 +44,7 @@ pub use self::builder::ProgramBuilder;
 pub use self::cache::{CacheUsage, ProgramCache};
 use self::check::Prober;
 pub use self::diagnostic::{Diagnostic, Location, Severity};
+use self::kernels::KernelTable;
 use self::lifetime::ReleaseActions;
 pub use self::lifetime::unload_compiler;
 pub use self::object::Object;
@@ -52,7 +53,7 @@ use self::source::Source;
 pub use self::source::{MAX_INCLUDE_DEPTH, MAX_SOURCE_BYTES, MacroValue};
 pub use self::spirv::SpirvBuilder;
 use self::target::Target;
-use crate::{Context, Error, Kernel, Result};
+use crate::{Context, Result};
 
 /// Kernels that are ready to run on a context's devices.
 ///
@@ -65,8 +66,7 @@ pub struct Program(Arc<Built>);
 struct Built {
     handle: ProgramHandle,
     target: Target,
-    /// Sorted by name.
-    signatures: Vec<Arc<Signature>>,
+    kernels: KernelTable,
     prober: Prober,
     /// The flags that a binary of it must be built with again.
     flags: String,
@@ -77,11 +77,11 @@ struct Built {
 }
 
 impl Built {
-    fn new(handle: ProgramHandle, target: Target, signatures: Vec<Arc<Signature>>) -> Self {
+    fn new(handle: ProgramHandle, target: Target, kernels: KernelTable) -> Self {
         Self {
             handle,
             target,
-            signatures,
+            kernels,
             prober: Prober::default(),
             flags: String::new(),
             warnings: Vec::new(),
@@ -90,10 +90,10 @@ impl Built {
         }
     }
 
-    /// Asks the driver for the signatures.
+    /// Asks the driver for the kernels.
     fn inspect(handle: ProgramHandle, target: Target) -> Result<Self> {
-        let signatures = target.signatures(&handle)?;
-        Ok(Self::new(handle, target, signatures))
+        let kernels = KernelTable::of(&handle)?;
+        Ok(Self::new(handle, target, kernels))
     }
 
     fn share(self) -> Program {
@@ -122,43 +122,6 @@ impl Program {
     /// As [`source`](Self::source), from a file in UTF-8, or in UTF-16 with a byte order mark.
     pub fn file(path: impl AsRef<Path>) -> ProgramBuilder {
         ProgramBuilder::new(Source::from_file(path.as_ref()))
-    }
-
-    /// The kernel called `name`. Each call gives a kernel with arguments of its own.
-    #[doc(alias = "clCreateKernel")]
-    pub fn kernel(&self, name: &str) -> Result<Kernel> {
-        self.kernel_with(self.signature(name)?)
-    }
-
-    /// All the program's kernels, sorted by name.
-    #[doc(alias = "clCreateKernelsInProgram")]
-    pub fn kernels(&self) -> Result<Vec<Kernel>> {
-        self.signatures().iter().map(|signature| self.kernel_with(signature)).collect()
-    }
-
-    fn kernel_with(&self, signature: &Arc<Signature>) -> Result<Kernel> {
-        let handle = target::create_kernel(self, signature.driver_name())?;
-        Kernel::new(self.clone(), handle, signature.clone())
-    }
-
-    /// The signature of the kernel called `name`.
-    pub fn signature(&self, name: &str) -> Result<&Arc<Signature>> {
-        let all = self.signatures();
-        all.iter().find(|signature| signature.name() == name).ok_or_else(|| {
-            let names: Vec<_> =
-                all.iter().map(|signature| format!("`{}`", signature.name())).collect();
-            let known = match names.is_empty() {
-                true => "it has none; a kernel starts with `kernel void`".to_owned(),
-                false => format!("its kernels are {}", names.join(", ")),
-            };
-            let message = format!("the program has no kernel `{name}`: {known}");
-            Error::misuse(ErrorCode::InvalidKernelName, message)
-        })
-    }
-
-    /// The signatures of all its kernels, sorted by name.
-    pub fn signatures(&self) -> &[Arc<Signature>] {
-        &self.0.signatures
     }
 
     /// The context that it belongs to.
@@ -194,7 +157,6 @@ impl Deref for Program {
 
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<_> = self.signatures().iter().map(|signature| signature.name()).collect();
-        f.debug_struct("Program").field("kernels", &names).finish_non_exhaustive()
+        f.debug_struct("Program").field("kernels", &self.kernel_names()).finish_non_exhaustive()
     }
 }

@@ -10,7 +10,7 @@ use super::codec::{Reader, Writer};
 /// A kernel's name and parameters. It displays as `saxpy(float a, global float* y)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signature {
-    driver_name: String,
+    name: String,
     len: usize,
     params: Option<Vec<Param>>,
 }
@@ -18,7 +18,7 @@ pub struct Signature {
 impl Signature {
     /// The kernel's name.
     pub fn name(&self) -> &str {
-        as_written(&self.driver_name)
+        &self.name
     }
 
     /// The number of parameters.
@@ -37,12 +37,12 @@ impl Signature {
         self.params.as_deref()
     }
 
-    pub(super) fn driver_name(&self) -> &str {
-        &self.driver_name
-    }
-
-    pub(super) fn of(kernel: &KernelHandle, has_arg_info: bool) -> ferrocl_info::Result<Self> {
-        let (driver_name, len) = (kernel.function_name()?, kernel.num_args()?);
+    pub(super) fn of(
+        name: &str,
+        kernel: &KernelHandle,
+        has_arg_info: bool,
+    ) -> ferrocl_info::Result<Self> {
+        let len = kernel.num_args()?;
         let read = |index| Param::of(kernel, index);
         let params = match has_arg_info.then(|| (0..len).map(read).collect()) {
             Some(Ok(params)) => Some(params),
@@ -51,19 +51,19 @@ impl Signature {
             _ => None,
         };
         let params = params.filter(|params: &Vec<Param>| params.iter().all(Param::is_understood));
-        Ok(Self { driver_name, len: len as usize, params })
+        Ok(Self { name: as_written(name).to_owned(), len: len as usize, params })
     }
 
     pub(super) fn write(&self, out: &mut Writer) {
-        out.text(&self.driver_name).number(self.len);
+        out.number(self.len);
         out.list(self.params().unwrap_or_default(), |param, out| {
             out.text(&param.name).text(&param.type_name).number(param.qualifiers.bits() as usize);
             out.number(param.address.code() as usize).number(param.access.code() as usize);
         });
     }
 
-    pub(super) fn read(bytes: &mut Reader<'_>) -> Option<Self> {
-        let (driver_name, len) = (bytes.text()?, bytes.number()?);
+    pub(super) fn read(name: &str, bytes: &mut Reader<'_>) -> Option<Self> {
+        let len = bytes.number()?;
         let params: Vec<_> = bytes.list(|bytes| {
             Some(Param {
                 name: bytes.text()?,
@@ -73,7 +73,11 @@ impl Signature {
                 access: AccessQualifier::from_code(bytes.number()?)?,
             })
         })?;
-        Some(Self { driver_name, len, params: (params.len() == len).then_some(params) })
+        Some(Self {
+            name: as_written(name).to_owned(),
+            len,
+            params: (params.len() == len).then_some(params),
+        })
     }
 }
 
@@ -83,7 +87,7 @@ fn is_absence(error: &ferrocl_info::Error) -> bool {
 }
 
 /// PoCL puts a prefix on every name that is also a built-in function's, such as `step`.
-fn as_written(name: &str) -> &str {
+pub(super) fn as_written(name: &str) -> &str {
     name.strip_prefix("_cl_").unwrap_or(name)
 }
 

@@ -3,15 +3,14 @@
 
 use std::ffi::CString;
 use std::ptr::{null, null_mut};
-use std::sync::Arc;
 
 use ferrocl_info::constants::{ErrorCode, Version};
 use ferrocl_info::sys::{cl_device_id, cl_program};
-use ferrocl_info::{Device, KernelHandle, Platform, ProgramHandle, call, create};
+use ferrocl_info::{Device, Platform, ProgramHandle, call, create};
 
+use super::BuildError;
 use super::diagnostic::{Location, Position, parse_log};
 use super::source::Unit;
-use super::{BuildError, Signature};
 use crate::error::{Attempt, require};
 use crate::{Context, Error, Result};
 
@@ -51,6 +50,11 @@ impl Target {
         self.platform().name().is_ok_and(|name| name == "Portable Computing Language")
     }
 
+    /// Whether a program from a binary is known to describe its parameters still. Intel's does not.
+    pub(super) fn binaries_keep_arg_info(&self) -> bool {
+        self.platform().name().is_ok_and(|name| name == "rusticl" || name == "Oclgrind")
+    }
+
     pub(super) fn raw_devices(&self) -> Vec<cl_device_id> {
         self.devices.iter().map(Device::as_raw).collect()
     }
@@ -68,7 +72,7 @@ impl Target {
         Ok(self.platform().api_version() >= Version::V1_2 && device.api_version()? >= Version::V1_2)
     }
 
-    fn has_arg_info(&self) -> bool {
+    pub(super) fn has_arg_info(&self) -> bool {
         self.devices.iter().all(|device| self.has_1_2(device).unwrap_or(false))
     }
 
@@ -174,17 +178,6 @@ impl Target {
         logs.dedup();
         logs.join("\n")
     }
-
-    /// Those of all the program's kernels, sorted by name.
-    pub(super) fn signatures(&self, handle: &ProgramHandle) -> Result<Vec<Arc<Signature>>> {
-        let has_arg_info = self.has_arg_info();
-        let read = |kernel: &_| Signature::of(kernel, has_arg_info).map(Arc::new);
-        let mut all: Vec<_> = create_kernels(handle)
-            .and_then(|kernels| kernels.iter().map(read).collect())
-            .attempting(|| "list the program's kernels".into())?;
-        all.sort_by(|a, b| a.name().cmp(b.name()));
-        Ok(all)
-    }
 }
 
 pub(super) fn failure(
@@ -212,32 +205,6 @@ pub(super) fn failure(
         error.attempt += &format!(" with the options `{options}`");
     }
     Error::Build(Box::new(error))
-}
-
-pub(super) fn create_kernel(program: &ProgramHandle, name: &str) -> Result<KernelHandle> {
-    let (platform, text) = (program.platform(), c_string(name)?);
-    // SAFETY: the name ends in a NUL, and the new reference goes to the handle.
-    unsafe {
-        create!(platform, clCreateKernel(program.as_raw(), text.as_ptr()))
-            .map(|raw| KernelHandle::from_raw(platform, raw))
-            .attempting(|| format!("create kernel `{name}`"))
-    }
-}
-
-fn create_kernels(program: &ProgramHandle) -> ferrocl_info::Result<Vec<KernelHandle>> {
-    let (platform, raw, mut count) = (program.platform(), program.as_raw(), 0);
-    // SAFETY: this only asks for the number.
-    unsafe { call!(platform, clCreateKernelsInProgram(raw, 0, null_mut(), &mut count))? };
-    let mut kernels = vec![null_mut(); count as usize];
-    if count > 0 {
-        // SAFETY: `kernels` has room for `count`.
-        unsafe {
-            call!(platform, clCreateKernelsInProgram(raw, count, kernels.as_mut_ptr(), null_mut()))?
-        };
-    }
-    let created = kernels.into_iter().filter(|kernel| !kernel.is_null());
-    // SAFETY: each is a new reference, which goes to its handle.
-    Ok(created.map(|kernel| unsafe { KernelHandle::from_raw(platform, kernel) }).collect())
 }
 
 pub(super) fn c_string(text: &str) -> Result<CString> {

@@ -96,8 +96,7 @@ impl Program {
     /// What `name` stands for on each kind of device; nothing if that cannot be known.
     fn shapes(&self, signature: &Signature, name: &str) -> Result<Vec<Shape>> {
         // One compilation serves all the program's types, unless one of them is incomplete.
-        let all: BTreeSet<_> =
-            self.signatures().iter().flat_map(|each| named_types(each)).collect();
+        let all: BTreeSet<_> = self.signatures()?.into_iter().flat_map(named_types).collect();
         for names in [all, BTreeSet::from([name.to_owned()])] {
             let facts = |name| [format!("FERROCL_BUILTIN({name})"), format!("sizeof({name})")];
             let question: Vec<_> = names.iter().flat_map(facts).collect();
@@ -118,7 +117,7 @@ impl Program {
 
     /// Writes what all the program's type names stand for, for a binary that has no source to ask.
     pub(super) fn export_answers(&self, out: &mut Writer) -> Result<()> {
-        for signature in self.signatures() {
+        for signature in self.signatures()? {
             named_types(signature).try_for_each(|name| self.shapes(signature, &name).map(drop))?;
         }
         self.0.prober.write(out);

@@ -8,9 +8,10 @@ use parking_lot::Mutex;
 
 use crate::program::cache::Slot;
 use crate::program::codec::{Digest, Reader, Writer};
+use crate::program::kernels::create_kernel;
 use crate::program::object::Part;
 use crate::program::source::{Source, Unit, mentions};
-use crate::program::target::{Step, Target, create_kernel};
+use crate::program::target::{Step, Target};
 use crate::{Error, Result};
 
 /// Asked first, to see that this way of asking works on a driver.
