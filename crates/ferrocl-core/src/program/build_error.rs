@@ -43,14 +43,20 @@ impl BuildError {
         &self.log
     }
 
-    pub(super) fn first_error(&self) -> Option<&Diagnostic> {
+    /// What failed, in one line and without the compiler's messages.
+    pub fn summary(&self) -> String {
+        format!("could not {} ({})", self.attempt, self.code.c_name())
+    }
+
+    /// The first error. There is none if the [`log`](Self::log) is in no format that we know.
+    pub fn first_error(&self) -> Option<&Diagnostic> {
         self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
     }
 }
 
 impl fmt::Display for BuildError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "could not {} ({})", self.attempt, self.code.c_name())?;
+        f.write_str(&self.summary())?;
         if self.first_error().is_some() {
             self.diagnostics.iter().try_for_each(|diagnostic| write!(f, "\n\n{diagnostic}"))
         } else if self.log.trim().is_empty() {
