@@ -160,11 +160,12 @@ impl Program {
         binaries: &[(&Device, &[u8])],
     ) -> Result<Self> {
         let devices: Vec<_> = binaries.iter().map(|&(device, _)| device.clone()).collect();
-        let target = Target { context: context.clone(), devices };
-        if Target::new(context, Some(&target.devices))?.devices.len() < binaries.len() {
+        let target = Target::new(context, Some(&devices))?;
+        if target.devices.len() < devices.len() {
             return Err(invalid("a device is listed twice"));
         }
-        let binaries: Vec<_> = binaries.iter().map(|&(_, binary)| binary).collect();
+        let binary_for = |device| binaries.iter().find(|pair| pair.0 == device).map(|pair| pair.1);
+        let binaries: Vec<_> = target.devices.iter().filter_map(binary_for).collect();
         // SAFETY: the caller vouches for the binaries.
         let handle = unsafe { load(&target, &binaries)? };
         target.finish(&handle, &target.with_arg_info(""), "the binary")?;

@@ -70,7 +70,7 @@ impl Built {
         }
         let name = &entry.driver_name;
         let kernel = kernel.cloned().map_or_else(|| create_kernel(&self.handle, name), Ok)?;
-        let signature = Signature::of(name, &kernel, self.target.has_arg_info())
+        let signature = Signature::of(name, &kernel, self.target.has_arg_info)
             .attempting(|| format!("read the parameters of kernel `{name}`"))?;
         Ok(entry.signature.get_or_init(|| Arc::new(signature)))
     }

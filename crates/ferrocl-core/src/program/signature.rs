@@ -83,7 +83,8 @@ impl Signature {
 
 fn is_absence(error: &ferrocl_info::Error) -> bool {
     use ferrocl_info::constants::ErrorCode::{InvalidOperation, KernelArgInfoNotAvailable};
-    matches!(error.code(), None | Some(KernelArgInfoNotAvailable | InvalidOperation))
+    error.raw_code().is_none()
+        || matches!(error.code(), Some(KernelArgInfoNotAvailable | InvalidOperation))
 }
 
 /// PoCL puts a prefix on every name that is also a built-in function's, such as `step`.

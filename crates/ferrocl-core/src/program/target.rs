@@ -28,18 +28,23 @@ pub(super) struct Target {
     pub(super) context: Context,
     /// Some of the context's devices: at least one, and none twice.
     pub(super) devices: Vec<Device>,
+    /// Whether they can describe a kernel's parameters, which came with OpenCL 1.2.
+    pub(super) has_arg_info: bool,
 }
 
 impl Target {
     pub(super) fn new(context: &Context, chosen: Option<&[Device]>) -> Result<Self> {
         let chosen = chosen.unwrap_or(context.devices());
         chosen.iter().try_for_each(|device| context.check_has(device))?;
-        let devices = context.devices().iter().filter(|device| chosen.contains(device));
-        let devices: Vec<_> = devices.cloned().collect();
-        if devices.is_empty() {
+        if chosen.is_empty() {
             return Err(Error::invalid("a program needs at least one device"));
         }
-        Ok(Self { context: context.clone(), devices })
+        let (mut devices, mut has_arg_info) = (Vec::new(), true);
+        for device in context.devices().iter().filter(|device| chosen.contains(device)) {
+            has_arg_info &= device.api_version()? >= Version::V1_2;
+            devices.push(device.clone());
+        }
+        Ok(Self { context: context.clone(), devices, has_arg_info })
     }
 
     pub(super) fn platform(&self) -> Platform {
@@ -67,18 +72,11 @@ impl Target {
         self.devices.iter().try_for_each(|device| require(has(device)?, feature, device))
     }
 
-    /// Whether OpenCL 1.2's separate compilation and parameter info are there.
-    fn has_1_2(&self, device: &Device) -> ferrocl_info::Result<bool> {
-        Ok(self.platform().api_version() >= Version::V1_2 && device.api_version()? >= Version::V1_2)
-    }
-
-    pub(super) fn has_arg_info(&self) -> bool {
-        self.devices.iter().all(|device| self.has_1_2(device).unwrap_or(false))
-    }
-
     pub(super) fn require_linker(&self) -> Result<()> {
         let feature = "separate compilation and linking (OpenCL 1.2)";
-        self.require(feature, |device| Ok(self.has_1_2(device)? && device.linker_available()?))
+        self.require(feature, |device| {
+            Ok(device.api_version()? >= Version::V1_2 && device.linker_available()?)
+        })
     }
 
     /// Takes over the reference that a `clCreateProgram*` call returned.
@@ -112,7 +110,7 @@ impl Target {
         };
         let mut options: Vec<_> = unit.include_options().collect();
         options.extend_from_slice(&unit.source.options.flags);
-        options.extend(self.has_arg_info().then(|| ARG_INFO.to_owned()));
+        options.extend(self.has_arg_info.then(|| ARG_INFO.to_owned()));
         self.run(step, &handle, &options.join(" "), &name, |position| unit.locate(position))?;
         Ok(handle)
     }
@@ -123,7 +121,7 @@ impl Target {
     }
 
     pub(super) fn with_arg_info(&self, flags: &str) -> String {
-        if self.has_arg_info() {
+        if self.has_arg_info {
             format!("{flags} {ARG_INFO}").trim_start().to_owned()
         } else {
             flags.to_owned()

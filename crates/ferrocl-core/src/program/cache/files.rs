@@ -18,7 +18,7 @@ pub(in crate::program) const INCLUDE: &str = "include";
 const PARTIAL: &str = "partial";
 
 /// Sizes count in whole blocks, as they do on disk.
-pub(super) const BLOCK: u64 = 4096;
+pub(in crate::program) const BLOCK: u64 = 4096;
 
 pub(in crate::program) fn name(key: Digest, kind: &str) -> String {
     format!("{key}.ferrocl-{kind}")

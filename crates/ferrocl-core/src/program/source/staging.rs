@@ -33,17 +33,17 @@ impl Staging {
             check_header_name(name)?;
             content.text(name).digest_of(text.as_bytes());
         }
-        let size = headers.values().map(String::len).sum();
-        self.place(content.digest(), size, |folder| {
-            let mut wrote = false;
-            for (name, text) in headers {
-                let path = folder.join(name);
-                if !fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes()) {
-                    files::write_atomically(&path, text.as_bytes())?;
-                    wrote = true;
-                }
-            }
-            Ok(wrote)
+        let size =
+            headers.values().map(|text| text.len().next_multiple_of(files::BLOCK as usize)).sum();
+        let is_ready = |folder: &Path| {
+            headers.iter().all(|(name, text)| {
+                fs::read(folder.join(name)).is_ok_and(|bytes| bytes == text.as_bytes())
+            })
+        };
+        self.place(content.digest(), size, is_ready, |folder| {
+            headers.iter().try_for_each(|(name, text)| {
+                files::write_atomically(&folder.join(name), text.as_bytes())
+            })
         })
     }
 
@@ -53,12 +53,10 @@ impl Staging {
             .map_err(|error| Error::io(folder, error))?;
         #[cfg(unix)]
         if !is_plain(&target) {
-            return self.place(Digest::of(target.as_os_str().as_encoded_bytes()), 1, |link| {
-                if fs::read_link(link).is_ok_and(|existing| existing == target) {
-                    return Ok(false);
-                }
-                files::replace(link, |partial| std::os::unix::fs::symlink(&target, partial))?;
-                Ok(true)
+            let name = Digest::of(target.as_os_str().as_encoded_bytes());
+            let is_ready = |link: &Path| fs::read_link(link).is_ok_and(|found| found == target);
+            return self.place(name, 1, is_ready, |link| {
+                files::replace(link, |partial| std::os::unix::fs::symlink(&target, partial))
             });
         }
         Ok(target)
@@ -74,26 +72,24 @@ impl Staging {
         self.shared.iter().any(|path| path.symlink_metadata().is_err())
     }
 
-    /// Calls `ensure`, which says whether it had to write, on a path named after `content`.
+    /// A path named after `content`, at which `create` has put `size` bytes unless they were there.
     fn place(
         &mut self,
         content: Digest,
         size: usize,
-        ensure: impl Fn(&Path) -> io::Result<bool>,
+        is_ready: impl Fn(&Path) -> bool,
+        create: impl Fn(&Path) -> io::Result<()>,
     ) -> Result<PathBuf> {
         let name = files::name(content, files::INCLUDE);
         if let Some(cache) = &self.cache {
             let path = cache.path().join(&name);
-            if let Ok(wrote) = ensure(&path) {
-                if wrote {
-                    let _ = cache.make_room(size);
-                }
+            if is_ready(&path) || cache.make_room(size).and_then(|()| create(&path)).is_ok() {
                 self.shared.push(path.clone());
                 return Ok(path);
             }
         }
         let path = self.temporary.get_or_insert_with(temporary_path).join(name);
-        ensure(&path).map_err(|error| Error::io(&path, error))?;
+        create(&path).map_err(|error| Error::io(&path, error))?;
         Ok(path)
     }
 }
