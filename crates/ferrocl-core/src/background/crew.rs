@@ -1,0 +1,79 @@
+//! A few parked threads that share the copying of large transfers.
+
+#![allow(unsafe_code)]
+
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
+
+/// Beyond this, more threads only contend for memory bandwidth.
+const MOST_THREADS: usize = 16;
+
+struct Job {
+    /// Borrowed from `run`'s caller, and called only while `helpers` counts the call.
+    work: &'static (dyn Fn() + Sync),
+    helpers: Mutex<usize>,
+    left: Condvar,
+}
+
+struct Crew {
+    /// One entry for each helper that a job still wants.
+    wanted: VecDeque<Arc<Job>>,
+    threads: usize,
+}
+
+static CREW: Mutex<Crew> = Mutex::new(Crew { wanted: VecDeque::new(), threads: 0 });
+static WORK: Condvar = Condvar::new();
+
+/// How many threads can usefully copy at once, the caller's included.
+pub(crate) fn size() -> usize {
+    static SIZE: OnceLock<usize> = OnceLock::new();
+    *SIZE.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS))
+}
+
+/// Calls `work` here and on up to `threads - 1` other threads, and returns when all calls have.
+/// Each call must take from a shared supply until it is empty, since helpers may never come.
+pub(crate) fn run(threads: usize, work: &(dyn Fn() + Sync)) {
+    let helpers = threads.min(size()).saturating_sub(1);
+    // SAFETY: `Dismiss` outlasts every use of the reference, also when `work` panics.
+    let lent = unsafe { std::mem::transmute::<&(dyn Fn() + Sync), &'static (dyn Fn() + Sync)>(work) };
+    let job = Dismiss(Arc::new(Job { work: lent, helpers: Mutex::new(0), left: Condvar::new() }));
+    let mut crew = CREW.lock();
+    crew.wanted.extend(std::iter::repeat_n(&job.0, helpers).cloned());
+    while crew.threads < helpers && super::spawn("copy", serve).is_ok() {
+        crew.threads += 1;
+    }
+    drop(crew);
+    // Waking a thread is slow, so those that wake go on to wake the rest.
+    WORK.notify_one();
+    work();
+}
+
+/// Withdraws a job's unanswered calls for help, and waits for the helpers that came.
+struct Dismiss(Arc<Job>);
+
+impl Drop for Dismiss {
+    fn drop(&mut self) {
+        CREW.lock().wanted.retain(|job| !Arc::ptr_eq(job, &self.0));
+        self.0.left.wait_while(&mut self.0.helpers.lock(), |helpers| *helpers > 0);
+    }
+}
+
+fn serve() {
+    let mut crew = CREW.lock();
+    loop {
+        let Some(job) = crew.wanted.pop_front() else {
+            WORK.wait(&mut crew);
+            continue;
+        };
+        *job.helpers.lock() += 1;
+        let to_wake = crew.wanted.len().min(2);
+        MutexGuard::unlocked(&mut crew, || {
+            (0..to_wake).for_each(|_| _ = WORK.notify_one());
+            let _ = crate::callback::catching(job.work);
+            *job.helpers.lock() -= 1;
+            job.left.notify_one();
+        });
+    }
+}

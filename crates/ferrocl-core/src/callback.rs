@@ -1,0 +1,65 @@
+//! Users' callbacks run on one thread of ours, never inside the driver: there they could deadlock
+//! by calling it, or unwind through C.
+
+#![allow(unsafe_code)]
+
+use std::any::Any;
+use std::ffi::c_void;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Sender, channel};
+
+use parking_lot::Mutex;
+
+type Job = Box<dyn FnOnce() + Send>;
+
+/// The shape of OpenCL's destructor and release callbacks.
+pub(crate) type Notify = Option<unsafe extern "system" fn(*mut c_void, *mut c_void)>;
+
+/// Runs `job` on the callback thread, after the jobs before it.
+pub(crate) fn defer(job: impl FnOnce() + Send + 'static) {
+    static JOBS: Mutex<Option<Sender<Job>>> = Mutex::new(None);
+    let mut jobs = JOBS.lock();
+    if jobs.is_none() {
+        let (sender, receiver) = channel::<Job>();
+        let serve = move || receiver.into_iter().for_each(|job| drop(catching(job)));
+        *jobs = crate::background::spawn("callbacks", serve).ok().map(|()| sender);
+    }
+    match &*jobs {
+        Some(sender) => drop(sender.send(Box::new(job))),
+        // With no thread to run it on, even dropping it here could call into the driver.
+        None => std::mem::forget(job),
+    }
+}
+
+/// Runs `body`, turning a panic into its message. The panic hook has printed it as usual.
+pub(crate) fn catching<T>(body: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(body)).map_err(|payload: Box<dyn Any + Send>| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        match text.or_else(|| payload.downcast_ref::<&str>().copied()) {
+            Some(text) => text.to_owned(),
+            None => {
+                // An unknown payload may panic again when dropped.
+                std::mem::forget(payload);
+                "no message".to_owned()
+            }
+        }
+    })
+}
+
+/// Hands `register` a C callback and its data, which together run `action`.
+///
+/// # Safety
+///
+/// The callback is called at most once, with that data, and never if `register` fails.
+pub(crate) unsafe fn register_once(
+    action: impl FnOnce() + Send + 'static,
+    register: impl FnOnce(Notify, *mut c_void) -> ferrocl_info::Result<()>,
+) -> ferrocl_info::Result<()> {
+    unsafe extern "system" fn run(_object: *mut c_void, data: *mut c_void) {
+        // SAFETY: `data` is the box made below, and this is its only use.
+        defer(*unsafe { Box::from_raw(data.cast::<Job>()) });
+    }
+    let data = Box::into_raw(Box::new(Box::new(action) as Job));
+    // SAFETY: after a failure the driver does not have the box, so it is still ours.
+    register(Some(run), data.cast()).inspect_err(|_| drop(unsafe { Box::from_raw(data) }))
+}

@@ -1,0 +1,189 @@
+//! Arguments that stay set between launches.
+
+#![allow(unsafe_code)]
+
+use std::fmt;
+use std::mem::MaybeUninit;
+
+use ferrocl_info::constants::ErrorCode;
+
+use super::value::{Kind, Role, Value};
+use super::{Arg, Args, Kernel};
+use crate::memory::View;
+use crate::types::TypeInfo;
+use crate::{DeviceQueue, Queue, Result, Sampler, WorkSize};
+
+/// A kernel with arguments that stay set until they are replaced. Each is checked as it is set.
+///
+/// It keeps its buffers alive but does not borrow them, so they can be read between launches.
+///
+/// ```
+/// use ferrocl_core::{Buffer, Program, with_default};
+///
+/// with_default(|| {
+///     let source = "kernel void add(global int* x, int amount) { x[get_global_id(0)] += amount; }";
+///     let mut numbers = Buffer::<i32>::zeros(2)?;
+///     let mut add = Program::build(source)?.kernel("add")?.bind((&mut numbers, 1))?;
+///     // SAFETY: each work-item changes its own element.
+///     unsafe { add.launch(2)? };
+///     assert_eq!(numbers.to_vec()?, [1, 1]);
+///     // SAFETY: as above.
+///     unsafe { add.set("amount", 10)?.launch(2)? };
+///     assert_eq!(numbers.to_vec()?, [11, 11]);
+///     Ok(())
+/// })?;
+/// # Ok::<(), ferrocl_core::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct BoundKernel {
+    kernel: Kernel,
+    args: Vec<Option<Kept>>,
+    indirect: Vec<Kept>,
+}
+
+/// A parameter's index or name.
+pub trait ParamKey: fmt::Display {
+    #[doc(hidden)]
+    fn index_in(&self, kernel: &Kernel) -> Option<usize>;
+}
+
+/// A [`Value`] that owns what it refers to.
+#[derive(Clone)]
+pub(crate) enum Kept {
+    Data(&'static TypeInfo, Box<[MaybeUninit<u8>]>),
+    Memory(View, Role, bool),
+    Sampler(Sampler),
+    Queue(DeviceQueue),
+    Plain(Value<'static>),
+}
+
+impl Kept {
+    pub fn of(value: &Value<'_>) -> Self {
+        match value.0 {
+            Kind::Data { ty, bytes } => Self::Data(ty, bytes.into()),
+            Kind::Memory { view, role, writes } => Self::Memory(view.clone(), role, writes),
+            Kind::Sampler(sampler) => Self::Sampler(sampler.clone()),
+            Kind::Queue(queue) => Self::Queue(queue.clone()),
+            Kind::Local { ty, len } => Self::Plain(Value(Kind::Local { ty, len })),
+            Kind::Null => Self::Plain(Value(Kind::Null)),
+        }
+    }
+
+    pub fn value(&self) -> Value<'_> {
+        Value(match self {
+            Self::Data(ty, bytes) => Kind::Data { ty, bytes },
+            Self::Memory(view, role, writes) => Kind::Memory { view, role: *role, writes: *writes },
+            Self::Sampler(sampler) => Kind::Sampler(sampler),
+            Self::Queue(queue) => Kind::Queue(queue),
+            Self::Plain(value) => value.0,
+        })
+    }
+}
+
+impl Kernel {
+    /// The kernel with all its arguments set.
+    #[doc(alias = "set-args!")]
+    pub fn bind(&self, args: impl Args) -> Result<BoundKernel> {
+        let mut bound = self.unbound();
+        bound.set_all(args)?;
+        Ok(bound)
+    }
+
+    /// The kernel with no arguments yet, to [`set`](BoundKernel::set) one by one.
+    pub fn unbound(&self) -> BoundKernel {
+        BoundKernel { kernel: self.clone(), args: vec![None; self.signature().len()], indirect: Vec::new() }
+    }
+}
+
+impl BoundKernel {
+    /// Sets one argument, by its parameter's index or name.
+    #[doc(alias = "set-arg!")]
+    pub fn set(&mut self, param: impl ParamKey, arg: impl Arg) -> Result<&mut Self> {
+        let (kernel, value) = (&self.kernel, arg.value());
+        let Some(index) = param.index_in(kernel).filter(|index| *index < self.args.len()) else {
+            let problem = format_args!("`{}` has no parameter `{param}`", kernel.signature());
+            return Err(kernel.misuse(ErrorCode::InvalidArgIndex, problem));
+        };
+        if value.indirect().is_some() {
+            let problem = format_args!("`Indirect` fills no parameter; pass it to `set_all`");
+            return Err(kernel.misuse(ErrorCode::InvalidArgValue, problem));
+        }
+        kernel.check_arg(index, &value)?;
+        self.args[index] = Some(Kept::of(&value));
+        Ok(self)
+    }
+
+    /// Sets all the arguments. After an error, none has changed.
+    pub fn set_all(&mut self, args: impl Args) -> Result<&mut Self> {
+        args.with_values(|values| {
+            self.kernel.check_count(values)?;
+            let (mut direct, mut indirect) = (Vec::new(), Vec::new());
+            for value in values {
+                if let Some(view) = value.indirect() {
+                    self.kernel.check_indirect(view)?;
+                    indirect.push(Kept::of(value));
+                } else {
+                    self.kernel.check_arg(direct.len(), value)?;
+                    direct.push(Some(Kept::of(value)));
+                }
+            }
+            (self.args, self.indirect) = (direct, indirect);
+            Ok(self)
+        })
+    }
+
+    /// The kernel itself.
+    pub fn kernel(&self) -> &Kernel {
+        &self.kernel
+    }
+
+    /// Launches it on the queue that [`Kernel::launch`] would use.
+    ///
+    /// # Safety
+    ///
+    /// As for [`launch_on`](Self::launch_on).
+    pub unsafe fn launch(&self, size: impl Into<WorkSize>) -> Result<()> {
+        // SAFETY: the caller's promise is the same.
+        self.kernel.on_queue(|queue| unsafe { self.launch_on(queue, size) })
+    }
+
+    /// Launches it on `queue`.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Queue::launch`]. Since the arguments are not borrowed, the caller also makes sure that
+    /// no other thread is using a buffer in a way that `&` and `&mut` would have ruled out.
+    pub unsafe fn launch_on(&self, queue: &Queue, size: impl Into<WorkSize>) -> Result<()> {
+        let kernel = &self.kernel;
+        if let Some(index) = self.args.iter().position(Option::is_none) {
+            let problem = format_args!("parameter {index} of `{}` is not set", kernel.signature());
+            return Err(kernel.misuse(ErrorCode::InvalidKernelArgs, problem));
+        }
+        let values: Vec<_> = self.args.iter().flatten().chain(&self.indirect).map(Kept::value).collect();
+        if values.iter().filter_map(Value::access).any(|access| access.allocation.is_mapped()) {
+            let problem = format_args!("one of its arguments is mapped; launch it after `with_mapped`");
+            return Err(kernel.misuse(ErrorCode::InvalidOperation, problem));
+        }
+        // SAFETY: the caller's promise is the same.
+        unsafe { queue.launch_values(kernel, size.into(), &values) }
+    }
+}
+
+impl ParamKey for usize {
+    fn index_in(&self, _: &Kernel) -> Option<usize> {
+        Some(*self)
+    }
+}
+
+impl ParamKey for &str {
+    fn index_in(&self, kernel: &Kernel) -> Option<usize> {
+        kernel.signature().params()?.iter().position(|param| param.name == *self)
+    }
+}
+
+impl fmt::Debug for BoundKernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let args: Vec<_> = self.args.iter().map(|arg| arg.as_ref().map(|arg| arg.value().to_string())).collect();
+        f.debug_struct("BoundKernel").field("kernel", &self.kernel).field("args", &args).finish()
+    }
+}

@@ -1,0 +1,147 @@
+//! Kernels: their arguments, the checks on them, and launches.
+
+mod args;
+mod bound;
+mod check_args;
+mod check_size;
+mod launch;
+mod native;
+mod value;
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use ferrocl_info::constants::ErrorCode;
+use ferrocl_info::{Device, KernelHandle};
+
+pub use args::{Arg, Args, FromStart, Indirect, Local, Null};
+pub(crate) use bound::Kept;
+pub use bound::{BoundKernel, ParamKey};
+use check_size::GroupLimits;
+pub use native::{NativeArg, NativeArgs};
+pub(crate) use value::Value;
+
+use crate::error::device_name;
+use crate::program::{Param, ParamKind, Signature};
+use crate::types::TypeInfo;
+use crate::{Context, Error, Program, Result};
+
+/// One `kernel` function of a [`Program`]. Any number of threads may launch it at once.
+///
+/// Its queries are those of [`KernelHandle`].
+///
+/// ```
+/// use ferrocl_core::{Buffer, Program, with_default};
+///
+/// with_default(|| {
+///     let source = "kernel void count(global uint* out) { out[get_global_id(0)] = get_global_id(0); }";
+///     let count = Program::build(source)?.kernel("count")?;
+///     let mut numbers = Buffer::<u32>::zeros(4)?;
+///     // SAFETY: each work-item writes its own element.
+///     unsafe { count.launch(numbers.len(), &mut numbers)? };
+///     assert_eq!(numbers.to_vec()?, [0, 1, 2, 3]);
+///     Ok(())
+/// })?;
+/// # Ok::<(), ferrocl_core::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Kernel(Arc<Inner>);
+
+struct Inner {
+    /// Its arguments are set only under the context's ordering lock.
+    handle: KernelHandle,
+    program: Program,
+    signature: Arc<Signature>,
+    /// Empty if the parameters are unknown.
+    kinds: Vec<ParamKind>,
+    /// For each parameter, the first type that it was found to take.
+    accepted: Box<[OnceLock<&'static TypeInfo>]>,
+    limits: Vec<(Device, GroupLimits)>,
+    /// Whether the driver still holds an earlier launch's indirect pointers.
+    has_indirect: AtomicBool,
+}
+
+impl Kernel {
+    /// `handle` has no arguments set yet, so its local memory is the kernel's own.
+    pub(crate) fn new(program: Program, handle: KernelHandle, signature: Arc<Signature>) -> Result<Self> {
+        let limits = program.devices().iter().map(|d| Ok((d.clone(), GroupLimits::of(&handle, d)?)));
+        let limits = limits.collect::<Result<_>>()?;
+        Ok(Self::assemble(program, handle, signature, limits))
+    }
+
+    fn assemble(
+        program: Program,
+        handle: KernelHandle,
+        signature: Arc<Signature>,
+        limits: Vec<(Device, GroupLimits)>,
+    ) -> Self {
+        let accepted = (0..signature.len()).map(|_| OnceLock::new()).collect();
+        let kinds = signature.params().unwrap_or_default().iter().map(Param::kind).collect();
+        Self(Arc::new(Inner { handle, program, signature, kinds, accepted, limits, has_indirect: false.into() }))
+    }
+
+    /// This kernel's function, through another driver object.
+    fn through(&self, handle: KernelHandle) -> Self {
+        Self::assemble(self.program().clone(), handle, self.0.signature.clone(), self.0.limits.clone())
+    }
+
+    /// The kernel's name.
+    #[inline]
+    pub fn name(&self) -> &str {
+        self.0.signature.name()
+    }
+
+    /// Its name and parameters.
+    pub fn signature(&self) -> &Signature {
+        &self.0.signature
+    }
+
+    /// The program that it is part of.
+    #[doc(alias = "CL_KERNEL_PROGRAM")]
+    pub fn program(&self) -> &Program {
+        &self.0.program
+    }
+
+    /// The context that it belongs to.
+    #[doc(alias = "CL_KERNEL_CONTEXT")]
+    #[inline]
+    pub fn context(&self) -> &Context {
+        self.0.program.context()
+    }
+
+    /// The most work-items that one group of this kernel may have on `device`.
+    pub fn max_group_size(&self, device: &Device) -> Result<usize> {
+        Ok(self.limits(device)?.largest_group)
+    }
+
+    #[inline]
+    fn limits(&self, device: &Device) -> Result<&GroupLimits> {
+        let found = self.0.limits.iter().find(|(built_for, _)| built_for == device);
+        found.map(|(_, limits)| limits).ok_or_else(|| {
+            let problem = format_args!("it was not built for `{}`", device_name(device));
+            self.misuse(ErrorCode::InvalidProgramExecutable, problem)
+        })
+    }
+
+    #[cold]
+    fn misuse(&self, code: ErrorCode, problem: fmt::Arguments<'_>) -> Error {
+        Error::misuse(code, format!("kernel `{}`: {problem}", self.name()))
+    }
+}
+
+impl Deref for Kernel {
+    type Target = KernelHandle;
+
+    #[inline]
+    fn deref(&self) -> &KernelHandle {
+        &self.0.handle
+    }
+}
+
+impl fmt::Debug for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "kernel {}", self.signature())
+    }
+}

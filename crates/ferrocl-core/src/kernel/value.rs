@@ -1,0 +1,121 @@
+//! One argument, with its Rust type erased, and how it reaches the driver.
+
+#![allow(unsafe_code)]
+
+use std::ffi::c_void;
+use std::fmt;
+use std::mem::MaybeUninit;
+use std::ptr::{null, null_mut};
+
+use ferrocl_info::constants::MemObjectType;
+use ferrocl_info::{KernelHandle, call};
+
+use crate::memory::View;
+use crate::order::{Access, Mode};
+use crate::types::TypeInfo;
+use crate::{Context, DeviceQueue, Sampler};
+
+/// What an [`Arg`](super::Arg) turns into. Only this crate can make one.
+#[derive(Clone, Copy)]
+pub struct Value<'a>(pub(crate) Kind<'a>);
+
+#[derive(Clone, Copy)]
+pub(crate) enum Kind<'a> {
+    Data { ty: &'static TypeInfo, bytes: &'a [MaybeUninit<u8>] },
+    Memory { view: &'a View, role: Role, writes: bool },
+    Local { ty: &'static TypeInfo, len: usize },
+    Null,
+    Sampler(&'a Sampler),
+    Queue(&'a DeviceQueue),
+}
+
+/// What a piece of memory is to the kernel.
+#[derive(Clone, Copy)]
+pub(crate) enum Role {
+    Buffer(&'static TypeInfo),
+    /// The pointer is to the start of the allocation.
+    FromStart(&'static TypeInfo),
+    /// Reached through a pointer that is stored elsewhere. It fills no parameter.
+    Indirect,
+    Image { kind: MemObjectType, is_depth: bool },
+    Pipe(&'static TypeInfo),
+}
+
+impl<'a> Value<'a> {
+    #[inline]
+    pub(crate) fn memory(&self) -> Option<(&'a View, Mode)> {
+        let Kind::Memory { view, writes, .. } = self.0 else { return None };
+        Some((view, if writes { Mode::Modify } else { Mode::Read }))
+    }
+
+    #[inline]
+    pub(crate) fn access(&self) -> Option<Access<'a>> {
+        self.memory().map(|(view, mode)| view.access(mode))
+    }
+
+    /// The memory, if it fills no parameter.
+    #[inline]
+    pub(super) fn indirect(&self) -> Option<&'a View> {
+        if let Kind::Memory { view, role: Role::Indirect, .. } = self.0 { Some(view) } else { None }
+    }
+
+    #[inline]
+    pub(super) fn context(&self) -> Option<&'a Context> {
+        match self.0 {
+            Kind::Memory { view, .. } => Some(view.allocation.home.context()),
+            Kind::Sampler(sampler) => Some(sampler.context()),
+            Kind::Queue(queue) => Some(queue.context()),
+            Kind::Data { .. } | Kind::Local { .. } | Kind::Null => None,
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The value has passed the kernel's checks for this index, and the context's lock is held.
+    #[inline]
+    pub(super) unsafe fn set(&self, kernel: &KernelHandle, index: u32) -> ferrocl_info::Result<()> {
+        let (platform, kernel) = (kernel.platform(), kernel.as_raw());
+        // SAFETY: each caller below passes `size` readable bytes, or null for local memory.
+        let set = |size, value: *const c_void| unsafe { call!(platform, clSetKernelArg(kernel, index, size, value)) };
+        let set_handle = |handle: *mut c_void| set(size_of_val(&handle), (&raw const handle).cast());
+        match self.0 {
+            Kind::Data { bytes, .. } => set(bytes.len(), bytes.as_ptr().cast()),
+            // Before OpenCL 3.1, no local memory is an error.
+            Kind::Local { ty, len } => set(ty.size * len.max(1), null()),
+            Kind::Null => set_handle(null_mut()),
+            Kind::Sampler(sampler) => set_handle(sampler.as_raw()),
+            Kind::Queue(queue) => set_handle(queue.as_raw()),
+            Kind::Memory { view, role, .. } => {
+                let from_start = matches!(role, Role::FromStart(_));
+                if let Some(address) = view.address().filter(|_| !matches!(role, Role::Image { .. })) {
+                    let address = address.wrapping_sub(if from_start { view.offset } else { 0 }).cast();
+                    // SAFETY: the address is within shared memory of this context.
+                    return unsafe { call!(platform, clSetKernelArgSVMPointer(kernel, index, address)) };
+                }
+                // The checks have made the object, so asking again cannot fail.
+                let object = if from_start { view.allocation.object() } else { view.object() };
+                set_handle(object.map_or(null_mut(), |object| object.as_raw()))
+            }
+        }
+    }
+}
+
+/// The argument as a Rust programmer wrote it.
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Kind::Data { ty, .. } => f.write_str(ty.rust_name),
+            Kind::Local { ty, .. } => write!(f, "Local<{}>", ty.rust_name),
+            Kind::Null => f.write_str("Null"),
+            Kind::Sampler(_) => f.write_str("a sampler"),
+            Kind::Queue(_) => f.write_str("a device queue"),
+            Kind::Memory { role, .. } => match role {
+                Role::Buffer(ty) | Role::FromStart(ty) => write!(f, "Buffer<{}>", ty.rust_name),
+                Role::Indirect => f.write_str("Indirect"),
+                Role::Image { kind, is_depth: true } => write!(f, "a depth image ({})", kind.name()),
+                Role::Image { kind, is_depth: false } => write!(f, "an image ({})", kind.name()),
+                Role::Pipe(ty) => write!(f, "Pipe<{}>", ty.rust_name),
+            },
+        }
+    }
+}

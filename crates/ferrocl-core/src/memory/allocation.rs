@@ -1,0 +1,178 @@
+//! One piece of device memory, shared by every slice and image that looks at it.
+
+#![allow(unsafe_code)]
+
+use std::ffi::c_void;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use ferrocl_info::constants::{ErrorCode, MemFlags};
+use ferrocl_info::{ContextHandle, MemHandle, create};
+use parking_lot::Mutex;
+
+use super::pool::{self, Block};
+use super::svm::SvmBlock;
+use crate::error::Attempt;
+use crate::order::History;
+use crate::{Context, Error, Queue, Result};
+
+pub(crate) enum Storage {
+    Object(MemHandle),
+    Shared(SvmBlock),
+    /// Only while the allocation is being dropped.
+    Released,
+}
+
+pub(crate) struct Allocation {
+    pub storage: Storage,
+    /// In bytes. A block from the pool may be larger than its buffer.
+    pub size: usize,
+    pub flags: MemFlags,
+    /// What the first byte's address is known to be a multiple of.
+    pub alignment: usize,
+    pub history: Mutex<History>,
+    /// How many closures hold some of it as a host slice now.
+    pub mappings: AtomicUsize,
+    /// Counted by the pool as in use.
+    from_pool: bool,
+    /// Set once code that we cannot see may know the handle.
+    exported: AtomicBool,
+    pub home: Queue,
+}
+
+impl Allocation {
+    pub fn new(queue: &Queue, storage: Storage, size: usize, flags: MemFlags) -> Self {
+        let context = queue.context();
+        Self {
+            storage,
+            size,
+            flags,
+            alignment: context.shared().limits.base_alignment,
+            history: Mutex::new(context.tracker().new_history()),
+            mappings: 0.into(),
+            from_pool: false,
+            exported: false.into(),
+            home: queue.bare(),
+        }
+    }
+
+    /// At least `size` bytes with unspecified contents, from the pool if it has them.
+    pub fn pooled(queue: &Queue, size: usize) -> Result<Arc<Self>> {
+        let (context, flags) = (queue.context(), MemFlags::READ_WRITE);
+        // Drivers refuse an empty buffer.
+        let size = size.max(1);
+        let lane = queue.core().in_order.then_some(queue.core().id);
+        let Block { handle, size, history } = match context.shared().pool.take(size, lane) {
+            Some(block) => block,
+            None => {
+                // SAFETY: there is no host pointer.
+                let handle = unsafe { create_buffer(context, flags, size, std::ptr::null_mut())? };
+                context.shared().pool.count_new(size);
+                Block { handle, size, history: context.tracker().new_history() }
+            }
+        };
+        let mut allocation = Self::new(queue, Storage::Object(handle), size, flags);
+        (allocation.history, allocation.from_pool) = (Mutex::new(history), true);
+        Ok(Arc::new(allocation))
+    }
+
+    /// The memory object. Shared virtual memory gets one the first time that it is needed.
+    #[inline]
+    pub fn object(&self) -> Result<&MemHandle> {
+        match &self.storage {
+            Storage::Object(handle) => Ok(handle),
+            Storage::Shared(block) => block.object(self.home.context(), self.size),
+            Storage::Released => Err(Error::misuse(ErrorCode::InvalidMemObject, "it was released")),
+        }
+    }
+
+    /// The address, if this is shared virtual memory.
+    #[inline]
+    pub fn shared(&self) -> Option<&SvmBlock> {
+        if let Storage::Shared(block) = &self.storage { Some(block) } else { None }
+    }
+
+    pub fn is_mapped(&self) -> bool {
+        self.mappings.load(Ordering::Acquire) > 0
+    }
+
+    /// Keeps the memory out of the pool, so that dropping it releases it.
+    pub fn export(&self) {
+        self.exported.store(true, Ordering::Relaxed);
+    }
+
+    /// Refuses host access that the memory's flags forbid.
+    #[inline]
+    pub fn check_host_may(&self, write: bool) -> Result<()> {
+        let (other_way, verb) = match write {
+            true => (MemFlags::HOST_READ_ONLY, "write"),
+            false => (MemFlags::HOST_WRITE_ONLY, "read"),
+        };
+        let forbidding = self.flags & (other_way | MemFlags::HOST_NO_ACCESS);
+        if forbidding.is_empty() {
+            return Ok(());
+        }
+        let message = format!("the host cannot {verb} memory that was made with {forbidding}");
+        Err(Error::misuse(ErrorCode::InvalidOperation, message))
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        match std::mem::replace(&mut self.storage, Storage::Released) {
+            Storage::Object(handle) if self.from_pool => {
+                let shared = self.home.context().shared();
+                let history = std::mem::take(self.history.get_mut());
+                let reusable = !*self.exported.get_mut() && history.is_sound(&shared.tracker.health);
+                shared.pool.give_back(Block { handle, size: self.size, history }, reusable);
+            }
+            Storage::Shared(block) => block.free_after_use(self),
+            // The driver keeps a memory object until the commands that use it are over.
+            Storage::Object(_) | Storage::Released => {}
+        }
+    }
+}
+
+/// The size in bytes of `len` elements, if the context's devices can allocate that.
+#[inline]
+pub(crate) fn checked_size(context: &Context, len: usize, element: usize) -> Result<usize> {
+    let most = context.shared().limits.max_allocation;
+    len.checked_mul(element).filter(|bytes| *bytes <= most).ok_or_else(|| {
+        let message = format!(
+            "cannot allocate {len} elements of {element} bytes: the device's largest allocation is \
+             {most} bytes"
+        );
+        Error::misuse(ErrorCode::InvalidBufferSize, message)
+    })
+}
+
+/// # Safety
+///
+/// `host` is what `flags` call for: null, or `size` bytes that last as long as the driver needs them.
+pub(super) unsafe fn create_buffer(
+    context: &ContextHandle,
+    flags: MemFlags,
+    size: usize,
+    host: *mut c_void,
+) -> Result<MemHandle> {
+    // SAFETY: the caller's promise is the same.
+    pool::making_room(|| unsafe { try_create_buffer(context, flags, size, host) })
+}
+
+/// # Safety
+///
+/// As for [`create_buffer`].
+pub(super) unsafe fn try_create_buffer(
+    context: &ContextHandle,
+    flags: MemFlags,
+    size: usize,
+    host: *mut c_void,
+) -> Result<MemHandle> {
+    let platform = context.platform();
+    // SAFETY: the caller vouches for `host`, and the new reference is ours.
+    unsafe {
+        create!(platform, clCreateBuffer(context.as_raw(), flags.bits(), size, host))
+            .map(|raw| MemHandle::from_raw(platform, raw))
+    }
+    .attempting(|| format!("allocate {size} bytes"))
+}

@@ -1,0 +1,134 @@
+//! Making buffers.
+
+#![allow(unsafe_code)]
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::ptr::null_mut;
+use std::sync::Arc;
+
+use ferrocl_info::constants::MemFlags;
+use ferrocl_info::{MemHandle, create};
+
+use super::allocation::{checked_size, create_buffer};
+use super::buffer::on_destroy;
+use super::{Allocation, Buffer, MemOptions, Storage, pool};
+use crate::error::Attempt;
+use crate::types::ClType;
+use crate::{Queue, Result};
+
+/// Below this, copying at creation beats a round trip through a CPU driver's worker thread.
+const COPY_AT_CREATION: usize = 256 << 10;
+
+impl Queue {
+    /// A buffer of `len` elements whose bytes are all zero.
+    pub fn zeros<T: ClType>(&self, len: usize) -> Result<Buffer<T>> {
+        // SAFETY: the buffer is filled before anyone else sees it.
+        let buffer = unsafe { self.uninit(len)? };
+        self.zero(&buffer.view)?;
+        Ok(buffer)
+    }
+
+    /// A buffer of `len` copies of `value`.
+    pub fn filled<T: ClType>(&self, len: usize, value: T) -> Result<Buffer<T>> {
+        // SAFETY: the buffer is filled before anyone else sees it.
+        let mut buffer = unsafe { self.uninit(len)? };
+        self.fill(&mut buffer, value)?;
+        Ok(buffer)
+    }
+
+    /// A buffer that holds a copy of `data`.
+    pub fn upload<T: ClType>(&self, data: &[T]) -> Result<Buffer<T>> {
+        let shared = self.context().shared();
+        let is_quicker = shared.limits.host_memory && size_of_val(data) <= COPY_AT_CREATION;
+        // A write would wait for a user event that this buffer has nothing to do with.
+        let is_held_up = self.waits().is_empty() && shared.tracker.is_blocked(self.core().id);
+        if (is_quicker && self.is_plain()) || is_held_up {
+            return self.upload_with(data, &MemOptions::default());
+        }
+        // SAFETY: the buffer is written before anyone else sees it.
+        let mut buffer = unsafe { self.uninit(data.len())? };
+        self.write(&mut buffer, data)?;
+        Ok(buffer)
+    }
+
+    /// A buffer of `len` elements that holds whatever was there before, for a kernel to fill.
+    ///
+    /// # Safety
+    ///
+    /// Each element is written before it is read, by the host or by a kernel.
+    pub unsafe fn uninit<T: ClType>(&self, len: usize) -> Result<Buffer<T>> {
+        let size = checked_size(self.context(), len, size_of::<T>())?;
+        Ok(Buffer::over(Allocation::pooled(self, size)?, len))
+    }
+
+    /// As [`zeros`](Self::zeros), with memory flags or properties. The memory is not pooled.
+    pub fn zeros_with<T: ClType>(&self, len: usize, options: &MemOptions) -> Result<Buffer<T>> {
+        let size = checked_size(self.context(), len, size_of::<T>())?;
+        let buffer = Buffer::over(self.allocate(options, size, None)?, len);
+        self.zero(&buffer.view)?;
+        Ok(buffer)
+    }
+
+    /// As [`upload`](Self::upload), with memory flags or properties. The memory is not pooled.
+    pub fn upload_with<T: ClType>(&self, data: &[T], options: &MemOptions) -> Result<Buffer<T>> {
+        let size = checked_size(self.context(), data.len(), size_of::<T>())?;
+        let allocation = self.allocate(options, size, Some(super::bytes_of(data)))?;
+        Ok(Buffer::over(allocation, data.len()))
+    }
+
+    /// A buffer whose storage is `data` itself, so that a CPU device and
+    /// [`with_mapped`](Self::with_mapped) work on it with no copy. It is freed once the driver has
+    /// done with it. Kernels may rely on the alignment of `T`, and no more.
+    #[doc(alias = "CL_MEM_USE_HOST_PTR")]
+    pub fn adopt<T: ClType>(&self, mut data: Vec<T>) -> Result<Buffer<T>> {
+        let (len, host) = (data.len(), data.as_mut_ptr());
+        let size = checked_size(self.context(), len, size_of::<T>())?;
+        if size == 0 {
+            return self.zeros(0);
+        }
+        let flags = MemFlags::READ_WRITE | MemFlags::USE_HOST_PTR;
+        // SAFETY: the vector is freed only by the destructor callback. If that cannot be registered
+        // it goes at once, and so does the buffer, which no command has used.
+        let handle = unsafe { create_buffer(self.context(), flags, size, host.cast())? };
+        let data = Arc::new(data);
+        let kept = data.clone();
+        if let Err(error) = on_destroy(&handle, move || drop(kept)) {
+            drop(handle);
+            return Err(error);
+        }
+        let mut allocation = Allocation::new(self, Storage::Object(handle), size, flags);
+        allocation.limit_alignment(host.addr());
+        Ok(Buffer::over(Arc::new(allocation), len))
+    }
+
+    /// Memory straight from the driver: `size` bytes, which start as `contents` if given.
+    pub(super) fn allocate(
+        &self,
+        options: &MemOptions,
+        size: usize,
+        contents: Option<&[MaybeUninit<u8>]>,
+    ) -> Result<Arc<Allocation>> {
+        let (context, platform) = (self.context(), self.platform());
+        let (mut flags, properties) = options.checked(context)?;
+        let mut host: *mut c_void = null_mut();
+        if let Some(contents) = contents.filter(|_| size > 0) {
+            (flags, host) = (flags | MemFlags::COPY_HOST_PTR, contents[..size].as_ptr().cast_mut().cast());
+        }
+        let size = size.max(1);
+        let handle = match properties {
+            // SAFETY: `host` is null, or `size` bytes that the driver copies during the call.
+            None => unsafe { create_buffer(context, flags, size, host)? },
+            Some(list) => pool::making_room(|| {
+                let (context, list, flags) = (context.as_raw(), list.as_ptr(), flags.bits());
+                // SAFETY: as above; the list ends in 0, and its maker vouched for the rest.
+                unsafe {
+                    create!(platform, clCreateBufferWithProperties(context, list, flags, size, host))
+                        .map(|raw| MemHandle::from_raw(platform, raw))
+                }
+                .attempting(|| format!("allocate {size} bytes with properties"))
+            })?,
+        };
+        Ok(Arc::new(Allocation::new(self, Storage::Object(handle), size, flags)))
+    }
+}

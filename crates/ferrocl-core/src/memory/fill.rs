@@ -1,0 +1,86 @@
+//! Filling memory with a value of any size.
+
+#![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
+
+use ferrocl_info::{Version, call};
+
+use super::{BufferSlice, MemOptions, View};
+use crate::order::{Label, Mode};
+use crate::types::ClType;
+use crate::{Queue, Result};
+
+/// Drivers count a fill's elements in 32 bits, so a larger one goes in pieces.
+const LARGEST_FILL: usize = 1 << 30;
+/// About how much of a pattern is repeated on the host before the device doubles it.
+const SEED_SIZE: usize = 64 << 10;
+
+impl Queue {
+    /// Sets every element of `target` to `value`.
+    #[doc(alias("clEnqueueFillBuffer", "clEnqueueSVMMemFill"))]
+    pub fn fill<T: ClType>(&self, target: &mut BufferSlice<T>, value: T) -> Result<()> {
+        self.fill_view(&target.view, bytes_of(&[value]))
+    }
+
+    pub(crate) fn zero(&self, view: &View) -> Result<()> {
+        let width = if view.size % 4 == 0 { 4 } else { 1 };
+        self.fill_view(view, &[MaybeUninit::new(0); 4][..width])
+    }
+
+    fn fill_view(&self, view: &View, pattern: &[MaybeUninit<u8>]) -> Result<()> {
+        if view.size == 0 {
+            return self.submit_nothing();
+        }
+        if !is_native_pattern(view, pattern.len()) || self.platform().api_version() < Version::V1_2 {
+            return self.fill_by_doubling(view, pattern);
+        }
+        if view.size <= LARGEST_FILL {
+            return self.fill_natively(view, pattern);
+        }
+        (0..view.size).step_by(LARGEST_FILL).try_for_each(|start| {
+            self.fill_natively(&view.part(start..view.size.min(start + LARGEST_FILL)), pattern)
+        })
+    }
+
+    fn fill_natively(&self, view: &View, pattern: &[MaybeUninit<u8>]) -> Result<()> {
+        let (value, width, size) = (pattern.as_ptr().cast(), pattern.len(), view.size);
+        let (label, access) = (Label::Memory("fill", size), [view.access(Mode::Overwrite)]);
+        if let Some(address) = view.address() {
+            // SAFETY: the view lies within its allocation, and the driver copies the pattern.
+            return self.submit(label, access, |s| unsafe {
+                enqueue!(s, clEnqueueSVMMemFill(address.cast(), value, width, size))
+            });
+        }
+        let (memory, offset) = (view.allocation.object()?.as_raw(), view.offset);
+        // SAFETY: the view lies within its allocation, and the driver copies the pattern.
+        self.submit(label, access, |s| unsafe {
+            enqueue!(s, clEnqueueFillBuffer(memory, value, width, offset, size))
+        })
+    }
+
+    fn fill_by_doubling(&self, view: &View, pattern: &[MaybeUninit<u8>]) -> Result<()> {
+        let seed = pattern.repeat((SEED_SIZE.min(view.size) / pattern.len()).max(1));
+        let mut done = seed.len();
+        let seed = View::whole(self.allocate(&MemOptions::default(), done, Some(&seed))?, done);
+        self.copy_view(&seed, &view.part(0..done))?;
+        while done < view.size {
+            let more = done.min(view.size - done);
+            self.copy_view(&view.part(0..more), &view.part(done..done + more))?;
+            done += more;
+        }
+        Ok(())
+    }
+}
+
+/// Whether the driver itself can fill `view` with a pattern of this many bytes.
+pub(crate) fn is_native_pattern(view: &View, width: usize) -> bool {
+    width.is_power_of_two() && width <= 128 && view.alignment() >= width
+}
+
+/// The bytes of `values`, padding included.
+#[inline]
+pub(crate) fn bytes_of<T: Copy>(values: &[T]) -> &[MaybeUninit<u8>] {
+    // SAFETY: any memory is valid as `MaybeUninit` bytes, and the borrow carries over.
+    unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) }
+}

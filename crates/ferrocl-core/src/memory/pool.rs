@@ -1,0 +1,206 @@
+//! Reusing device memory, since allocating it costs several launches.
+
+use std::collections::BTreeMap;
+
+use ferrocl_info::MemHandle;
+use ferrocl_info::constants::ErrorCode;
+use parking_lot::Mutex;
+
+use crate::context::{self, Limits};
+use crate::order::{History, Tracker};
+use crate::quirks::Quirks;
+use crate::{Context, Error, Result};
+
+const MOST_BLOCKS: usize = 1024;
+/// Up to this size, a block serves any request in its half of a power of two.
+const SMALL: usize = 1 << 20;
+/// How many blocks of a fitting size are asked whether they are free before a new one is made.
+const MOST_CANDIDATES: usize = 8;
+
+/// What a context's memory pool holds and has done. Sizes are in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PoolStats {
+    /// The most that the pool keeps idle.
+    pub cap: usize,
+    /// Memory that waits to be reused.
+    pub idle_bytes: usize,
+    /// The number of blocks that it is in.
+    pub idle_blocks: usize,
+    /// Memory that buffers hold now.
+    pub live_bytes: usize,
+    /// Allocations served from the pool.
+    pub hits: u64,
+    /// Allocations served by the driver.
+    pub misses: u64,
+}
+
+pub(super) struct Block {
+    pub handle: MemHandle,
+    pub size: usize,
+    pub history: History,
+}
+
+pub(crate) struct Pool {
+    state: Mutex<State>,
+    /// Idle blocks are released before live and idle memory together pass this.
+    crowded: usize,
+    /// A simulator that checks bounds must see each buffer's true size.
+    exact_sizes: bool,
+}
+
+#[derive(Default)]
+struct State {
+    /// By size, then by when they were given back.
+    idle: BTreeMap<(usize, u64), Block>,
+    sizes_by_age: BTreeMap<u64, usize>,
+    clock: u64,
+    stats: PoolStats,
+}
+
+impl State {
+    fn remove(&mut self, size: usize, age: u64) -> Option<Block> {
+        self.sizes_by_age.remove(&age);
+        self.stats.idle_bytes -= size;
+        self.stats.idle_blocks -= 1;
+        self.idle.remove(&(size, age))
+    }
+
+    /// Takes out the oldest blocks. The caller releases them, outside the lock.
+    fn shrink_to(&mut self, bytes: usize) -> Vec<Block> {
+        let mut evicted = Vec::new();
+        while (self.stats.idle_bytes > bytes || self.idle.len() > MOST_BLOCKS)
+            && let Some((&age, &size)) = self.sizes_by_age.first_key_value()
+        {
+            evicted.extend(self.remove(size, age));
+        }
+        evicted
+    }
+}
+
+impl Pool {
+    pub fn new(limits: &Limits, quirks: Quirks) -> Result<Self> {
+        let cap = match std::env::var("FERROCL_POOL").unwrap_or_default().trim() {
+            "" => limits.memory / 8,
+            "off" => 0,
+            text => text.parse::<usize>().map(|mib| mib.saturating_mul(1 << 20)).map_err(|_| {
+                Error::invalid(format!("FERROCL_POOL is `{text}`; write `off` or a number of MiB"))
+            })?,
+        };
+        Ok(Self {
+            state: Mutex::new(State { stats: PoolStats { cap, ..PoolStats::default() }, ..State::default() }),
+            crowded: limits.memory / 4 * 3,
+            exact_sizes: quirks.runs_in_caller,
+        })
+    }
+
+    /// A block for `size` bytes that the in-order queue `lane` can use at once.
+    pub(super) fn take(&self, size: usize, lane: Option<u64>) -> Option<Block> {
+        // Limits such as that on `constant` memory are powers of two, and slack crosses none.
+        let largest = match size {
+            _ if self.exact_sizes => size,
+            ..=SMALL => size.next_power_of_two(),
+            _ => size + size / 32,
+        };
+        let mut state = self.state.lock();
+        let mut candidates = state.idle.range((size, 0)..=(largest, u64::MAX)).take(MOST_CANDIDATES);
+        if let Some((&(size, age), _)) = candidates.find(|(_, b)| b.history.is_free_for(lane)) {
+            state.stats.hits += 1;
+            state.stats.live_bytes += size;
+            return state.remove(size, age);
+        }
+        // Some drivers learn that memory is short only when a command runs, too late to retry.
+        let room = self.crowded.saturating_sub(state.stats.live_bytes).saturating_sub(size);
+        let evicted = state.shrink_to(room);
+        drop(state);
+        drop(evicted);
+        None
+    }
+
+    pub(super) fn count_new(&self, size: usize) {
+        let stats = &mut self.state.lock().stats;
+        stats.misses += 1;
+        stats.live_bytes += size;
+    }
+
+    pub(super) fn give_back(&self, block: Block, reusable: bool) {
+        let mut state = self.state.lock();
+        state.stats.live_bytes -= block.size;
+        let (cap, age) = (state.stats.cap, state.clock);
+        if !reusable || block.size > cap {
+            return drop(state);
+        }
+        state.clock += 1;
+        state.stats.idle_bytes += block.size;
+        state.stats.idle_blocks += 1;
+        state.sizes_by_age.insert(age, block.size);
+        state.idle.insert((block.size, age), block);
+        let evicted = state.shrink_to(cap);
+        drop(state);
+        drop(evicted);
+    }
+
+    fn shrink_to(&self, bytes: usize) -> usize {
+        let evicted = self.state.lock().shrink_to(bytes);
+        evicted.iter().map(|block| block.size).sum()
+    }
+}
+
+impl Context {
+    /// What the memory pool holds and has done.
+    ///
+    /// ```
+    /// use ferrocl_core::Context;
+    ///
+    /// let context = Context::builder().build()?;
+    /// context.set_pool_cap(1 << 20);
+    /// drop(context.default_queue()?.zeros::<u8>(4096)?);
+    /// assert_eq!(context.pool_stats().idle_bytes, 4096);
+    /// assert_eq!(context.trim_pool(), 4096);
+    /// # Ok::<(), ferrocl_core::Error>(())
+    /// ```
+    pub fn pool_stats(&self) -> PoolStats {
+        self.shared().pool.state.lock().stats
+    }
+
+    /// Gives the pool's idle memory back to the driver, and returns how many bytes that was.
+    pub fn trim_pool(&self) -> usize {
+        self.shared().pool.shrink_to(0)
+    }
+
+    /// Limits the memory that the pool keeps idle. The default is an eighth of the device's.
+    pub fn set_pool_cap(&self, bytes: usize) {
+        self.shared().pool.state.lock().stats.cap = bytes;
+        self.shared().pool.shrink_to(bytes);
+    }
+}
+
+/// The codes by which drivers say that memory is short.
+#[inline]
+pub(crate) fn is_out_of_memory(code: Option<ErrorCode>) -> bool {
+    use ErrorCode::{MemObjectAllocationFailure, OutOfHostMemory, OutOfResources};
+    matches!(code, Some(MemObjectAllocationFailure | OutOfResources | OutOfHostMemory))
+}
+
+/// Runs `attempt`, and if memory is short, empties every pool and runs it once more.
+pub(crate) fn making_room<T>(attempt: impl FnMut() -> Result<T>) -> Result<T> {
+    // The driver frees a released block only after the commands that use it.
+    retrying(attempt, Tracker::drain)
+}
+
+/// As [`making_room`], for a thread that queued commands are waiting for: it must not wait for them.
+pub(crate) fn making_room_without_waiting<T>(attempt: impl FnMut() -> Result<T>) -> Result<T> {
+    retrying(attempt, |_| ())
+}
+
+fn retrying<T>(mut attempt: impl FnMut() -> Result<T>, after_emptying: fn(&Tracker)) -> Result<T> {
+    match attempt() {
+        Err(error @ Error::Driver { .. }) if is_out_of_memory(error.code()) => {
+            let mut emptied = context::live();
+            emptied.retain(|context| context.pool.shrink_to(0) > 0);
+            emptied.iter().for_each(|context| after_emptying(&context.tracker));
+            if emptied.is_empty() { Err(error) } else { attempt() }
+        }
+        outcome => outcome,
+    }
+}

@@ -1,0 +1,169 @@
+//! Shared virtual memory: buffers that have one address on the host and on the device.
+
+#![allow(unsafe_code)]
+
+use std::alloc::{self, Layout};
+use std::ptr::{NonNull, null_mut};
+use std::sync::{Arc, OnceLock};
+
+use ferrocl_info::constants::{ErrorCode, ExecutionStatus, MemFlags, SvmCapabilities};
+use ferrocl_info::{MemHandle, call, invoke};
+
+use super::allocation::{checked_size, create_buffer};
+use super::{Allocation, Buffer, BufferSlice, Storage, pool};
+use crate::background::watch;
+use crate::error::Attempt;
+use crate::order::{Access, Label, Mode};
+use crate::types::ClType;
+use crate::{Context, Error, Queue, Result};
+
+/// Enough for the widest vector, `long16`.
+const ALIGNMENT: usize = 128;
+
+/// A kind of shared virtual memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Svm {
+    /// The driver moves it when the host maps it.
+    Coarse,
+    /// Host and device see it without mapping.
+    Fine,
+    /// As `Fine`, and atomics work across devices.
+    FineAtomics,
+    /// Ordinary host memory, on devices that can use any.
+    System,
+}
+
+impl Svm {
+    fn needs(self) -> (SvmCapabilities, MemFlags, &'static str) {
+        use SvmCapabilities as Has;
+        let (plain, fine) = (MemFlags::READ_WRITE, MemFlags::READ_WRITE | MemFlags::SVM_FINE_GRAIN_BUFFER);
+        match self {
+            Self::Coarse => (Has::COARSE_GRAIN_BUFFER, plain, "coarse-grained"),
+            Self::Fine => (Has::FINE_GRAIN_BUFFER, fine, "fine-grained"),
+            Self::FineAtomics => {
+                (Has::FINE_GRAIN_BUFFER | Has::ATOMICS, fine | MemFlags::SVM_ATOMICS, "atomic fine-grained")
+            }
+            Self::System => (Has::FINE_GRAIN_SYSTEM, plain, "system"),
+        }
+    }
+}
+
+/// Leaks unless it is given to `free_after_use`.
+pub(crate) struct SvmBlock {
+    address: NonNull<u8>,
+    layout: Layout,
+    pub kind: Svm,
+    /// For the commands that take only memory objects.
+    object: OnceLock<MemHandle>,
+}
+
+// SAFETY: the block owns its memory, and the slices over it decide who may touch that.
+unsafe impl Send for SvmBlock {}
+// SAFETY: as above.
+unsafe impl Sync for SvmBlock {}
+
+impl Queue {
+    /// A buffer of `len` zeros in shared virtual memory.
+    ///
+    /// It works as any buffer does, and also has an [`address`](BufferSlice::address) that kernels
+    /// can follow from other memory; name it in such a launch with [`Indirect`](crate::Indirect). It
+    /// is freed after the last command that uses it.
+    ///
+    /// ```
+    /// use ferrocl_core::{Context, Svm};
+    ///
+    /// let queue = Context::builder().build()?.default_queue()?;
+    /// if let Ok(mut shared) = queue.svm::<u32>(4, Svm::Coarse) {
+    ///     let seen_by_host = shared.with_mapped_mut(|numbers| numbers.as_ptr().addr() as u64)?;
+    ///     assert_eq!(shared.address()?, seen_by_host);
+    /// }
+    /// # Ok::<(), ferrocl_core::Error>(())
+    /// ```
+    #[doc(alias("clSVMAlloc", "clSVMFree", "clEnqueueSVMFree", "svm-buffer"))]
+    pub fn svm<T: ClType>(&self, len: usize, kind: Svm) -> Result<Buffer<T>> {
+        let (context, (capabilities, flags, adjective)) = (self.context(), kind.needs());
+        context.require(&format!("{adjective} shared virtual memory"), |device| {
+            Ok(device.svm_capabilities()?.contains(capabilities))
+        })?;
+        let size = checked_size(context, len, size_of::<T>())?.max(1);
+        let layout = Layout::from_size_align(size, ALIGNMENT.max(align_of::<T>())).map_err(Error::other)?;
+        let address = pool::making_room(|| {
+            // SAFETY: the size is not 0, and the handle keeps the context alive.
+            let address = unsafe {
+                match kind {
+                    Svm::System => Ok(alloc::alloc(layout).cast()),
+                    _ => invoke!(self.platform(), clSVMAlloc(context.as_raw(), flags.bits(), size, layout.align() as u32)),
+                }
+            };
+            let full = ferrocl_info::Error::call("clSVMAlloc", ErrorCode::MemObjectAllocationFailure.code());
+            address
+                .and_then(|address| NonNull::new(address.cast()).ok_or(full))
+                .attempting(|| format!("allocate {size} bytes of shared virtual memory"))
+        })?;
+        let block = SvmBlock { address, layout, kind, object: OnceLock::new() };
+        let mut allocation = Allocation::new(self, Storage::Shared(block), size, flags);
+        allocation.limit_alignment(address.addr().get());
+        let buffer = Buffer::over(Arc::new(allocation), len);
+        self.zero(&buffer.view)?;
+        Ok(buffer)
+    }
+}
+
+impl<T: ClType> BufferSlice<T> {
+    /// The kind of shared virtual memory that this is, if it is any.
+    pub fn svm_kind(&self) -> Option<Svm> {
+        self.view.allocation.shared().map(|block| block.kind)
+    }
+
+    /// The first element's address in shared virtual memory, for storing where a kernel expects a
+    /// pointer.
+    pub fn address(&self) -> Result<u64> {
+        let missing = || Error::invalid("only a buffer made by `svm` has an address");
+        self.view.address().map(|address| address.expose_provenance() as u64).ok_or_else(missing)
+    }
+}
+
+impl SvmBlock {
+    #[inline]
+    pub fn address(&self) -> *mut u8 {
+        self.address.as_ptr()
+    }
+
+    pub(super) fn object(&self, context: &Context, size: usize) -> Result<&MemHandle> {
+        if let Some(object) = self.object.get() {
+            return Ok(object);
+        }
+        let flags = MemFlags::READ_WRITE | MemFlags::USE_HOST_PTR;
+        // SAFETY: the block is freed only after every command that uses this object.
+        let object = unsafe { create_buffer(context, flags, size, self.address().cast())? };
+        Ok(self.object.get_or_init(|| object))
+    }
+
+    /// Frees the block after the last command that uses it. If that cannot be known, it leaks.
+    pub(super) fn free_after_use(mut self, allocation: &Allocation) {
+        self.object.take();
+        let queue = &allocation.home;
+        if queue.context().tracker().health.faults() > 0 {
+            return;
+        }
+        let label = Label::Memory("free", allocation.size);
+        let access = [Access { allocation, bytes: 0..0, mode: Mode::Touch }];
+        if self.kind != Svm::System {
+            let mut list = [self.address().cast()];
+            // SAFETY: the driver made this block, and the command follows every use of it.
+            let freed = queue.submit(label, access, |s| unsafe {
+                enqueue!(s, clEnqueueSVMFree(1, list.as_mut_ptr(), None, null_mut()))
+            });
+            return drop(freed.and_then(|()| queue.flush()));
+        }
+        let Ok(mark) = queue.submit_marked(label, &access, None, &mut |slot| slot.marker()) else { return };
+        let last_use = mark.clone();
+        let _ = watch::when(queue.context(), &mark, ExecutionStatus::Complete, move || {
+            let block = self;
+            if last_use.is_complete() {
+                // SAFETY: this is the layout that it was allocated with, and its last use is over.
+                unsafe { alloc::dealloc(block.address(), block.layout) };
+            }
+        });
+    }
+}

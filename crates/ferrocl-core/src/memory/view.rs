@@ -1,0 +1,130 @@
+//! A byte range of an allocation: what buffers, slices, images and pipes are made of.
+
+#![allow(unsafe_code)]
+
+use std::ops::{Bound, Range};
+use std::sync::{Arc, OnceLock};
+
+use ferrocl_info::constants::{BufferCreateType, ErrorCode};
+use ferrocl_info::sys::cl_buffer_region;
+use ferrocl_info::{MemHandle, create};
+
+use super::Allocation;
+use crate::error::Attempt;
+use crate::order::{Access, Mode};
+use crate::scope::with_current_of;
+use crate::{Error, Queue, Result};
+
+#[derive(Clone)]
+pub(crate) struct View {
+    pub allocation: Arc<Allocation>,
+    pub offset: usize,
+    pub size: usize,
+    /// Whether the allocation's own object stands for this view.
+    is_whole: bool,
+    /// A sub-buffer, made when a kernel first needs it, or an image over the allocation.
+    own: OnceLock<MemHandle>,
+}
+
+impl View {
+    pub fn whole(allocation: Arc<Allocation>, size: usize) -> Self {
+        Self { allocation, offset: 0, size, is_whole: true, own: OnceLock::new() }
+    }
+
+    /// The same bytes, seen through another memory object.
+    pub fn through(&self, object: MemHandle) -> Self {
+        Self { is_whole: false, own: object.into(), ..self.clone() }
+    }
+
+    /// `bytes` lie within this view.
+    pub fn part(&self, bytes: Range<usize>) -> Self {
+        if bytes == (0..self.size) {
+            return self.clone();
+        }
+        let (offset, size) = (self.offset + bytes.start, bytes.len());
+        Self { allocation: self.allocation.clone(), offset, size, is_whole: false, own: OnceLock::new() }
+    }
+
+    /// The part that holds `range`, counted in elements of `element` bytes.
+    pub fn elements(&self, range: (Bound<usize>, Bound<usize>), element: usize) -> Result<Self> {
+        let len = self.size / element;
+        let start = match range.0 {
+            Bound::Included(start) => start as u128,
+            Bound::Excluded(start) => start as u128 + 1,
+            Bound::Unbounded => 0,
+        };
+        let end = match range.1 {
+            Bound::Included(end) => end as u128 + 1,
+            Bound::Excluded(end) => end as u128,
+            Bound::Unbounded => len as u128,
+        };
+        if start > end || end > len as u128 {
+            return Err(Error::invalid(format!(
+                "the range {start}..{end} is not within a buffer of {len} elements"
+            )));
+        }
+        Ok(self.part(start as usize * element..end as usize * element))
+    }
+
+    #[inline]
+    pub fn access(&self, mode: Mode) -> Access<'_> {
+        Access { allocation: &self.allocation, bytes: self.offset..self.offset + self.size, mode }
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.allocation, &other.allocation)
+            && self.offset <= other.offset
+            && other.offset + other.size <= self.offset + self.size
+    }
+
+    /// What the first byte's address is known to be a multiple of.
+    pub fn alignment(&self) -> usize {
+        1 << (self.allocation.alignment | self.offset).trailing_zeros()
+    }
+
+    /// The address of the first byte, if this is shared virtual memory.
+    #[inline]
+    pub fn address(&self) -> Option<*mut u8> {
+        self.allocation.shared().map(|block| block.address().wrapping_add(self.offset))
+    }
+
+    /// A memory object that starts at this view's first byte.
+    #[inline]
+    pub fn object(&self) -> Result<&MemHandle> {
+        match self.own.get() {
+            Some(own) => Ok(own),
+            // A sub-buffer cannot be empty, and nothing may be read through this one anyway.
+            None if self.is_whole || self.size == 0 => self.allocation.object(),
+            None => self.sub_buffer().map(|made| self.own.get_or_init(|| made)),
+        }
+    }
+
+    #[cold]
+    fn sub_buffer(&self) -> Result<MemHandle> {
+        let Self { offset, size, .. } = *self;
+        let alignment = self.allocation.home.context().shared().limits.base_alignment;
+        if offset % alignment != 0 {
+            let message = format!(
+                "a slice for a kernel must start at a multiple of {alignment} bytes on this device, \
+                 and this one starts at byte {offset}; `FromStart` passes any slice"
+            );
+            return Err(Error::misuse(ErrorCode::MisalignedSubBufferOffset, message));
+        }
+        let parent = self.allocation.object()?;
+        let (platform, kind) = (parent.platform(), BufferCreateType::Region.code());
+        let region = cl_buffer_region { origin: offset, size };
+        // SAFETY: the region lies within the parent, and the new reference is ours.
+        unsafe {
+            create!(platform, clCreateSubBuffer(parent.as_raw(), 0, kind, (&raw const region).cast()))
+                .map(|raw| MemHandle::from_raw(platform, raw))
+        }
+        .attempting(|| format!("make a sub-buffer of {size} bytes at byte {offset}"))
+    }
+
+    /// Calls `body` with the scope's queue if that is of this context, else the one that made it.
+    #[inline]
+    pub fn on_queue<T>(&self, body: impl FnOnce(&Queue) -> T) -> T {
+        let home = &self.allocation.home;
+        with_current_of(home.context(), |queue| body(queue.unwrap_or(home)))
+    }
+}

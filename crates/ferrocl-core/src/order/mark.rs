@@ -1,0 +1,162 @@
+//! One enqueued command, and how to learn its true outcome.
+
+#![allow(unsafe_code)]
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use ferrocl_info::constants::{ErrorCode, EventInfo, ExecutionStatus, decode_error};
+use ferrocl_info::{EventHandle, call};
+use parking_lot::Mutex;
+
+use super::{Failure, Gate, Gates};
+use crate::{Error, Result};
+
+/// Failures that belong to a whole context.
+#[derive(Default)]
+pub(crate) struct Health {
+    faults: AtomicU32,
+    last_fault: Mutex<Option<Arc<Gate>>>,
+    panics: Mutex<Vec<String>>,
+}
+
+impl Health {
+    /// How often the device itself has failed a command.
+    #[inline]
+    pub fn faults(&self) -> u32 {
+        self.faults.load(Ordering::Acquire)
+    }
+
+    /// OpenCL leaves a context's state undefined after a fault, so all its memory turns suspect.
+    #[cold]
+    pub fn record_fault(&self, status: i32) -> Arc<Gate> {
+        let cause = format!(
+            "the device failed a command with {} ({status}); a kernel that goes out of bounds is \
+             the usual reason, and most devices then need a new context",
+            decode_error(status)
+        );
+        let gate = Gate::failed(Failure { cause, status });
+        *self.last_fault.lock() = Some(gate.clone());
+        self.faults.fetch_add(1, Ordering::Release);
+        gate
+    }
+
+    /// The latest fault, if there were more than `seen`.
+    pub fn fault_since(&self, seen: u32) -> Option<Arc<Gate>> {
+        if self.faults() == seen { None } else { self.last_fault.lock().clone() }
+    }
+
+    pub fn record_panic(&self, message: String) {
+        self.panics.lock().push(message);
+    }
+
+    pub fn report_panics(&self) -> Result<()> {
+        let panics = std::mem::take(&mut *self.panics.lock());
+        if panics.is_empty() { Ok(()) } else { Err(Error::Panicked(panics.join("; "))) }
+    }
+}
+
+/// A command's event, with what the host knows of its fate.
+pub(crate) struct Mark {
+    pub event: EventHandle,
+    /// The queue's id; none for a user event or a foreign one.
+    pub lane: Option<u64>,
+    pub gates: Gates,
+    pub health: Arc<Health>,
+    faults_before: u32,
+    /// Set once the command is over: the fault that ended it, if any.
+    ended: OnceLock<Option<Arc<Gate>>>,
+}
+
+impl Mark {
+    pub fn new(
+        event: EventHandle,
+        lane: Option<u64>,
+        gates: Gates,
+        health: &Arc<Health>,
+    ) -> Arc<Self> {
+        let (health, faults_before) = (health.clone(), health.faults());
+        Arc::new(Self { event, lane, gates, health, faults_before, ended: OnceLock::new() })
+    }
+
+    /// Blocks until the driver is done with the command, and so with the memory that it used.
+    pub fn wait_until_over(&self) -> &Option<Arc<Gate>> {
+        if let Some(ended) = self.ended.get() {
+            return ended;
+        }
+        self.gates.wait_until_released();
+        let failed = wait_until_over(&self.event).err();
+        self.ended.get_or_init(|| {
+            let earlier = self.health.fault_since(self.faults_before);
+            earlier.or_else(|| failed.map(|status| self.health.record_fault(status)))
+        })
+    }
+
+    /// Waits, and reports a failure as "`what` because …".
+    pub fn wait(&self, what: impl Fn() -> String) -> Result<()> {
+        let fault = self.wait_until_over();
+        self.gates.report(&what)?;
+        fault.iter().try_for_each(|gate| gate.report(&what))
+    }
+
+    /// The driver's status, where a failure known to the host overrides "complete".
+    pub fn status(&self) -> ferrocl_info::Result<i32> {
+        let status = raw_status(&self.event)?;
+        let failure = self.gates.failure().or_else(|| self.ended.get()?.as_ref()?.failure());
+        Ok(failure.filter(|_| status == 0).map_or(status, |failure| failure.status))
+    }
+
+    /// Whether the command is known to have reached `status`, or to have failed.
+    pub fn has_reached(&self, status: ExecutionStatus) -> bool {
+        self.ended.get().is_some()
+            || !self.gates.are_blocking()
+                && raw_status(&self.event).is_ok_and(|now| now <= status.code())
+    }
+
+    /// Whether the driver ran the command to its end, so that nothing need wait for it.
+    pub fn is_complete(&self) -> bool {
+        match self.ended.get() {
+            Some(fault) => fault.is_none(),
+            None => !self.gates.are_blocking() && raw_status(&self.event).is_ok_and(|s| s == 0),
+        }
+    }
+}
+
+fn raw_status(event: &EventHandle) -> ferrocl_info::Result<i32> {
+    let mut status = 0i32;
+    let (query, value) = (EventInfo::CommandExecutionStatus.code(), (&raw mut status).cast());
+    // SAFETY: the handle keeps the event alive, and this query fills one `cl_int`.
+    unsafe {
+        call!(
+            event.platform(),
+            clGetEventInfo(event.as_raw(), query, size_of::<i32>(), value, std::ptr::null_mut())
+        )?;
+    }
+    Ok(status)
+}
+
+/// Waits for `event`; the error is the command's negative status.
+///
+/// Callers lend the driver memory until this returns, so a wait that is merely refused is tried
+/// again for as long as the command is seen to be pending.
+pub(crate) fn wait_until_over(event: &EventHandle) -> Result<(), i32> {
+    const UNANSWERED_TRIES: u32 = 1000;
+    let mut unanswered = 0;
+    loop {
+        // SAFETY: the list is one event, which the handle keeps alive.
+        let waited = unsafe { call!(event.platform(), clWaitForEvents(1, &event.as_raw())) };
+        let Err(error) = waited else { return Ok(()) };
+        match raw_status(event) {
+            Ok(status) if status < 0 => return Err(status),
+            Ok(status) if status > 0 => {}
+            _ => unanswered += 1,
+        }
+        let dependency_failed = error.code() == Some(ErrorCode::ExecStatusErrorForEventsInWaitList);
+        // NVIDIA reports a faulting kernel with a code of its own, and keeps doing so.
+        if dependency_failed || error.code().is_none() || unanswered == UNANSWERED_TRIES {
+            return Err(error.raw_code().unwrap_or(ErrorCode::OutOfResources.code()));
+        }
+        std::thread::sleep(Duration::from_micros(100));
+    }
+}

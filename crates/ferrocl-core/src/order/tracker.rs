@@ -1,0 +1,193 @@
+//! A context's ordering state: whether it is tracked, its queues, and waiting for them.
+
+#![allow(unsafe_code)]
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use ferrocl_info::{QueueHandle, call};
+use parking_lot::Mutex;
+
+use super::lane::Lane;
+use super::{Gates, Health, History, Mark, Slot};
+use crate::error::Attempt;
+use crate::queue::QueueCore;
+use crate::quirks::Quirks;
+use crate::Result;
+
+/// Whether a wait includes commands that are behind a user event that is still unset.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Patience {
+    Everything,
+    Runnable,
+}
+
+pub(crate) struct Tracker {
+    /// Held across each enqueue, which never blocks, and never across a wait.
+    pub(super) state: Mutex<State>,
+    /// Changed only under `state`'s lock, once.
+    tracked: AtomicBool,
+    pub health: Arc<Health>,
+    pub quirks: Quirks,
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    /// The id of the queue whose commands need no events, while there is one.
+    pub sole: Option<u64>,
+    /// Whether that queue was given work since it was last seen to be empty.
+    pub sole_is_busy: bool,
+    /// Follows all the commands from before tracking began.
+    pub start: Option<Arc<Mark>>,
+    pub lanes: Vec<Lane>,
+}
+
+impl State {
+    pub fn lane(&mut self, id: u64) -> Option<&mut Lane> {
+        self.lanes.iter_mut().find(|lane| lane.id == id)
+    }
+}
+
+impl Tracker {
+    pub fn new(quirks: Quirks) -> Self {
+        Self { state: Mutex::default(), tracked: false.into(), health: Arc::default(), quirks }
+    }
+
+    pub fn is_tracked(&self) -> bool {
+        self.tracked.load(Ordering::Acquire)
+    }
+
+    pub fn new_history(&self) -> History {
+        History::new(self.is_tracked(), &self.health)
+    }
+
+    /// Tracks every command from now on.
+    pub fn track(&self) -> Result<()> {
+        self.track_locked(&mut self.state.lock())
+    }
+
+    fn track_locked(&self, state: &mut State) -> Result<()> {
+        if let Some(lane) = state.sole.and_then(|id| state.lane(id)) {
+            let marker = Slot::marker_on(&lane.handle)
+                .attempting(|| "start ordering commands across queues".into())?;
+            let start = Mark::new(marker, Some(lane.id), Gates::default(), &self.health);
+            lane.record(&start, false);
+            state.start = Some(start);
+        }
+        state.sole = None;
+        self.tracked.store(true, Ordering::Release);
+        Ok(())
+    }
+
+    /// Registers `queue`, starts tracking if it now must, and returns the queue's lane.
+    pub(super) fn admit(&self, state: &mut State, queue: &Arc<QueueCore>) -> Result<usize> {
+        if !self.is_tracked() {
+            let alone = queue.in_order && state.sole.is_none_or(|id| id == queue.id);
+            if alone && self.health.faults() == 0 {
+                state.sole = Some(queue.id);
+            } else {
+                self.track_locked(state)?;
+            }
+        }
+        Ok(state.lanes.iter().position(|lane| lane.id == queue.id).unwrap_or_else(|| {
+            state.lanes.retain(|lane| !lane.is_abandoned());
+            state.lanes.push(Lane::new(queue));
+            state.lanes.len() - 1
+        }))
+    }
+
+    /// Whether a blocking call on queue `id` needs no event: its own return says all there is.
+    /// The caller's borrow keeps conflicting commands away until then, so it needs no lock either.
+    #[inline]
+    pub fn may_block_on(&self, id: u64) -> bool {
+        !self.quirks.runs_in_caller
+            && self.health.faults() == 0
+            && self.state.lock().sole == Some(id)
+    }
+
+    /// Runs `body` under the lock that launches set their arguments under.
+    pub fn exclusively<T>(&self, body: impl FnOnce() -> T) -> T {
+        let _state = self.state.lock();
+        body()
+    }
+
+    pub fn is_blocked(&self, id: u64) -> bool {
+        self.is_tracked() && self.state.lock().lane(id).is_some_and(|lane| lane.is_blocked())
+    }
+
+    pub fn flush(&self, queue: &QueueHandle, id: u64) -> ferrocl_info::Result<()> {
+        // There a flush is a wait, so no gate may get in the way between the check and the call.
+        let mut held = self.quirks.runs_in_caller.then(|| self.state.lock());
+        if held.as_mut().and_then(|state| state.lane(id)).is_some_and(|lane| lane.is_blocked()) {
+            return Ok(());
+        }
+        // SAFETY: the handle keeps the queue alive.
+        unsafe { call!(queue.platform(), clFlush(queue.as_raw())) }
+    }
+
+    /// Makes sure that the command behind `mark` will run without anybody waiting for it.
+    pub fn flush_for(&self, mark: &Mark) -> ferrocl_info::Result<()> {
+        let Some(id) = mark.lane else { return Ok(()) };
+        let queue = self.state.lock().lane(id).map(|lane| lane.handle.clone());
+        queue.map_or(Ok(()), |queue| self.flush(&queue, id))
+    }
+
+    /// Waits for queue `id`, and reports what failed on it unseen.
+    pub fn finish(&self, queue: &QueueHandle, id: u64, patience: Patience) -> Result<()> {
+        let what = || "could not finish the queue's work".to_owned();
+        let faults = self.health.faults();
+        let mut state = self.state.lock();
+        let mut marks = state.lane(id).map(|lane| lane.outstanding.clone()).unwrap_or_default();
+        let blocked = marks.iter().any(|mark| mark.gates.are_blocking());
+        let Quirks { runs_in_caller, finish_returns_early, .. } = self.quirks;
+        if state.sole == Some(id) {
+            state.sole_is_busy = false;
+        }
+        // A marker also covers what other libraries enqueued through the raw handle.
+        let by_marker = self.is_tracked() || runs_in_caller || finish_returns_early;
+        if by_marker && !blocked {
+            let marker = Slot::marker_on(queue).attempting(|| "finish the queue".into())?;
+            marks.push(Mark::new(marker, Some(id), Gates::default(), &self.health));
+        }
+        drop(state);
+
+        if !by_marker {
+            // SAFETY: the handle keeps the queue alive.
+            if let Err(error) = unsafe { call!(queue.platform(), clFinish(queue.as_raw())) } {
+                let fault = self.health.record_fault(error.raw_code().unwrap_or(i32::MIN));
+                return fault.report(what);
+            }
+        }
+        for mark in marks {
+            if patience == Patience::Everything || !mark.gates.are_blocking() {
+                mark.wait_until_over();
+            }
+        }
+        self.health.fault_since(faults).iter().try_for_each(|fault| fault.report(what))?;
+        if by_marker {
+            self.state.lock().lane(id).map_or(Ok(()), |lane| lane.report_unseen_failures())?;
+        }
+        Ok(())
+    }
+
+    /// Whether any command may still be running. Makes no driver call.
+    pub fn may_be_busy(&self) -> bool {
+        self.is_tracked() || self.state.try_lock().is_none_or(|state| state.sole_is_busy)
+    }
+
+    /// Waits for all the work that can run, on every queue, and leaves failures unreported.
+    pub fn drain(&self) {
+        let mut state = self.state.lock();
+        let mut marks: Vec<_> = state.lanes.iter().flat_map(|l| l.outstanding.clone()).collect();
+        if let Some(id) = state.sole.filter(|_| state.sole_is_busy)
+            && let Some(lane) = state.lane(id)
+            && let Ok(marker) = Slot::marker_on(&lane.handle)
+        {
+            marks.push(Mark::new(marker, Some(id), Gates::default(), &self.health));
+        }
+        drop(state);
+        for mark in marks.iter().filter(|mark| !mark.gates.are_blocking()) {
+            mark.wait_until_over();
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Command queues.
+
+mod create;
+mod device_side;
+mod events;
+mod external;
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use ferrocl_info::{Device, QueueHandle};
+
+pub(crate) use create::create_queue;
+pub use device_side::DeviceQueue;
+use events::Extras;
+
+use crate::error::Attempt;
+use crate::memory::Allocation;
+use crate::order::Patience;
+use crate::{Context, Result, Scope};
+
+/// A stream of commands for one device.
+///
+/// Every operation of the library is a method here; the forms without a queue, such as
+/// [`BufferSlice::write`](crate::BufferSlice::write), call these on the queue of the current scope.
+/// Commands that use the same buffer take effect in program order, whichever queues they are on.
+/// Clones refer to the same queue. Its queries are those of [`QueueHandle`].
+///
+/// ```
+/// use ferrocl_core::{Context, Queue, constants::QueueProperties};
+///
+/// let context = Context::builder().build()?;
+/// let first = context.default_queue()?;
+/// let second = Queue::new(&context, first.device(), QueueProperties::empty())?;
+/// let mut numbers = first.zeros::<u32>(3)?;
+/// first.fill(&mut numbers, 7)?;
+/// assert_eq!(second.to_vec(&numbers)?, [7, 7, 7]);
+/// # Ok::<(), ferrocl_core::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Queue {
+    core: Arc<QueueCore>,
+    context: Context,
+    extras: Option<Arc<Extras>>,
+}
+
+/// A queue without its context, so that the context can hold it.
+pub(crate) struct QueueCore {
+    pub id: u64,
+    pub handle: QueueHandle,
+    pub device: Device,
+    pub in_order: bool,
+    pub profiling: bool,
+}
+
+impl Queue {
+    /// The queue of the current scope.
+    pub fn current() -> Result<Self> {
+        Scope::current().map(|scope| scope.queue().clone())
+    }
+
+    pub(crate) fn from_core(context: Context, core: Arc<QueueCore>) -> Self {
+        Self { core, context, extras: None }
+    }
+
+    /// The queue's context.
+    #[doc(alias = "CL_QUEUE_CONTEXT")]
+    #[inline]
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// The device that runs the commands.
+    #[doc(alias = "CL_QUEUE_DEVICE")]
+    #[inline]
+    pub fn device(&self) -> &Device {
+        &self.core.device
+    }
+
+    /// Sends the commands so far to the device, without waiting for them.
+    #[doc(alias = "clFlush")]
+    pub fn flush(&self) -> Result<()> {
+        self.context.tracker().flush(self, self.core.id).attempting(|| "flush the queue".into())
+    }
+
+    /// Waits for every command so far, and reports a failure or a callback's panic that no other
+    /// call has reported.
+    #[doc(alias = "clFinish")]
+    pub fn finish(&self) -> Result<()> {
+        self.wait(Patience::Everything)
+    }
+
+    pub(crate) fn wait(&self, patience: Patience) -> Result<()> {
+        let tracker = self.context.tracker();
+        tracker.finish(self, self.core.id, patience)?;
+        tracker.health.report_panics()
+    }
+
+    /// The same queue on [`Context::unowned`], for making what [`Context::local`] stores.
+    pub fn unowned(&self) -> Self {
+        Self::from_core(self.context.unowned(), self.core.clone())
+    }
+
+    /// The same queue, without a wait list or a capture.
+    pub(crate) fn bare(&self) -> Self {
+        Self::from_core(self.context.clone(), self.core.clone())
+    }
+
+    #[inline]
+    pub(crate) fn core(&self) -> &Arc<QueueCore> {
+        &self.core
+    }
+
+    #[inline]
+    pub(crate) fn owns(&self, allocation: &Allocation) -> bool {
+        allocation.home.context == self.context
+    }
+}
+
+impl Deref for Queue {
+    type Target = QueueHandle;
+
+    #[inline]
+    fn deref(&self) -> &QueueHandle {
+        &self.core.handle
+    }
+}
+
+impl PartialEq for Queue {
+    fn eq(&self, other: &Self) -> bool {
+        self.core.id == other.core.id
+    }
+}
+
+impl Eq for Queue {}
+
+impl fmt::Debug for Queue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Queue")
+            .field("device", self.device())
+            .field("in_order", &self.core.in_order)
+            .finish_non_exhaustive()
+    }
+}

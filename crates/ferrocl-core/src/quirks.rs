@@ -1,0 +1,37 @@
+//! The few driver faults that no portable rule avoids. Everything else is one rule for all.
+
+use ferrocl_info::Device;
+
+/// How a driver departs from the specification.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Quirks {
+    /// Oclgrind has no thread of its own: it runs commands inside a flush or a wait, and spins
+    /// there until every user event in the way is set.
+    pub runs_in_caller: bool,
+    /// rusticl's `clFinish` ignores work that was already flushed.
+    pub finish_returns_early: bool,
+    /// rusticl maps a buffer by copying it.
+    pub maps_by_copying: bool,
+    /// Images over a buffer crash PoCL before 4.0 and hold wrong data on rusticl 22.
+    pub broken_buffer_images: bool,
+}
+
+impl Quirks {
+    pub fn of(device: &Device) -> ferrocl_info::Result<Self> {
+        let driver = device.driver_version()?;
+        let major: u32 = driver.split('.').next().and_then(|n| n.parse().ok()).unwrap_or(0);
+        Ok(match device.platform().name()?.as_str() {
+            "Oclgrind" => Self { runs_in_caller: true, ..Self::default() },
+            "rusticl" => Self {
+                finish_returns_early: true,
+                maps_by_copying: true,
+                broken_buffer_images: major < 23,
+                ..Self::default()
+            },
+            "Portable Computing Language" => {
+                Self { broken_buffer_images: major < 4, ..Self::default() }
+            }
+            _ => Self::default(),
+        })
+    }
+}

@@ -1,0 +1,136 @@
+//! A timeline of every launch, transfer and build, for [Perfetto](https://ui.perfetto.dev).
+//!
+//! Set `FERROCL_TRACE=run.json`, or call [`start`]. The file is in the Chrome trace format, with one
+//! track for each queue. Commands are written as they end, so memory use does not grow with the
+//! length of the run. Device times need a queue that was made during the trace, as a scope's is;
+//! on an older queue a command appears at the time that it was enqueued.
+//!
+//! ```
+//! use ferrocl_core::{Buffer, trace, with_default};
+//!
+//! let path = std::env::temp_dir().join(format!("ferrocl-{}.json", std::process::id()));
+//! let recording = trace::start(&path)?;
+//! with_default(|| Buffer::<f32>::zeros(1024)?.to_vec())?;
+//! let summary = recording.finish()?;
+//! assert!(summary.entries().iter().any(|entry| entry.name == "read" && entry.bytes == 4096));
+//! println!("{summary}");
+//! # std::fs::remove_file(path).unwrap();
+//! # Ok::<(), ferrocl_core::Error>(())
+//! ```
+
+mod file;
+mod recorder;
+mod summary;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
+use self::recorder::Recorder;
+pub use self::summary::{Entry, Summary};
+use crate::order::{Label, Mark};
+use crate::{Error, Queue, Result};
+
+static IS_ON: AtomicBool = AtomicBool::new(false);
+static RECORDER: Mutex<Option<Recorder>> = Mutex::new(None);
+/// Whether `FERROCL_TRACE` has been looked at, and whether it started the trace.
+static FROM_ENVIRONMENT: Mutex<Option<bool>> = Mutex::new(None);
+
+/// A trace in progress. Dropping it ends the trace too, without a summary.
+#[derive(Debug)]
+#[must_use = "the trace ends when this is dropped"]
+pub struct Recording(());
+
+/// Starts to record the whole process's work to the file at `path`.
+pub fn start(path: impl AsRef<Path>) -> Result<Recording> {
+    let mut recorder = RECORDER.lock();
+    if recorder.is_some() {
+        return Err(Error::invalid("a trace is already being recorded"));
+    }
+    *recorder = Some(Recorder::create(path.as_ref())?);
+    IS_ON.store(true, Ordering::Relaxed);
+    Ok(Recording(()))
+}
+
+impl Recording {
+    /// Waits for the recorded commands, completes the file, and sums up the time spent.
+    pub fn finish(self) -> Result<Summary> {
+        std::mem::forget(self);
+        stop()
+    }
+}
+
+impl Drop for Recording {
+    fn drop(&mut self) {
+        let _ = stop();
+    }
+}
+
+fn stop() -> Result<Summary> {
+    let mut slot = RECORDER.lock();
+    IS_ON.store(false, Ordering::Relaxed);
+    let recorder = slot.take();
+    drop(slot);
+    recorder.map_or(Ok(Summary::default()), Recorder::finish)
+}
+
+pub(crate) fn start_from_environment() -> Result<()> {
+    let mut started = FROM_ENVIRONMENT.lock();
+    if started.is_none() {
+        let path = std::env::var_os("FERROCL_TRACE").filter(|path| !path.is_empty() && !is_on());
+        *started = Some(path.map(start).transpose()?.map(std::mem::forget).is_some());
+    }
+    Ok(())
+}
+
+/// Completes the file at exit. A trace that the environment asked for also prints its summary.
+pub(crate) fn finish_at_exit() {
+    use std::io::Write;
+    let outcome = stop();
+    if *FROM_ENVIRONMENT.lock() == Some(true) {
+        let text = outcome.map_or_else(|error| error.to_string(), |summary| summary.to_string());
+        let _ = writeln!(std::io::stderr(), "{text}");
+    }
+}
+
+#[inline]
+pub(crate) fn is_on() -> bool {
+    IS_ON.load(Ordering::Relaxed)
+}
+
+/// The time, if a trace wants it.
+#[inline]
+pub(crate) fn now() -> Option<Instant> {
+    is_on().then(Instant::now)
+}
+
+fn record(started: Option<Instant>, add: impl FnOnce(&mut Recorder, Instant)) {
+    if let Some(started) = started
+        && let Some(recorder) = &mut *RECORDER.lock()
+    {
+        add(recorder, started);
+    }
+}
+
+/// A command that was enqueued at `started`.
+pub(crate) fn command(queue: &Queue, label: Label<'_>, mark: &Arc<Mark>, started: Option<Instant>) {
+    record(started, |recorder, started| recorder.command(queue, label, mark, started));
+}
+
+/// Part of a queue's work that the host did, from `started` until now.
+pub(crate) fn host_span(queue: &Queue, label: Label<'_>, started: Option<Instant>) {
+    record(started, |recorder, started| recorder.host_span(queue, label, started));
+}
+
+/// A build that lasted from `started` until now.
+pub(crate) fn build(name: impl FnOnce() -> String, started: Option<Instant>) {
+    record(started, |recorder, started| recorder.build(name(), started));
+}
+
+/// Writes what has ended, so that the file is complete even if the process is killed next.
+pub(crate) fn save() {
+    record(now(), |recorder, _| recorder.save());
+}

@@ -1,0 +1,101 @@
+//! Transfers that go on after the call returns.
+
+#![allow(unsafe_code)]
+
+use std::sync::Arc;
+use std::sync::mpsc::channel;
+
+use ferrocl_info::EventHandle;
+use ferrocl_info::constants::ExecutionStatus;
+
+use super::staging::Route;
+use super::{Transfer, staged};
+use crate::background::{self, watch};
+use crate::error::Attempt;
+use crate::memory::{View, pool};
+use crate::order::{Mark, Mode, Slot, wait_until_over};
+use crate::{Event, Queue, Result, UserEvent};
+
+impl Queue {
+    /// Starts `transfer`, which uses `view` as `mode` says. After an error, nothing was started.
+    ///
+    /// # Safety
+    ///
+    /// The box lies within both sides, and the host's stays lent until the event's command is over.
+    pub(crate) unsafe fn start_transfer(&self, view: &View, mode: Mode, transfer: Transfer) -> Result<Event> {
+        if transfer.bytes() == 0 {
+            return self.marker();
+        }
+        view.allocation.check_host_may(transfer.upload)?;
+        let route = self.context().shared().staging.route(self, &transfer);
+        // With several devices, a driver may order the pieces behind the commands that await them.
+        let mark = if route == Route::Staged && self.context().devices().len() == 1 {
+            // SAFETY: the caller's promise is the same.
+            unsafe { self.start_staged(view, mode, transfer)? }
+        } else {
+            // SAFETY: the caller lends the host's side for long enough.
+            let enqueue = &mut |slot: Slot<'_>| unsafe { transfer.enqueue(slot, false) };
+            self.submit_marked(transfer.label(), &[view.access(mode)], None, enqueue)?
+        };
+        if route == Route::PlainWhilePinning {
+            let (queue, bytes) = (self.unowned(), transfer.bytes());
+            let pin = move || staged::pin_in_background(&queue, bytes);
+            let _ = watch::when(self.context(), &mark, ExecutionStatus::Complete, pin);
+        }
+        // Work that nobody flushes would start only when it is waited for, and overlap nothing.
+        if !self.context().tracker().quirks.runs_in_caller {
+            let _ = self.flush();
+        }
+        Ok(Event::new(self.context(), mark))
+    }
+
+    /// The queue gets two markers. A thread moves the pieces once the first is reached, and the second
+    /// waits for that thread, so the transfer keeps its place in program order.
+    unsafe fn start_staged(&self, view: &View, mode: Mode, transfer: Transfer) -> Result<Arc<Mark>> {
+        let moved = UserEvent::create_raw(self.context())?;
+        let (hand_over, job) = channel::<(EventHandle, Arc<Mark>)>();
+        let (queue, signal, allocation) = (self.unowned(), moved.clone(), view.allocation.clone());
+        let started = background::spawn("transfer", move || {
+            if let Ok((turn, mark)) = job.recv() {
+                mark.gates.wait_until_released();
+                // SAFETY: the second marker holds conflicting commands and the owner back until `signal`.
+                unsafe { move_in_turn(&queue, &turn, transfer) };
+            }
+            drop(allocation);
+            let _ = UserEvent::complete_raw(&signal);
+        });
+        let mut turn = None;
+        let mark = self.submit_marked(transfer.staged_label(), &[view.access(mode)], None, &mut |slot| {
+            if started.is_err() {
+                // SAFETY: the caller lends the host's side for long enough.
+                return unsafe { transfer.enqueue(slot, false) };
+            }
+            turn = Some(slot.with_event(Slot::marker)?);
+            slot.after(&[moved.as_raw()]).marker()
+        })?;
+        if let Some(turn) = turn {
+            let _ = hand_over.send((turn, mark.clone()));
+        }
+        Ok(mark)
+    }
+}
+
+/// # Safety
+///
+/// As for `staged::run`, from the moment that `turn` completes.
+unsafe fn move_in_turn(queue: &Queue, turn: &EventHandle, transfer: Transfer) {
+    let context = queue.context();
+    if let Err(status) = wait_until_over(turn) {
+        context.tracker().health.record_fault(status);
+        return;
+    }
+    // SAFETY: the caller's promise is the same, and the plain call blocks.
+    let moved = unsafe { staged::run(queue, transfer) }.or_else(|_| {
+        let service = context.shared().staging.service_queue(context, queue.device())?;
+        // SAFETY: as above.
+        pool::making_room_without_waiting(|| {
+            unsafe { transfer.enqueue(Slot::on(&service), true) }.attempting(|| transfer.label().to_string())
+        })
+    });
+    let _ = moved.inspect_err(|error| queue.spoil(error));
+}
