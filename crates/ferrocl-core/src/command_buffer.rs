@@ -7,7 +7,9 @@ use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
 use ferrocl_info::constants::{ErrorCode, QueueProperties};
-use ferrocl_info::sys::{CommandBufferApi, LegacyRecordApi, RecordApi, cl_command_buffer_khr, cl_sync_point_khr};
+use ferrocl_info::sys::{
+    CommandBufferApi, LegacyRecordApi, RecordApi, cl_command_buffer_khr, cl_sync_point_khr,
+};
 use ferrocl_info::{call, create};
 
 use crate::error::{Attempt, require};
@@ -85,14 +87,27 @@ impl Queue {
         let (platform, device) = (self.platform(), self.device());
         let revision = device.extension_version("cl_khr_command_buffer").ok().flatten();
         let revision = revision.ok_or_else(|| Error::unsupported("command buffers", device))?;
-        let required = device.command_buffer_required_queue_properties_khr().unwrap_or(QueueProperties::empty());
-        require(self.properties()?.contains(required), &format!("command buffers without {required}"), device)?;
+        let required = device
+            .command_buffer_required_queue_properties_khr()
+            .unwrap_or(QueueProperties::empty());
+        require(
+            self.properties()?.contains(required),
+            &format!("command buffers without {required}"),
+            device,
+        )?;
         let api = platform.extension::<CommandBufferApi>();
         // SAFETY: the list is one live queue, whose device has the extension.
-        let raw = unsafe { create!(platform, api.clCreateCommandBufferKHR(1, &self.as_raw(), null())) }
-            .attempting(|| "create a command buffer".into())?;
+        let raw =
+            unsafe { create!(platform, api.clCreateCommandBufferKHR(1, &self.as_raw(), null())) }
+                .attempting(|| "create a command buffer".into())?;
         let commands = CommandBuffer {
-            raw, api, queue: self.bare(), uses: Vec::new(), _kept: Vec::new(), is_empty: true, last_replay: None,
+            raw,
+            api,
+            queue: self.bare(),
+            uses: Vec::new(),
+            _kept: Vec::new(),
+            is_empty: true,
+            last_replay: None,
         };
         let recording = match revision >= RecordApi::FIRST_REVISION {
             true => Recording::Current(platform.extension()),
@@ -112,7 +127,10 @@ impl Queue {
     #[doc(alias = "clEnqueueCommandBufferKHR")]
     pub fn replay(&self, commands: &mut CommandBuffer) -> Result<()> {
         if *self != commands.queue {
-            return Err(Error::misuse(ErrorCode::InvalidCommandQueue, "the commands were recorded for another queue"));
+            return Err(Error::misuse(
+                ErrorCode::InvalidCommandQueue,
+                "the commands were recorded for another queue",
+            ));
         }
         if commands.is_empty {
             return self.submit_nothing();
@@ -123,16 +141,30 @@ impl Queue {
         let CommandBuffer { raw, api, ref uses, .. } = *commands;
         let accesses: Vec<_> = uses.iter().map(|(view, mode)| view.access(*mode)).collect();
         let mut is_mapped = false;
-        let mark = self.submit_marked(Label::Other("replay a command buffer"), &accesses, None, &mut |s| {
-            is_mapped = uses.iter().any(|(view, _)| view.allocation.is_mapped());
-            if is_mapped {
-                return Err(ferrocl_info::Error::call("clEnqueueCommandBufferKHR", ErrorCode::InvalidOperation.code()));
-            }
-            // SAFETY: its memory is alive and not mapped, and whoever recorded a launch vouched for it.
-            unsafe { call!(s.platform, api.clEnqueueCommandBufferKHR(0, null_mut(), raw, s.count, s.list, s.event)) }
-        });
+        let mark = self.submit_marked(
+            Label::Other("replay a command buffer"),
+            &accesses,
+            None,
+            &mut |s| {
+                is_mapped = uses.iter().any(|(view, _)| view.allocation.is_mapped());
+                if is_mapped {
+                    return Err(ferrocl_info::Error::call(
+                        "clEnqueueCommandBufferKHR",
+                        ErrorCode::InvalidOperation.code(),
+                    ));
+                }
+                // SAFETY: its memory is alive and not mapped, and whoever recorded a launch vouched for it.
+                unsafe {
+                    call!(
+                        s.platform,
+                        api.clEnqueueCommandBufferKHR(0, null_mut(), raw, s.count, s.list, s.event)
+                    )
+                }
+            },
+        );
         if is_mapped {
-            let message = "a buffer of the recorded commands is mapped; replay them after `with_mapped`";
+            let message =
+                "a buffer of the recorded commands is mapped; replay them after `with_mapped`";
             return Err(Error::misuse(ErrorCode::InvalidOperation, message));
         }
         commands.last_replay = Some(mark?);
@@ -159,7 +191,12 @@ impl Recorder {
     ///
     /// As for [`Queue::launch`], at every replay, whatever the buffers hold by then.
     #[doc(alias = "clCommandNDRangeKernelKHR")]
-    pub unsafe fn launch(&mut self, kernel: &Kernel, size: impl Into<WorkSize>, args: impl Args) -> Result<()> {
+    pub unsafe fn launch(
+        &mut self,
+        kernel: &Kernel,
+        size: impl Into<WorkSize>,
+        args: impl Args,
+    ) -> Result<()> {
         let mut size = size.into();
         args.with_values(|values| {
             let CommandBuffer { raw, api, ref queue, .. } = self.commands;
@@ -174,7 +211,20 @@ impl Recorder {
                 kernel.set_args(values)?;
                 call!(
                     kernel.platform(),
-                    api.clCommandNDRangeKernelKHR(raw, null_mut(), null(), kernel.as_raw(), dimensions, offset, global, local, count, after, point, null_mut())
+                    api.clCommandNDRangeKernelKHR(
+                        raw,
+                        null_mut(),
+                        null(),
+                        kernel.as_raw(),
+                        dimensions,
+                        offset,
+                        global,
+                        local,
+                        count,
+                        after,
+                        point,
+                        null_mut()
+                    )
                 )
             })?;
             values.iter().filter_map(Value::memory).for_each(|(view, mode)| self.note(view, mode));
@@ -185,14 +235,21 @@ impl Recorder {
 
     /// Records a copy of `source` into `target`, which has the same length.
     #[doc(alias = "clCommandCopyBufferKHR")]
-    pub fn copy<T: ClType>(&mut self, source: &BufferSlice<T>, target: &mut BufferSlice<T>) -> Result<()> {
+    pub fn copy<T: ClType>(
+        &mut self,
+        source: &BufferSlice<T>,
+        target: &mut BufferSlice<T>,
+    ) -> Result<()> {
         target.check_len("copy into", "source", source.len())?;
         if !self.admits(&source.view)? || !self.admits(&target.view)? {
             return Ok(());
         }
-        let LinearCopy { from, to, from_offset, to_offset, size } = LinearCopy::between(&source.view, &target.view)?;
+        let LinearCopy { from, to, from_offset, to_offset, size } =
+            LinearCopy::between(&source.view, &target.view)?;
         // SAFETY: both ranges lie within their objects, which the command buffer keeps.
-        unsafe { record!(self, "copy", clCommandCopyBufferKHR(from, to, from_offset, to_offset, size))? };
+        unsafe {
+            record!(self, "copy", clCommandCopyBufferKHR(from, to, from_offset, to_offset, size))?
+        };
         self.note(&source.view, Mode::Read);
         self.note(&target.view, Mode::Overwrite);
         Ok(())
@@ -204,7 +261,10 @@ impl Recorder {
         let (view, value) = (&target.view, [value]);
         let pattern = bytes_of(&value);
         if !is_native_pattern(view, pattern.len()) {
-            let message = format!("cannot record a fill with {} bytes; record a copy from a filled buffer", pattern.len());
+            let message = format!(
+                "cannot record a fill with {} bytes; record a copy from a filled buffer",
+                pattern.len()
+            );
             return Err(Error::invalid(message));
         }
         if !self.admits(view)? {
@@ -212,7 +272,13 @@ impl Recorder {
         }
         let (memory, value) = (view.allocation.object()?.as_raw(), pattern.as_ptr().cast());
         // SAFETY: the range lies within the object, and the driver copies the pattern.
-        unsafe { record!(self, "fill", clCommandFillBufferKHR(memory, value, pattern.len(), view.offset, view.size))? };
+        unsafe {
+            record!(
+                self,
+                "fill",
+                clCommandFillBufferKHR(memory, value, pattern.len(), view.offset, view.size)
+            )?
+        };
         self.note(view, Mode::Overwrite);
         Ok(())
     }
@@ -222,11 +288,15 @@ impl Recorder {
         if self.commands.queue.owns(&view.allocation) {
             return Ok(view.size > 0);
         }
-        Err(Error::misuse(ErrorCode::InvalidContext, "cannot record a command on memory of another context"))
+        Err(Error::misuse(
+            ErrorCode::InvalidContext,
+            "cannot record a command on memory of another context",
+        ))
     }
 
     fn note(&mut self, view: &View, mode: Mode) {
-        let overwrites_it = |(earlier, mode): &(View, Mode)| *mode == Mode::Overwrite && earlier.contains(view);
+        let overwrites_it =
+            |(earlier, mode): &(View, Mode)| *mode == Mode::Overwrite && earlier.contains(view);
         // What an earlier recorded command wrote does not depend on the contents before the replay.
         if !self.commands.uses.iter().any(overwrites_it) {
             self.commands.uses.push((view.clone(), mode));
@@ -237,11 +307,16 @@ impl Recorder {
     fn chain(
         previous: &mut Option<cl_sync_point_khr>,
         what: &str,
-        add: impl FnOnce(u32, *const cl_sync_point_khr, *mut cl_sync_point_khr) -> ferrocl_info::Result<()>,
+        add: impl FnOnce(
+            u32,
+            *const cl_sync_point_khr,
+            *mut cl_sync_point_khr,
+        ) -> ferrocl_info::Result<()>,
     ) -> Result<()> {
         let mut point = 0;
         let after = previous.as_ref().map_or(null(), std::ptr::from_ref);
-        add(previous.is_some().into(), after, &mut point).attempting(|| format!("record a {what}"))?;
+        add(previous.is_some().into(), after, &mut point)
+            .attempting(|| format!("record a {what}"))?;
         *previous = Some(point);
         Ok(())
     }

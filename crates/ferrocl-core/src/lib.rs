@@ -30,9 +30,16 @@ pub use self::command_buffer::{CommandBuffer, Recorder};
 pub use self::context::{Context, ContextBuilder, PartitionDevice};
 pub use self::error::{Error, Result};
 pub use self::event::{Event, EventFuture, UserEvent};
-pub use self::image::{Channel, Color, Format, Image, Pixel, PixelRows, PixelRowsMut, Region, Sampler, Shape};
-pub use self::kernel::{Arg, Args, BoundKernel, FromStart, Indirect, Kernel, Local, NativeArg, NativeArgs, Null, ParamKey};
-pub use self::memory::{Buffer, BufferSlice, Grid, MemOptions, Pinned, Pipe, PoolStats, SliceMut, SliceRef, Svm};
+pub use self::image::{
+    Channel, Color, Format, Image, Pixel, PixelRows, PixelRowsMut, Region, Sampler, Shape,
+};
+pub use self::kernel::{
+    Arg, Args, BoundKernel, FromStart, Indirect, Kernel, Local, NativeArg, NativeArgs, Null,
+    ParamKey,
+};
+pub use self::memory::{
+    Buffer, BufferSlice, Grid, MemOptions, Pinned, Pipe, PoolStats, SliceMut, SliceRef, Svm,
+};
 pub use self::program::{Program, ProgramBuilder};
 pub use self::queue::{DeviceQueue, Queue};
 pub use self::scope::{

@@ -73,6 +73,15 @@ fn fits(wanted: &str, index: usize, device: &Device) -> bool {
     }
 }
 
+/// The best of `devices` that is available, ranked as for [`default_device`].
+pub fn best_of(devices: &[Device]) -> Option<Device> {
+    if let [only] = devices {
+        Some(only.clone()).filter(is_available)
+    } else {
+        best(&mut devices.iter())
+    }
+}
+
 /// The first of the highest-ranking available devices.
 fn best(devices: &mut dyn Iterator<Item = &Device>) -> Option<Device> {
     devices

@@ -21,7 +21,8 @@ mod types;
 mod value;
 
 pub use choice::{
-    DEVICE_VARIABLE, decent_platform, default_device, devices, select_device, sort_by_version,
+    DEVICE_VARIABLE, best_of, decent_platform, default_device, devices, select_device,
+    sort_by_version,
 };
 pub use constants::Version;
 pub use enumeration::platforms;

@@ -29,7 +29,9 @@ static WORK: Condvar = Condvar::new();
 /// How many threads can usefully copy at once, the caller's included.
 pub(crate) fn size() -> usize {
     static SIZE: OnceLock<usize> = OnceLock::new();
-    *SIZE.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS))
+    *SIZE.get_or_init(|| {
+        std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS)
+    })
 }
 
 /// Calls `work` here and on up to `threads - 1` other threads, and returns when all calls have.
@@ -37,7 +39,8 @@ pub(crate) fn size() -> usize {
 pub(crate) fn run(threads: usize, work: &(dyn Fn() + Sync)) {
     let helpers = threads.min(size()).saturating_sub(1);
     // SAFETY: `Dismiss` outlasts every use of the reference, also when `work` panics.
-    let lent = unsafe { std::mem::transmute::<&(dyn Fn() + Sync), &'static (dyn Fn() + Sync)>(work) };
+    let lent =
+        unsafe { std::mem::transmute::<&(dyn Fn() + Sync), &'static (dyn Fn() + Sync)>(work) };
     let job = Dismiss(Arc::new(Job { work: lent, helpers: Mutex::new(0), left: Condvar::new() }));
     let mut crew = CREW.lock();
     crew.wanted.extend(std::iter::repeat_n(&job.0, helpers).cloned());

@@ -87,7 +87,7 @@ pub(crate) fn outside_teardown(
 /// Runs background `work` that calls the driver, unless the process has begun to exit. The exit
 /// waits for work that has started.
 pub(crate) fn unless_exiting(work: impl FnOnce()) {
-    let exiting = EXITING.read_recursive();
+    let exiting = EXITING.read();
     if !*exiting {
         work();
     }

@@ -123,7 +123,9 @@ fn serve() {
             MutexGuard::unlocked(&mut watches, || {
                 let mut swept = Vec::new();
                 super::unless_exiting(|| {
-                    swept.extend(unsure.into_iter().filter(|(_, g)| g.is_reached()).map(|(id, _)| id));
+                    swept.extend(
+                        unsure.into_iter().filter(|(_, g)| g.is_reached()).map(|(id, _)| id),
+                    );
                     fired.into_iter().chain(swept).for_each(finish);
                 });
             });

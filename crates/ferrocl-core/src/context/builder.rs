@@ -116,7 +116,8 @@ impl ContextBuilder {
         let action = || format!("create a context on `{}`", device_name(&devices[0]));
         let handle = handle.attempting(action)?;
         // PoCL lists a sub-device's parent instead of it, so the driver is asked only if it chose.
-        let devices = if let Choice::OfType(_) = self.devices { handle.devices()? } else { devices };
+        let devices =
+            if let Choice::OfType(_) = self.devices { handle.devices()? } else { devices };
         Context::wrap(handle, devices, on_error)
     }
 
@@ -130,7 +131,9 @@ impl ContextBuilder {
             Choice::OfType(kind) => {
                 let mut candidates = match self.platform {
                     Some(platform) => platform.devices()?,
-                    None => [vec![ferrocl_info::default_device()?], ferrocl_info::devices()?].concat(),
+                    None => {
+                        [vec![ferrocl_info::default_device()?], ferrocl_info::devices()?].concat()
+                    }
                 };
                 let any = kind.contains(DeviceType::DEFAULT);
                 candidates.retain(|d| any || d.device_type().is_ok_and(|t| t.intersects(*kind)));
@@ -142,7 +145,8 @@ impl ContextBuilder {
                 Ok(candidates)
             }
             Choice::Listed(listed) => {
-                let first = listed.first().ok_or_else(|| Error::invalid("a context needs a device"))?;
+                let first =
+                    listed.first().ok_or_else(|| Error::invalid("a context needs a device"))?;
                 let platform = self.platform.unwrap_or(first.platform());
                 let mut devices = Vec::new();
                 for device in listed {

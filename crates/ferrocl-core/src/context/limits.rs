@@ -19,7 +19,8 @@ impl Limits {
     pub fn of(devices: &[Device]) -> Result<Self> {
         let bytes = |size: u64| usize::try_from(size).unwrap_or(usize::MAX);
         let most = isize::MAX as usize;
-        let mut all = Self { max_allocation: most, memory: most, base_alignment: 1, host_memory: true };
+        let mut all =
+            Self { max_allocation: most, memory: most, base_alignment: 1, host_memory: true };
         for device in devices {
             all.max_allocation = all.max_allocation.min(bytes(device.max_mem_alloc_size()?));
             all.memory = all.memory.min(bytes(device.global_mem_size()?));

@@ -97,7 +97,11 @@ impl Context {
         Scope::current().map(|scope| scope.context().clone())
     }
 
-    fn wrap(handle: ContextHandle, devices: Vec<Device>, on_error: Option<ErrorCallback>) -> Result<Self> {
+    fn wrap(
+        handle: ContextHandle,
+        devices: Vec<Device>,
+        on_error: Option<ErrorCallback>,
+    ) -> Result<Self> {
         let first = devices.first().ok_or_else(|| Error::invalid("the context has no device"))?;
         let (quirks, limits) = (Quirks::of(first)?, Limits::of(&devices)?);
         let shared = Arc::new(Shared {

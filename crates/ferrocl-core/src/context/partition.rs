@@ -49,8 +49,12 @@ impl PartitionDevice for Device {
 
 fn check(how: &Partition, device: &Device) -> Result<()> {
     let (scheme, feature, counts) = match how {
-        Partition::Equally(units) => (PartitionProperty::Equally, "equal sub-devices", std::slice::from_ref(units)),
-        Partition::ByCounts(counts) => (PartitionProperty::ByCounts, "sub-devices by counts", &counts[..]),
+        Partition::Equally(units) => {
+            (PartitionProperty::Equally, "equal sub-devices", std::slice::from_ref(units))
+        }
+        Partition::ByCounts(counts) => {
+            (PartitionProperty::ByCounts, "sub-devices by counts", &counts[..])
+        }
         Partition::ByAffinityDomain(domain) => {
             let offered = device.partition_affinity_domain().is_ok_and(|all| all.contains(*domain));
             let feature = format!("sub-devices by affinity to {domain}");

@@ -63,7 +63,10 @@ impl Event {
         let handle = unsafe { EventHandle::retain_raw(context.platform(), raw)? };
         // SAFETY: the caller vouches that the event's context is alive.
         if unsafe { handle.context() }.is_ok_and(|own| own != **context) {
-            return Err(Error::misuse(ErrorCode::InvalidContext, "the raw event is of another context"));
+            return Err(Error::misuse(
+                ErrorCode::InvalidContext,
+                "the raw event is of another context",
+            ));
         }
         Ok(Self::new(context, Mark::new(handle, None, Gates::default(), &context.tracker().health)))
     }

@@ -100,7 +100,8 @@ impl UserEvent {
     pub(crate) fn complete_raw(event: &EventHandle) -> Result<()> {
         let status = ExecutionStatus::Complete.code();
         // SAFETY: the handle keeps the event alive.
-        let set = || unsafe { call!(event.platform(), clSetUserEventStatus(event.as_raw(), status)) };
+        let set =
+            || unsafe { call!(event.platform(), clSetUserEventStatus(event.as_raw(), status)) };
         set().or_else(|_| set()).or_else(|_| set()).attempting(|| "set a user event".into())
     }
 }

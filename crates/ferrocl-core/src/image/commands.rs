@@ -17,10 +17,16 @@ use crate::{BufferSlice, Error, Pending, Queue, Refused, Result};
 
 impl<P: Pixel> Image<P> {
     /// A transfer of `region` from or to exactly `host`, and how it uses the image.
-    fn transfer(&self, upload: bool, region: impl Into<Region>, host: *const [P]) -> Result<(Mode, Transfer)> {
+    fn transfer(
+        &self,
+        upload: bool,
+        region: impl Into<Region>,
+        host: *const [P],
+    ) -> Result<(Mode, Transfer)> {
         let area @ Area { origin, size: [width, rows, planes], .. } = self.area(region)?;
         area.check_len("host slice", host.len(), area.pixels(), "pixels")?;
-        let place = Place::Image { memory: self.view.object()?.as_raw(), origin, pixel: size_of::<P>() };
+        let place =
+            Place::Image { memory: self.view.object()?.as_raw(), origin, pixel: size_of::<P>() };
         let size = [width * size_of::<P>(), rows, planes];
         let mode = if upload { area.write_mode() } else { Mode::Read };
         Ok((mode, Transfer::packed(upload, place, size, host.cast_mut().cast())))
@@ -30,7 +36,12 @@ impl<P: Pixel> Image<P> {
 impl Queue {
     /// Overwrites `region` of `target` with `pixels`, which has its size, and waits for that.
     #[doc(alias = "clEnqueueWriteImage")]
-    pub fn write_image<P: Pixel>(&self, target: &mut Image<P>, region: impl Into<Region>, pixels: &[P]) -> Result<()> {
+    pub fn write_image<P: Pixel>(
+        &self,
+        target: &mut Image<P>,
+        region: impl Into<Region>,
+        pixels: &[P],
+    ) -> Result<()> {
         let (mode, transfer) = target.transfer(true, region, pixels)?;
         // SAFETY: the region lies within the image and is the slice's size; both are borrowed.
         unsafe { self.transfer(&target.view, mode, transfer) }
@@ -38,7 +49,12 @@ impl Queue {
 
     /// Reads `region` of `source` into `out`, which has its size.
     #[doc(alias = "clEnqueueReadImage")]
-    pub fn read_image<P: Pixel>(&self, source: &Image<P>, region: impl Into<Region>, out: &mut [P]) -> Result<()> {
+    pub fn read_image<P: Pixel>(
+        &self,
+        source: &Image<P>,
+        region: impl Into<Region>,
+        out: &mut [P],
+    ) -> Result<()> {
         let (mode, transfer) = source.transfer(false, region, &raw mut *out)?;
         // SAFETY: the region lies within the image and is the slice's size; both are borrowed.
         unsafe { self.transfer(&source.view, mode, transfer) }
@@ -88,9 +104,19 @@ impl Queue {
 
     /// Sets every pixel in `region` of `target` to `color`.
     #[doc(alias = "clEnqueueFillImage")]
-    pub fn fill_image<P: Pixel>(&self, target: &mut Image<P>, region: impl Into<Region>, color: impl Into<Color>) -> Result<()> {
-        require(self.platform().api_version() >= Version::V1_2, "filling images (OpenCL 1.2)", self.device())?;
-        let (area, color) = (target.area(region)?, color.into().bits_for(target.format.channel_type)?);
+    pub fn fill_image<P: Pixel>(
+        &self,
+        target: &mut Image<P>,
+        region: impl Into<Region>,
+        color: impl Into<Color>,
+    ) -> Result<()> {
+        require(
+            self.platform().api_version() >= Version::V1_2,
+            "filling images (OpenCL 1.2)",
+            self.device(),
+        )?;
+        let (area, color) =
+            (target.area(region)?, color.into().bits_for(target.format.channel_type)?);
         if area.pixels() == 0 {
             return self.submit_nothing();
         }
@@ -114,7 +140,10 @@ impl Queue {
         origin: [usize; N],
     ) -> Result<()> {
         if source.format != target.format {
-            let message = format!("cannot copy an image of {:?} into one of {:?}", source.format, target.format);
+            let message = format!(
+                "cannot copy an image of {:?} into one of {:?}",
+                source.format, target.format
+            );
             return Err(Error::misuse(ErrorCode::ImageFormatMismatch, message));
         }
         let from = source.area(region)?;
@@ -158,7 +187,13 @@ impl Queue {
         self.migrate_view(&image.view, MigrationFlags::empty())
     }
 
-    fn copy_with_buffer<P: Pixel>(&self, to_image: bool, image: &Image<P>, area: Area, buffer: &View) -> Result<()> {
+    fn copy_with_buffer<P: Pixel>(
+        &self,
+        to_image: bool,
+        image: &Image<P>,
+        area: Area,
+        buffer: &View,
+    ) -> Result<()> {
         area.check_len("buffer", buffer.size, area.pixels() * size_of::<P>(), "bytes")?;
         if buffer.size == 0 {
             return self.submit_nothing();
@@ -172,8 +207,12 @@ impl Queue {
         // SAFETY: the area lies within the image, and the buffer's view has as many bytes.
         self.submit(Label::Memory("copy", buffer.size), accesses, |s| unsafe {
             match to_image {
-                true => enqueue!(s, clEnqueueCopyBufferToImage(memory, image, offset, origin, size)),
-                false => enqueue!(s, clEnqueueCopyImageToBuffer(image, memory, origin, size, offset)),
+                true => {
+                    enqueue!(s, clEnqueueCopyBufferToImage(memory, image, offset, origin, size))
+                }
+                false => {
+                    enqueue!(s, clEnqueueCopyImageToBuffer(image, memory, origin, size, offset))
+                }
             }
         })
     }

@@ -24,7 +24,12 @@ impl Queue {
     }
 
     /// An image that holds a copy of `pixels`.
-    pub fn upload_image<P: Pixel>(&self, shape: Shape, format: Format<P>, pixels: &[P]) -> Result<Image<P>> {
+    pub fn upload_image<P: Pixel>(
+        &self,
+        shape: Shape,
+        format: Format<P>,
+        pixels: &[P],
+    ) -> Result<Image<P>> {
         self.image_with(shape, format, Some(pixels), &MemOptions::default())
     }
 
@@ -37,11 +42,13 @@ impl Queue {
         options: &MemOptions,
     ) -> Result<Image<P>> {
         let (flags, properties) = options.checked(self.context())?;
-        let request = Request { kind: shape.kind(), size: shape.size(), format: format.0, flags, properties };
+        let request =
+            Request { kind: shape.kind(), size: shape.size(), format: format.0, flags, properties };
         let bytes = request.check(self.context(), size_of::<P>())?;
         let handle = request.create(self.context(), null_mut(), size_of::<P>())?;
         let allocation = Allocation::new(self, Storage::Object(handle), bytes, flags);
-        let mut image = Image::over(View::whole(Arc::new(allocation), bytes), shape, request.kind, format.0);
+        let mut image =
+            Image::over(View::whole(Arc::new(allocation), bytes), shape, request.kind, format.0);
         let host_may_write = image.view.allocation.check_host_may(true).is_ok();
         match pixels {
             Some(pixels) if host_may_write => self.write_image(&mut image, .., pixels)?,
@@ -59,7 +66,10 @@ impl Queue {
 impl<P: Pixel> Image<P> {
     /// A 1-D image whose pixels are the buffer's bytes: an `image1d_buffer_t`. Nothing is copied,
     /// and [`into_buffer`](Self::into_buffer) turns it back. A refusal gives the buffer back.
-    pub fn from_buffer<T: ClType + NoUninit>(buffer: Buffer<T>, format: Format<P>) -> Result<Self, Refused<Buffer<T>>> {
+    pub fn from_buffer<T: ClType + NoUninit>(
+        buffer: Buffer<T>,
+        format: Format<P>,
+    ) -> Result<Self, Refused<Buffer<T>>> {
         Self::through_buffer(&buffer.view, format.0).map_err(|error| Refused::new(error, buffer))
     }
 
@@ -67,11 +77,20 @@ impl<P: Pixel> Image<P> {
         let (context, pixel) = (view.allocation.home.context(), size_of::<P>());
         let is_broken = context.tracker().quirks.broken_buffer_images;
         context.require("images over a buffer: its driver's are faulty", |_| Ok(!is_broken))?;
-        if view.size % pixel != 0 || view.alignment() < pixel {
-            return Err(Error::invalid(format!("{} bytes are not whole, aligned pixels of {pixel}", view.size)));
+        if !view.size.is_multiple_of(pixel) || view.alignment() < pixel {
+            return Err(Error::invalid(format!(
+                "{} bytes are not whole, aligned pixels of {pixel}",
+                view.size
+            )));
         }
         let (kind, shape) = (MemObjectType::Image1dBuffer, Shape::D1(view.size / pixel));
-        let request = Request { kind, size: shape.size(), format, flags: MemFlags::empty(), properties: None };
+        let request = Request {
+            kind,
+            size: shape.size(),
+            format,
+            flags: MemFlags::empty(),
+            properties: None,
+        };
         request.check(context, pixel)?;
         view.allocation.export();
         let handle = request.create(context, view.allocation.object()?.as_raw(), pixel)?;
@@ -82,7 +101,10 @@ impl<P: Pixel> Image<P> {
     /// image is given back.
     pub fn into_buffer(self) -> Result<Buffer<P::Channel>, Refused<Self>> {
         let allocation = &self.view.allocation;
-        if !allocation.object().is_ok_and(|o| o.mem_type().is_ok_and(|kind| kind == MemObjectType::Buffer)) {
+        if !allocation
+            .object()
+            .is_ok_and(|o| o.mem_type().is_ok_and(|kind| kind == MemObjectType::Buffer))
+        {
             return Err(Refused::new(Error::invalid("the image was not made from a buffer"), self));
         }
         Ok(Buffer::over(allocation.clone(), self.view.size / size_of::<P::Channel>()))
@@ -97,7 +119,8 @@ impl<P: Pixel> Image<P> {
         // SAFETY: the caller vouches for the handle.
         let allocation = unsafe { Allocation::from_raw(queue, raw, MemObjectType::is_image)? };
         let image = allocation.object()?;
-        let (kind, format, width, height) = (image.mem_type()?, image.format()?, image.width()?, image.height()?);
+        let (kind, format, width, height) =
+            (image.mem_type()?, image.format()?, image.width()?, image.height()?);
         Format::<P>::new(format.order, format.channel_type)?;
         check_pixel_size(image, size_of::<P>())?;
         let shape = match kind {
@@ -135,15 +158,25 @@ impl Request<'_> {
         for device in context.devices() {
             let largest = shape::largest(kind, device)?;
             if size.iter().zip(largest).any(|(side, largest)| !(1..=largest).contains(side)) {
-                let message = format!("an image of {size:?} is out of range: the device allows 1 to {largest:?}");
+                let message = format!(
+                    "an image of {size:?} is out of range: the device allows 1 to {largest:?}"
+                );
                 return Err(Error::misuse(ErrorCode::InvalidImageSize, message));
             }
         }
-        let access = [MemFlags::READ_ONLY, MemFlags::WRITE_ONLY].into_iter().find(|one| self.flags.contains(*one));
-        let listed = context.supported_image_formats(access.unwrap_or(MemFlags::READ_WRITE), kind)?;
-        let feature = format!("images ({}) of {} and {}", kind.name(), format.order, format.channel_type);
+        let access = [MemFlags::READ_ONLY, MemFlags::WRITE_ONLY]
+            .into_iter()
+            .find(|one| self.flags.contains(*one));
+        let listed =
+            context.supported_image_formats(access.unwrap_or(MemFlags::READ_WRITE), kind)?;
+        let feature =
+            format!("images ({}) of {} and {}", kind.name(), format.order, format.channel_type);
         context.require(&feature, |_| Ok(listed.contains(&format)))?;
-        checked_size(context, size.iter().fold(1, |pixels, side| side.saturating_mul(pixels)), pixel)
+        checked_size(
+            context,
+            size.iter().fold(1, |pixels, side| side.saturating_mul(pixels)),
+            pixel,
+        )
     }
 
     /// `buffer` is null, or a memory object with room for the pixels.
@@ -154,7 +187,12 @@ impl Request<'_> {
             image_channel_order: self.format.order.code(),
             image_channel_data_type: self.format.channel_type.code(),
         };
-        let mut desc = cl_image_desc { image_type: self.kind.code(), image_width: w, buffer, ..Default::default() };
+        let mut desc = cl_image_desc {
+            image_type: self.kind.code(),
+            image_width: w,
+            buffer,
+            ..Default::default()
+        };
         match self.kind {
             MemObjectType::Image1dArray => desc.image_array_size = h,
             MemObjectType::Image2d => desc.image_height = h,
@@ -166,10 +204,19 @@ impl Request<'_> {
             // SAFETY: the request has been checked, there is no host pointer, and the new reference is ours.
             unsafe {
                 match (self.properties.map(<[u64]>::as_ptr), self.kind) {
-                    (Some(list), _) => create!(platform, clCreateImageWithProperties(raw, list, flags, format, &desc, host)),
-                    _ if platform.api_version() >= Version::V1_2 => create!(platform, clCreateImage(raw, flags, format, &desc, host)),
-                    (_, MemObjectType::Image2d) => create!(platform, clCreateImage2D(raw, flags, format, w, h, 0, host)),
-                    _ => create!(platform, clCreateImage3D(raw, flags, format, w, h, d, 0, 0, host)),
+                    (Some(list), _) => create!(
+                        platform,
+                        clCreateImageWithProperties(raw, list, flags, format, &desc, host)
+                    ),
+                    _ if platform.api_version() >= Version::V1_2 => {
+                        create!(platform, clCreateImage(raw, flags, format, &desc, host))
+                    }
+                    (_, MemObjectType::Image2d) => {
+                        create!(platform, clCreateImage2D(raw, flags, format, w, h, 0, host))
+                    }
+                    _ => {
+                        create!(platform, clCreateImage3D(raw, flags, format, w, h, d, 0, 0, host))
+                    }
                 }
                 .map(|raw| MemHandle::from_raw(platform, raw))
             }
@@ -184,7 +231,8 @@ fn check_pixel_size(image: &MemHandle, ours: usize) -> Result<()> {
     match image.element_size()? {
         theirs if theirs == ours => Ok(()),
         theirs => {
-            let message = format!("the driver's pixels of this format have {theirs} bytes, not {ours}");
+            let message =
+                format!("the driver's pixels of this format have {theirs} bytes, not {ours}");
             Err(Error::misuse(ErrorCode::InvalidImageFormatDescriptor, message))
         }
     }

@@ -101,17 +101,28 @@ impl Queue {
         let (memory, mut row, mut plane) = (image.view.object()?.as_raw(), 0, 0);
         let (origin, size) = (area.origin.as_ptr(), area.size.as_ptr());
         // SAFETY: the area lies within the image, and the pitches are written during the call.
-        let mapping = Mapping::open(self, &image.view, usage, Some(memory), &mut |s, flags| unsafe {
-            enqueue!(s, create clEnqueueMapImage(memory, 0, flags, origin, size, &mut row, &mut plane))
-        })?;
+        let mapping = Mapping::open(
+            self,
+            &image.view,
+            usage,
+            Some(memory),
+            &mut |s, flags| unsafe {
+                enqueue!(s, create clEnqueueMapImage(memory, 0, flags, origin, size, &mut row, &mut plane))
+            },
+        )?;
         // The rows of a 1-D array are its slices.
-        let pitch = if image.kind == MemObjectType::Image1dArray { [plane.max(row), 0] } else { [row, plane] };
+        let pitch = if image.kind == MemObjectType::Image1dArray {
+            [plane.max(row), 0]
+        } else {
+            [row, plane]
+        };
         let size @ [width, height, depth] = area.size;
         let row_size = width * size_of::<P>();
         let rows_overlap = height > 1 && pitch[0] < row_size;
         let planes_overlap = depth > 1 && pitch[1] < pitch[0] * (height - 1) + row_size;
         if rows_overlap || planes_overlap || (pitch[0] | pitch[1]) % align_of::<P>() != 0 {
-            let message = format!("the driver mapped {size:?} pixels with the impossible pitches {pitch:?}");
+            let message =
+                format!("the driver mapped {size:?} pixels with the impossible pitches {pitch:?}");
             return Err(Error::misuse(ErrorCode::MapFailure, message));
         }
         let value = body(rows(mapping.aligned()?, size, pitch));

@@ -147,7 +147,9 @@ impl Color {
             (Self::Float(color), "f32") => Ok(bytemuck::cast(color)),
             (Self::Signed(color), "i32") => Ok(bytemuck::cast(color)),
             (Self::Unsigned(color), "u32") => Ok(color),
-            _ => Err(Error::invalid(format!("an image of {channel_type} is filled with [{wanted}; 4], not {self:?}"))),
+            _ => Err(Error::invalid(format!(
+                "an image of {channel_type} is filled with [{wanted}; 4], not {self:?}"
+            ))),
         }
     }
 }

@@ -35,18 +35,31 @@ impl Sampler {
 
     /// A sampler in `context`.
     #[doc(alias("clCreateSampler", "clCreateSamplerWithProperties"))]
-    pub fn new_in(context: &Context, normalized: bool, addressing: AddressingMode, filter: FilterMode) -> Result<Self> {
+    pub fn new_in(
+        context: &Context,
+        normalized: bool,
+        addressing: AddressingMode,
+        filter: FilterMode,
+    ) -> Result<Self> {
         context.require("images", |device| device.image_support())?;
-        if matches!(addressing, AddressingMode::Unknown(_)) || matches!(filter, FilterMode::Unknown(_)) {
-            return Err(Error::invalid(format!("{addressing} with {filter} is no sampler of OpenCL's")));
+        if matches!(addressing, AddressingMode::Unknown(_))
+            || matches!(filter, FilterMode::Unknown(_))
+        {
+            return Err(Error::invalid(format!(
+                "{addressing} with {filter} is no sampler of OpenCL's"
+            )));
         }
-        if !normalized && matches!(addressing, AddressingMode::Repeat | AddressingMode::MirroredRepeat) {
+        if !normalized
+            && matches!(addressing, AddressingMode::Repeat | AddressingMode::MirroredRepeat)
+        {
             return Err(Error::invalid(format!("{addressing} needs normalized coordinates")));
         }
         let (platform, raw) = (context.platform(), context.as_raw());
-        let (normalized, addressing, filter) = (u32::from(normalized), addressing.code(), filter.code());
+        let (normalized, addressing, filter) =
+            (u32::from(normalized), addressing.code(), filter.code());
         let [first, second, third] =
-            [SamplerInfo::NormalizedCoords, SamplerInfo::AddressingMode, SamplerInfo::FilterMode].map(SamplerInfo::code);
+            [SamplerInfo::NormalizedCoords, SamplerInfo::AddressingMode, SamplerInfo::FilterMode]
+                .map(SamplerInfo::code);
         let properties = [first, normalized, second, addressing, third, filter, 0].map(u64::from);
         // SAFETY: the context is alive, the list ends in 0, and the new reference is ours.
         let handle = unsafe {
@@ -56,7 +69,10 @@ impl Sampler {
             }
             .map(|raw| SamplerHandle::from_raw(platform, raw))
         };
-        Ok(Self { handle: handle.attempting(|| "create a sampler".into())?, context: context.clone() })
+        Ok(Self {
+            handle: handle.attempting(|| "create a sampler".into())?,
+            context: context.clone(),
+        })
     }
 
     /// Shares a sampler that other code made, adding a reference to it.
@@ -71,7 +87,10 @@ impl Sampler {
             (handle.context()?, handle)
         };
         if own != **context {
-            return Err(Error::misuse(ErrorCode::InvalidContext, "the raw sampler is of another context"));
+            return Err(Error::misuse(
+                ErrorCode::InvalidContext,
+                "the raw sampler is of another context",
+            ));
         }
         Ok(Self { handle, context: context.clone() })
     }

@@ -43,27 +43,48 @@ impl<P: Pixel> Image<P> {
     }
 
     /// Copies `region` of `source` to `origin`.
-    pub fn copy_from<const N: usize>(&mut self, origin: [usize; N], source: &Self, region: impl Into<Region>) -> Result<()> {
+    pub fn copy_from<const N: usize>(
+        &mut self,
+        origin: [usize; N],
+        source: &Self,
+        region: impl Into<Region>,
+    ) -> Result<()> {
         self.queue().copy_image(source, region, self, origin)
     }
 
     /// Overwrites `region` with the bytes of `source`.
-    pub fn copy_from_buffer<T: ClType + NoUninit>(&mut self, region: impl Into<Region>, source: &BufferSlice<T>) -> Result<()> {
+    pub fn copy_from_buffer<T: ClType + NoUninit>(
+        &mut self,
+        region: impl Into<Region>,
+        source: &BufferSlice<T>,
+    ) -> Result<()> {
         self.queue().copy_buffer_to_image(source, self, region)
     }
 
     /// Copies the bytes of `region` into `target`.
-    pub fn copy_to_buffer<T: ClType>(&self, region: impl Into<Region>, target: &mut BufferSlice<T>) -> Result<()> {
+    pub fn copy_to_buffer<T: ClType>(
+        &self,
+        region: impl Into<Region>,
+        target: &mut BufferSlice<T>,
+    ) -> Result<()> {
         self.queue().copy_image_to_buffer(self, region, target)
     }
 
     /// Lends the pixels of `region` to `body`.
-    pub fn with_mapped<R>(&self, region: impl Into<Region>, body: impl FnOnce(PixelRows<'_, P>) -> R) -> Result<R> {
+    pub fn with_mapped<R>(
+        &self,
+        region: impl Into<Region>,
+        body: impl FnOnce(PixelRows<'_, P>) -> R,
+    ) -> Result<R> {
         self.queue().with_mapped_image(self, region, body)
     }
 
     /// Lends the pixels of `region` to `body` to change.
-    pub fn with_mapped_mut<R>(&mut self, region: impl Into<Region>, body: impl FnOnce(PixelRowsMut<'_, P>) -> R) -> Result<R> {
+    pub fn with_mapped_mut<R>(
+        &mut self,
+        region: impl Into<Region>,
+        body: impl FnOnce(PixelRowsMut<'_, P>) -> R,
+    ) -> Result<R> {
         self.queue().with_mapped_image_mut(self, region, body)
     }
 }

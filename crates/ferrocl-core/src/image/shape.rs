@@ -32,7 +32,9 @@ impl Shape {
         match self {
             Self::D1(width) => [width, 1, 1],
             Self::D1Array(width, rows) | Self::D2([width, rows]) => [width, rows, 1],
-            Self::D2Array([width, height], planes) | Self::D3([width, height, planes]) => [width, height, planes],
+            Self::D2Array([width, height], planes) | Self::D3([width, height, planes]) => {
+                [width, height, planes]
+            }
         }
     }
 
@@ -56,7 +58,9 @@ pub(super) fn largest(kind: MemObjectType, device: &Device) -> Result<[usize; 3]
         MemObjectType::Image1dArray => [width, device.image_max_array_size()?, 1],
         MemObjectType::Image2d => [width, height, 1],
         MemObjectType::Image2dArray => [width, height, device.image_max_array_size()?],
-        _ => [device.image3d_max_width()?, device.image3d_max_height()?, device.image3d_max_depth()?],
+        _ => {
+            [device.image3d_max_width()?, device.image3d_max_height()?, device.image3d_max_depth()?]
+        }
     })
 }
 
@@ -103,7 +107,9 @@ impl Area {
             return Ok(());
         }
         let size = self.size;
-        Err(Error::invalid(format!("a region of {size:?} is {needed} {unit}, and the {what} has {len}")))
+        Err(Error::invalid(format!(
+            "a region of {size:?} is {needed} {unit}, and the {what} has {len}"
+        )))
     }
 }
 
@@ -111,9 +117,13 @@ impl<P: Pixel> Image<P> {
     pub(super) fn area(&self, region: impl Into<Region>) -> Result<Area> {
         let (Region { origin, size }, whole) = (region.into(), self.shape.size());
         let size = size.unwrap_or(whole);
-        if (0..3).all(|axis| origin[axis].checked_add(size[axis]).is_some_and(|end| end <= whole[axis])) {
+        if (0..3)
+            .all(|axis| origin[axis].checked_add(size[axis]).is_some_and(|end| end <= whole[axis]))
+        {
             return Ok(Area { origin, size, is_whole: size == whole });
         }
-        Err(Error::invalid(format!("a region of {size:?} at {origin:?} is not within an image of {whole:?}")))
+        Err(Error::invalid(format!(
+            "a region of {size:?} at {origin:?} is not within an image of {whole:?}"
+        )))
     }
 }

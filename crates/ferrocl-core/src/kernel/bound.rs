@@ -91,7 +91,11 @@ impl Kernel {
 
     /// The kernel with no arguments yet, to [`set`](BoundKernel::set) one by one.
     pub fn unbound(&self) -> BoundKernel {
-        BoundKernel { kernel: self.clone(), args: vec![None; self.signature().len()], indirect: Vec::new() }
+        BoundKernel {
+            kernel: self.clone(),
+            args: vec![None; self.signature().len()],
+            indirect: Vec::new(),
+        }
     }
 }
 
@@ -159,9 +163,11 @@ impl BoundKernel {
             let problem = format_args!("parameter {index} of `{}` is not set", kernel.signature());
             return Err(kernel.misuse(ErrorCode::InvalidKernelArgs, problem));
         }
-        let values: Vec<_> = self.args.iter().flatten().chain(&self.indirect).map(Kept::value).collect();
+        let values: Vec<_> =
+            self.args.iter().flatten().chain(&self.indirect).map(Kept::value).collect();
         if values.iter().filter_map(Value::access).any(|access| access.allocation.is_mapped()) {
-            let problem = format_args!("one of its arguments is mapped; launch it after `with_mapped`");
+            let problem =
+                format_args!("one of its arguments is mapped; launch it after `with_mapped`");
             return Err(kernel.misuse(ErrorCode::InvalidOperation, problem));
         }
         // SAFETY: the caller's promise is the same.
@@ -183,7 +189,8 @@ impl ParamKey for &str {
 
 impl fmt::Debug for BoundKernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let args: Vec<_> = self.args.iter().map(|arg| arg.as_ref().map(|arg| arg.value().to_string())).collect();
+        let args: Vec<_> =
+            self.args.iter().map(|arg| arg.as_ref().map(|arg| arg.value().to_string())).collect();
         f.debug_struct("BoundKernel").field("kernel", &self.kernel).field("args", &args).finish()
     }
 }

@@ -23,7 +23,8 @@ impl Kernel {
             self.check_arg(index, value)?;
             match value.0 {
                 Kind::Local { ty, len } => {
-                    local = local.next_multiple_of(ty.align as u128) + ty.size as u128 * len.max(1) as u128;
+                    local = local.next_multiple_of(ty.align as u128)
+                        + ty.size as u128 * len.max(1) as u128;
                 }
                 Kind::Memory { view, .. } if view.size > limits.constant_memory => {
                     self.check_not_constant(index, view, limits)?;
@@ -45,11 +46,13 @@ impl Kernel {
 
     #[inline]
     pub(super) fn check_count(&self, values: &[Value<'_>]) -> Result<()> {
-        let (given, signature) = (values.iter().filter(|v| v.indirect().is_none()).count(), self.signature());
+        let (given, signature) =
+            (values.iter().filter(|v| v.indirect().is_none()).count(), self.signature());
         if given == signature.len() {
             return Ok(());
         }
-        let problem = format_args!("got {given} arguments for the {} of `{signature}`", signature.len());
+        let problem =
+            format_args!("got {given} arguments for the {} of `{signature}`", signature.len());
         Err(self.misuse(ErrorCode::InvalidKernelArgs, problem))
     }
 
@@ -57,14 +60,20 @@ impl Kernel {
         if view.address().is_some() && view.allocation.home.context() == self.context() {
             return Ok(());
         }
-        let problem = format_args!("`Indirect` takes shared virtual memory of the kernel's context");
+        let problem =
+            format_args!("`Indirect` takes shared virtual memory of the kernel's context");
         Err(self.misuse(ErrorCode::InvalidArgValue, problem))
     }
 
     #[inline]
     pub(super) fn check_arg(&self, index: usize, value: &Value<'_>) -> Result<()> {
         if value.context().is_some_and(|context| context != self.context()) {
-            return Err(self.refuse(index, value, ErrorCode::InvalidContext, "it belongs to another context"));
+            return Err(self.refuse(
+                index,
+                value,
+                ErrorCode::InvalidContext,
+                "it belongs to another context",
+            ));
         }
         if let Some(params) = self.signature().params() {
             self.check_against(index, &params[index], value)?;
@@ -91,17 +100,28 @@ impl Kernel {
         let ty = match (kind, value.0) {
             (ParamKind::Value, Kind::Data { ty, .. }) => ty,
             (ParamKind::Pointer, Kind::Local { ty, .. }) if is_local => ty,
-            (ParamKind::Pointer, Kind::Memory { role: Role::Buffer(ty) | Role::FromStart(ty), .. }) if !is_local => ty,
+            (
+                ParamKind::Pointer,
+                Kind::Memory { role: Role::Buffer(ty) | Role::FromStart(ty), .. },
+            ) if !is_local => ty,
             (ParamKind::Pipe, Kind::Memory { role: Role::Pipe(ty), .. }) => ty,
             (ParamKind::Pointer, Kind::Null) if !is_local => return Ok(()),
-            (ParamKind::Sampler, Kind::Sampler(_)) | (ParamKind::Queue, Kind::Queue(_)) => return Ok(()),
-            (ParamKind::Image(wanted), Kind::Memory { role: Role::Image { kind, is_depth }, writes, .. })
-                if wanted == kind && is_depth == param.type_name.contains("depth") =>
-            {
+            (ParamKind::Sampler, Kind::Sampler(_)) | (ParamKind::Queue, Kind::Queue(_)) => {
+                return Ok(());
+            }
+            (
+                ParamKind::Image(wanted),
+                Kind::Memory { role: Role::Image { kind, is_depth }, writes, .. },
+            ) if wanted == kind && is_depth == param.type_name.contains("depth") => {
                 if writes || param.access == AccessQualifier::ReadOnly {
                     return Ok(());
                 }
-                return Err(self.refuse(index, value, ErrorCode::InvalidArgValue, "pass `&mut image`"));
+                return Err(self.refuse(
+                    index,
+                    value,
+                    ErrorCode::InvalidArgValue,
+                    "pass `&mut image`",
+                ));
             }
             _ => {
                 let hint = format!("it takes {}, as `{}` shows", wanted(param), self.signature());
@@ -137,8 +157,14 @@ impl Kernel {
 
     #[cold]
     fn refuse(&self, index: usize, value: &Value<'_>, code: ErrorCode, hint: &str) -> Error {
-        let param = self.signature().params().map_or(String::new(), |params| format!(" `{}`", params[index]));
-        Error::misuse(code, format!("kernel `{}`, parameter {index}{param}: got {value}; {hint}", self.name()))
+        let param = self
+            .signature()
+            .params()
+            .map_or(String::new(), |params| format!(" `{}`", params[index]));
+        Error::misuse(
+            code,
+            format!("kernel `{}`, parameter {index}{param}: got {value}; {hint}", self.name()),
+        )
     }
 }
 

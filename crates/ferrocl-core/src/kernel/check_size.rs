@@ -27,7 +27,8 @@ impl GroupLimits {
         Ok(Self {
             largest_group: kernel.work_group_size(device)?,
             largest_side: [0, 1, 2].map(|axis| sides.get(axis).copied().unwrap_or(1)),
-            required: Some(kernel.compile_work_group_size(device)?).filter(|size| !size.contains(&0)),
+            required: Some(kernel.compile_work_group_size(device)?)
+                .filter(|size| !size.contains(&0)),
             largest_id: if device.address_bits()? == 32 { u32::MAX as usize } else { usize::MAX },
             own_local_memory: kernel.local_mem_size(device)?.into(),
             local_memory: device.local_mem_size()?.into(),
@@ -39,17 +40,28 @@ impl GroupLimits {
 impl Kernel {
     /// Checks `size`, and gives it the kernel's required group size if it names none.
     #[inline]
-    pub(super) fn check_size(&self, size: &mut WorkSize, limits: &GroupLimits, device: &Device) -> Result<()> {
+    pub(super) fn check_size(
+        &self,
+        size: &mut WorkSize,
+        limits: &GroupLimits,
+        device: &Device,
+    ) -> Result<()> {
         let (global, largest) = (size.global, limits.largest_id);
-        if let Some(other) = size.local.iter().chain(&size.offset).find(|e| e.dimensions != global.dimensions) {
-            let problem = format_args!("global size {global:?} and {other:?} differ in their dimensions");
+        if let Some(other) =
+            size.local.iter().chain(&size.offset).find(|e| e.dimensions != global.dimensions)
+        {
+            let problem =
+                format_args!("global size {global:?} and {other:?} differ in their dimensions");
             return Err(self.misuse(ErrorCode::InvalidWorkDimension, problem));
         }
         let offset = size.offset.as_ref().map_or(&[0; 3][..global.dimensions], Extent::as_slice);
         let fits = |items: Option<usize>| items.is_some_and(|items| items <= largest);
-        let ends_fit = global.all.iter().zip(offset).all(|(items, start)| fits(items.checked_add(*start)));
+        let ends_fit =
+            global.all.iter().zip(offset).all(|(items, start)| fits(items.checked_add(*start)));
         if !ends_fit || !(fits(global.product()) || global.all.contains(&0)) {
-            let problem = format_args!("global size {global:?} from {offset:?} passes the largest id, {largest}");
+            let problem = format_args!(
+                "global size {global:?} from {offset:?} passes the largest id, {largest}"
+            );
             return Err(self.misuse(ErrorCode::InvalidGlobalWorkSize, problem));
         }
         size.local = size.local.or(limits.required.map(|all| Extent { all, ..global }));
@@ -57,12 +69,22 @@ impl Kernel {
     }
 
     #[inline]
-    fn check_group(&self, size: &WorkSize, local: Extent, limits: &GroupLimits, device: &Device) -> Result<()> {
+    fn check_group(
+        &self,
+        size: &WorkSize,
+        local: Extent,
+        limits: &GroupLimits,
+        device: &Device,
+    ) -> Result<()> {
         let GroupLimits { largest_group, largest_side, .. } = *limits;
-        let refuse = |problem: std::fmt::Arguments<'_>| Err(self.misuse(ErrorCode::InvalidWorkGroupSize, problem));
+        let refuse = |problem: std::fmt::Arguments<'_>| {
+            Err(self.misuse(ErrorCode::InvalidWorkGroupSize, problem))
+        };
         let unused_are_one = local.all[local.dimensions..].iter().all(|side| *side == 1);
         if let Some(required) = limits.required.filter(|all| *all != local.all || !unused_are_one) {
-            return refuse(format_args!("local size {local:?} is not the {required:?} that it requires"));
+            return refuse(format_args!(
+                "local size {local:?} is not the {required:?} that it requires"
+            ));
         }
         if !local.product().is_some_and(|items| (1..=largest_group).contains(&items)) {
             return refuse(format_args!(
@@ -70,7 +92,8 @@ impl Kernel {
             ));
         }
         if local.all.iter().zip(largest_side).any(|(side, largest)| *side > largest) {
-            let problem = format_args!("local size {local:?} passes the device's largest, {largest_side:?}");
+            let problem =
+                format_args!("local size {local:?} passes the device's largest, {largest_side:?}");
             return Err(self.misuse(ErrorCode::InvalidWorkItemSize, problem));
         }
         let global = size.global;
@@ -89,5 +112,7 @@ impl Kernel {
 
 /// OpenCL 2 requires what 3.0 made optional.
 fn has_non_uniform_groups(device: &Device) -> bool {
-    device.non_uniform_work_group_support().unwrap_or_else(|_| device.api_version().is_ok_and(|v| v >= Version::V2_0))
+    device
+        .non_uniform_work_group_support()
+        .unwrap_or_else(|_| device.api_version().is_ok_and(|v| v >= Version::V2_0))
 }

@@ -30,9 +30,19 @@ impl Queue {
     /// - writes only to memory that is passed as `&mut`;
     /// - gets arguments of the right types, where its [`Signature`](crate::program::Signature) has no
     ///   parameters to check them against.
-    #[doc(alias("clEnqueueNDRangeKernel", "clEnqueueTask", "clSetKernelArg", "clSetKernelArgSVMPointer"))]
+    #[doc(alias(
+        "clEnqueueNDRangeKernel",
+        "clEnqueueTask",
+        "clSetKernelArg",
+        "clSetKernelArgSVMPointer"
+    ))]
     #[inline]
-    pub unsafe fn launch(&self, kernel: &Kernel, size: impl Into<WorkSize>, args: impl Args) -> Result<()> {
+    pub unsafe fn launch(
+        &self,
+        kernel: &Kernel,
+        size: impl Into<WorkSize>,
+        args: impl Args,
+    ) -> Result<()> {
         // SAFETY: the caller's promise is the same.
         args.with_values(|values| unsafe { self.launch_values(kernel, size.into(), values) })
     }
@@ -40,12 +50,18 @@ impl Queue {
     /// # Safety
     ///
     /// As for [`launch`](Self::launch).
-    pub(super) unsafe fn launch_values(&self, kernel: &Kernel, mut size: WorkSize, values: &[Value<'_>]) -> Result<()> {
+    pub(super) unsafe fn launch_values(
+        &self,
+        kernel: &Kernel,
+        mut size: WorkSize,
+        values: &[Value<'_>],
+    ) -> Result<()> {
         if !kernel.check_launch(self, &mut size, values)? {
             return self.submit_nothing();
         }
         let (raw, (dimensions, offset, global, local)) = (kernel.as_raw(), size.as_raw());
-        let (label, accesses) = (Label::Kernel(kernel.name(), &size), values.iter().filter_map(Value::access));
+        let (label, accesses) =
+            (Label::Kernel(kernel.name(), &size), values.iter().filter_map(Value::access));
         // SAFETY: everything has been checked, the closure runs under the lock, and the caller
         // vouches for the kernel.
         self.submit(label, accesses, |s| unsafe {
@@ -56,10 +72,16 @@ impl Queue {
 
     /// The group size that the driver would choose for this launch, which is not made.
     #[doc(alias = "clGetKernelSuggestedLocalWorkSize")]
-    pub fn suggested_local_size(&self, kernel: &Kernel, size: impl Into<WorkSize>, args: impl Args) -> Result<Extent> {
+    pub fn suggested_local_size(
+        &self,
+        kernel: &Kernel,
+        size: impl Into<WorkSize>,
+        args: impl Args,
+    ) -> Result<Extent> {
         let (platform, mut size) = (self.platform(), size.into());
         // A loader may be older than its driver, and lack the core function.
-        let is_core = platform.api_version() >= Version::V3_1 && platform.api().clGetKernelSuggestedLocalWorkSize.get().is_ok();
+        let is_core = platform.api_version() >= Version::V3_1
+            && platform.api().clGetKernelSuggestedLocalWorkSize.get().is_ok();
         let supported = is_core || self.device().has_extension("cl_khr_suggested_local_work_size");
         require(supported, "suggested local sizes (OpenCL 3.1)", self.device())?;
         args.with_values(|values| {
@@ -74,8 +96,16 @@ impl Queue {
             let ask = || unsafe {
                 kernel.set_args(values)?;
                 match is_core {
-                    true => call!(platform, clGetKernelSuggestedLocalWorkSize(queue, raw, dims, offset, global, out)),
-                    false => call!(platform, khr.clGetKernelSuggestedLocalWorkSizeKHR(queue, raw, dims, offset, global, out)),
+                    true => call!(
+                        platform,
+                        clGetKernelSuggestedLocalWorkSize(queue, raw, dims, offset, global, out)
+                    ),
+                    false => call!(
+                        platform,
+                        khr.clGetKernelSuggestedLocalWorkSizeKHR(
+                            queue, raw, dims, offset, global, out
+                        )
+                    ),
                 }
             };
             let action = || format!("ask for a local size for kernel `{}`", kernel.name());
@@ -121,7 +151,8 @@ impl Kernel {
         }
         // SAFETY: no other thread knows the kernel, and the new reference is ours.
         let handle = unsafe {
-            create!(platform, clCloneKernel(unused.as_raw())).map(|raw| KernelHandle::from_raw(platform, raw))
+            create!(platform, clCloneKernel(unused.as_raw()))
+                .map(|raw| KernelHandle::from_raw(platform, raw))
         };
         Ok(self.through(handle.attempting(|| format!("clone kernel `{}`", self.name()))?))
     }
@@ -139,7 +170,10 @@ impl Kernel {
         // The raw kernel may have local arguments set, which would count as its own memory.
         let twin = program.kernel(name.strip_prefix("_cl_").unwrap_or(&name))?;
         if handle.program()? != **program {
-            return Err(twin.misuse(ErrorCode::InvalidKernel, format_args!("the raw kernel is of another program")));
+            return Err(twin.misuse(
+                ErrorCode::InvalidKernel,
+                format_args!("the raw kernel is of another program"),
+            ));
         }
         Ok(twin.through(handle))
     }
@@ -154,9 +188,17 @@ impl Kernel {
 
     /// Runs every check, and says whether there are any work-items.
     #[inline]
-    pub(crate) fn check_launch(&self, queue: &Queue, size: &mut WorkSize, values: &[Value<'_>]) -> Result<bool> {
+    pub(crate) fn check_launch(
+        &self,
+        queue: &Queue,
+        size: &mut WorkSize,
+        values: &[Value<'_>],
+    ) -> Result<bool> {
         if queue.context() != self.context() {
-            return Err(self.misuse(ErrorCode::InvalidContext, format_args!("the queue belongs to another context")));
+            return Err(self.misuse(
+                ErrorCode::InvalidContext,
+                format_args!("the queue belongs to another context"),
+            ));
         }
         let limits = self.limits(queue.device())?;
         self.check_args(values, limits)?;
@@ -178,10 +220,13 @@ impl Kernel {
             return Ok(());
         }
         self.0.has_indirect.store(has_indirect, Ordering::Relaxed);
-        let pointers: Vec<_> = values.iter().filter_map(|value| value.indirect()?.address()).collect();
-        let (name, size, list) = (KernelExecInfo::SvmPtrs.code(), size_of_val(&pointers[..]), pointers.as_ptr().cast());
+        let pointers: Vec<_> =
+            values.iter().filter_map(|value| value.indirect()?.address()).collect();
+        let (name, size, list) =
+            (KernelExecInfo::SvmPtrs.code(), size_of_val(&pointers[..]), pointers.as_ptr().cast());
         // SAFETY: the list is `size` bytes of addresses in this context's shared memory.
-        let set = unsafe { call!(self.platform(), clSetKernelExecInfo(self.as_raw(), name, size, list)) };
+        let set =
+            unsafe { call!(self.platform(), clSetKernelExecInfo(self.as_raw(), name, size, list)) };
         // Older drivers refuse an empty list, and have no other way to forget the last one.
         if has_indirect { set } else { Ok(()) }
     }
@@ -192,6 +237,11 @@ impl WorkSize {
     #[inline]
     pub(crate) fn as_raw(&self) -> (u32, *const usize, *const usize, *const usize) {
         let optional = |extent: &Option<Extent>| extent.as_ref().map_or(null(), |e| e.all.as_ptr());
-        (self.global.dimensions as u32, optional(&self.offset), self.global.all.as_ptr(), optional(&self.local))
+        (
+            self.global.dimensions as u32,
+            optional(&self.offset),
+            self.global.all.as_ptr(),
+            optional(&self.local),
+        )
     }
 }

@@ -65,8 +65,13 @@ struct Inner {
 
 impl Kernel {
     /// `handle` has no arguments set yet, so its local memory is the kernel's own.
-    pub(crate) fn new(program: Program, handle: KernelHandle, signature: Arc<Signature>) -> Result<Self> {
-        let limits = program.devices().iter().map(|d| Ok((d.clone(), GroupLimits::of(&handle, d)?)));
+    pub(crate) fn new(
+        program: Program,
+        handle: KernelHandle,
+        signature: Arc<Signature>,
+    ) -> Result<Self> {
+        let limits =
+            program.devices().iter().map(|d| Ok((d.clone(), GroupLimits::of(&handle, d)?)));
         let limits = limits.collect::<Result<_>>()?;
         Ok(Self::assemble(program, handle, signature, limits))
     }
@@ -79,12 +84,25 @@ impl Kernel {
     ) -> Self {
         let accepted = (0..signature.len()).map(|_| OnceLock::new()).collect();
         let kinds = signature.params().unwrap_or_default().iter().map(Param::kind).collect();
-        Self(Arc::new(Inner { handle, program, signature, kinds, accepted, limits, has_indirect: false.into() }))
+        Self(Arc::new(Inner {
+            handle,
+            program,
+            signature,
+            kinds,
+            accepted,
+            limits,
+            has_indirect: false.into(),
+        }))
     }
 
     /// This kernel's function, through another driver object.
     fn through(&self, handle: KernelHandle) -> Self {
-        Self::assemble(self.program().clone(), handle, self.0.signature.clone(), self.0.limits.clone())
+        Self::assemble(
+            self.program().clone(),
+            handle,
+            self.0.signature.clone(),
+            self.0.limits.clone(),
+        )
     }
 
     /// The kernel's name.

@@ -146,7 +146,11 @@ impl Queue {
 
     fn enqueue_native(&self, values: &[Value<'_>], body: Body<'static>) -> Result<()> {
         let capabilities = self.device().execution_capabilities()?;
-        require(capabilities.contains(ExecCapabilities::NATIVE_KERNEL), "native kernels", self.device())?;
+        require(
+            capabilities.contains(ExecCapabilities::NATIVE_KERNEL),
+            "native kernels",
+            self.device(),
+        )?;
         // A panic travels as a gate, and only a tracked context carries those.
         self.context().tracker().track()?;
         let (mut objects, mut places) = (Vec::new(), Vec::new());
@@ -160,21 +164,45 @@ impl Queue {
         let job = Arc::new(Job { body: Mutex::new(None), places, outcome: outcome.clone() });
         let accesses: Vec<_> = values.iter().filter_map(Value::access).collect();
         let mut body = Some(body);
-        self.submit_marked(Label::Other("run a native kernel"), &accesses, Some(&outcome), &mut |s| {
-            *job.body.lock() = body.take().zip(s.gates.cloned());
-            // The driver copies this block, and puts each object's address in place of its handle.
-            let lent = Arc::into_raw(job.clone());
-            let mut block = [&[lent.cast_mut().cast::<c_void>()], &objects[..]].concat();
-            let (size, count, start) = (size_of_val(&block[..]), objects.len() as u32, block.as_mut_ptr());
-            let mut spots: Vec<_> = (1..=objects.len()).map(|i| start.wrapping_add(i).cast_const().cast()).collect();
-            let (list, spots) = if count == 0 { (null(), null_mut()) } else { (objects.as_ptr(), spots.as_mut_ptr()) };
-            // SAFETY: the block holds each listed handle where `spots` says. If the driver refuses
-            // the command, `run_job` never runs, so the lent reference is still ours.
-            unsafe {
-                enqueue!(s, clEnqueueNativeKernel(Some(run_job), start.cast(), size, count, list, spots))
-                    .inspect_err(|_| body = Arc::from_raw(lent).body.lock().take().map(|(body, _)| body))
-            }
-        })
+        self.submit_marked(
+            Label::Other("run a native kernel"),
+            &accesses,
+            Some(&outcome),
+            &mut |s| {
+                *job.body.lock() = body.take().zip(s.gates.cloned());
+                // The driver copies this block, and puts each object's address in place of its handle.
+                let lent = Arc::into_raw(job.clone());
+                let mut block = [&[lent.cast_mut().cast::<c_void>()], &objects[..]].concat();
+                let (size, count, start) =
+                    (size_of_val(&block[..]), objects.len() as u32, block.as_mut_ptr());
+                let mut spots: Vec<_> = (1..=objects.len())
+                    .map(|i| start.wrapping_add(i).cast_const().cast())
+                    .collect();
+                let (list, spots) = if count == 0 {
+                    (null(), null_mut())
+                } else {
+                    (objects.as_ptr(), spots.as_mut_ptr())
+                };
+                // SAFETY: the block holds each listed handle where `spots` says. If the driver refuses
+                // the command, `run_job` never runs, so the lent reference is still ours.
+                unsafe {
+                    enqueue!(
+                        s,
+                        clEnqueueNativeKernel(
+                            Some(run_job),
+                            start.cast(),
+                            size,
+                            count,
+                            list,
+                            spots
+                        )
+                    )
+                    .inspect_err(|_| {
+                        body = Arc::from_raw(lent).body.lock().take().map(|(body, _)| body)
+                    })
+                }
+            },
+        )
         .map(drop)
     }
 }
@@ -189,7 +217,14 @@ unsafe extern "system" fn run_job(block: *mut c_void) {
         Bytes(std::ptr::slice_from_raw_parts_mut(entry(1 + object).wrapping_add(offset), size))
     });
     let bytes: Vec<_> = bytes.collect();
-    let ran = callback::catching(move || if gates.failure().is_none() { body(&bytes) });
+    let ran = callback::catching(move || {
+        if gates.failure().is_none() {
+            body(&bytes)
+        }
+    });
     let status = ErrorCode::ExecStatusErrorForEventsInWaitList.code();
-    job.outcome.decide(ran.err().map(|text| Failure { cause: format!("a native kernel panicked: {text}"), status }));
+    job.outcome.decide(
+        ran.err()
+            .map(|text| Failure { cause: format!("a native kernel panicked: {text}"), status }),
+    );
 }

@@ -37,7 +37,10 @@ pub(crate) enum Role {
     FromStart(&'static TypeInfo),
     /// Reached through a pointer that is stored elsewhere. It fills no parameter.
     Indirect,
-    Image { kind: MemObjectType, is_depth: bool },
+    Image {
+        kind: MemObjectType,
+        is_depth: bool,
+    },
     Pipe(&'static TypeInfo),
 }
 
@@ -76,8 +79,11 @@ impl<'a> Value<'a> {
     pub(super) unsafe fn set(&self, kernel: &KernelHandle, index: u32) -> ferrocl_info::Result<()> {
         let (platform, kernel) = (kernel.platform(), kernel.as_raw());
         // SAFETY: each caller below passes `size` readable bytes, or null for local memory.
-        let set = |size, value: *const c_void| unsafe { call!(platform, clSetKernelArg(kernel, index, size, value)) };
-        let set_handle = |handle: *mut c_void| set(size_of_val(&handle), (&raw const handle).cast());
+        let set = |size, value: *const c_void| unsafe {
+            call!(platform, clSetKernelArg(kernel, index, size, value))
+        };
+        let set_handle =
+            |handle: *mut c_void| set(size_of_val(&handle), (&raw const handle).cast());
         match self.0 {
             Kind::Data { bytes, .. } => set(bytes.len(), bytes.as_ptr().cast()),
             // Before OpenCL 3.1, no local memory is an error.
@@ -87,10 +93,15 @@ impl<'a> Value<'a> {
             Kind::Queue(queue) => set_handle(queue.as_raw()),
             Kind::Memory { view, role, .. } => {
                 let from_start = matches!(role, Role::FromStart(_));
-                if let Some(address) = view.address().filter(|_| !matches!(role, Role::Image { .. })) {
-                    let address = address.wrapping_sub(if from_start { view.offset } else { 0 }).cast();
+                if let Some(address) =
+                    view.address().filter(|_| !matches!(role, Role::Image { .. }))
+                {
+                    let address =
+                        address.wrapping_sub(if from_start { view.offset } else { 0 }).cast();
                     // SAFETY: the address is within shared memory of this context.
-                    return unsafe { call!(platform, clSetKernelArgSVMPointer(kernel, index, address)) };
+                    return unsafe {
+                        call!(platform, clSetKernelArgSVMPointer(kernel, index, address))
+                    };
                 }
                 // The checks have made the object, so asking again cannot fail.
                 let object = if from_start { view.allocation.object() } else { view.object() };
@@ -112,7 +123,9 @@ impl fmt::Display for Value<'_> {
             Kind::Memory { role, .. } => match role {
                 Role::Buffer(ty) | Role::FromStart(ty) => write!(f, "Buffer<{}>", ty.rust_name),
                 Role::Indirect => f.write_str("Indirect"),
-                Role::Image { kind, is_depth: true } => write!(f, "a depth image ({})", kind.name()),
+                Role::Image { kind, is_depth: true } => {
+                    write!(f, "a depth image ({})", kind.name())
+                }
                 Role::Image { kind, is_depth: false } => write!(f, "an image ({})", kind.name()),
                 Role::Pipe(ty) => write!(f, "Pipe<{}>", ty.rust_name),
             },

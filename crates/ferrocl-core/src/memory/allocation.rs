@@ -123,7 +123,8 @@ impl Drop for Allocation {
             Storage::Object(handle) if self.from_pool => {
                 let shared = self.home.context().shared();
                 let history = std::mem::take(self.history.get_mut());
-                let reusable = !*self.exported.get_mut() && history.is_sound(&shared.tracker.health);
+                let reusable =
+                    !*self.exported.get_mut() && history.is_sound(&shared.tracker.health);
                 shared.pool.give_back(Block { handle, size: self.size, history }, reusable);
             }
             Storage::Shared(block) => block.free_after_use(self),

@@ -83,7 +83,8 @@ impl<T: ClType> Buffer<T> {
     /// [`Queue::external`] from now on.
     pub unsafe fn from_raw(queue: &Queue, raw: cl_mem) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
-        let allocation = unsafe { Allocation::from_raw(queue, raw, |kind| kind == MemObjectType::Buffer)? };
+        let allocation =
+            unsafe { Allocation::from_raw(queue, raw, |kind| kind == MemObjectType::Buffer)? };
         let len = allocation.size / size_of::<T>();
         Ok(Self::over(Arc::new(allocation), len))
     }
@@ -145,7 +146,10 @@ pub(super) fn on_destroy(memory: &MemHandle, action: impl FnOnce() + Send + 'sta
     // SAFETY: the handle keeps the object alive, and the driver calls a destructor callback once.
     unsafe {
         callback::register_once(action, |notify, data| {
-            call!(memory.platform(), clSetMemObjectDestructorCallback(memory.as_raw(), notify, data))
+            call!(
+                memory.platform(),
+                clSetMemObjectDestructorCallback(memory.as_raw(), notify, data)
+            )
         })
     }
     .attempting(|| "register a memory object's destructor callback".into())

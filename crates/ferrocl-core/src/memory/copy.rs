@@ -4,9 +4,9 @@
 
 use std::ptr::null;
 
+use ferrocl_info::Version;
 use ferrocl_info::constants::MigrationFlags;
 use ferrocl_info::sys::cl_mem;
-use ferrocl_info::{Version, call};
 
 use super::{Buffer, BufferSlice, View};
 use crate::error::require;
@@ -39,7 +39,11 @@ impl LinearCopy {
 impl Queue {
     /// Copies `source` into `target`, which has the same length.
     #[doc(alias("clEnqueueCopyBuffer", "clEnqueueSVMMemcpy"))]
-    pub fn copy<T: ClType>(&self, source: &BufferSlice<T>, target: &mut BufferSlice<T>) -> Result<()> {
+    pub fn copy<T: ClType>(
+        &self,
+        source: &BufferSlice<T>,
+        target: &mut BufferSlice<T>,
+    ) -> Result<()> {
         target.check_len("copy into", "source", source.len())?;
         self.copy_view(&source.view, &target.view)
     }
@@ -65,7 +69,8 @@ impl Queue {
                 enqueue!(s, clEnqueueSVMMemcpy(0, to.cast(), from.cast(), target.size))
             });
         }
-        let LinearCopy { from, to, from_offset, to_offset, size } = LinearCopy::between(source, target)?;
+        let LinearCopy { from, to, from_offset, to_offset, size } =
+            LinearCopy::between(source, target)?;
         // SAFETY: both views lie within their allocations.
         self.submit(label, accesses, |s| unsafe {
             enqueue!(s, clEnqueueCopyBuffer(from, to, from_offset, to_offset, size))

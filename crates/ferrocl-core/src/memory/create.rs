@@ -113,7 +113,8 @@ impl Queue {
         let (mut flags, properties) = options.checked(context)?;
         let mut host: *mut c_void = null_mut();
         if let Some(contents) = contents.filter(|_| size > 0) {
-            (flags, host) = (flags | MemFlags::COPY_HOST_PTR, contents[..size].as_ptr().cast_mut().cast());
+            (flags, host) =
+                (flags | MemFlags::COPY_HOST_PTR, contents[..size].as_ptr().cast_mut().cast());
         }
         let size = size.max(1);
         let handle = match properties {
@@ -123,8 +124,11 @@ impl Queue {
                 let (context, list, flags) = (context.as_raw(), list.as_ptr(), flags.bits());
                 // SAFETY: as above; the list ends in 0, and its maker vouched for the rest.
                 unsafe {
-                    create!(platform, clCreateBufferWithProperties(context, list, flags, size, host))
-                        .map(|raw| MemHandle::from_raw(platform, raw))
+                    create!(
+                        platform,
+                        clCreateBufferWithProperties(context, list, flags, size, host)
+                    )
+                    .map(|raw| MemHandle::from_raw(platform, raw))
                 }
                 .attempting(|| format!("allocate {size} bytes with properties"))
             })?,

@@ -4,7 +4,7 @@
 
 use std::mem::MaybeUninit;
 
-use ferrocl_info::{Version, call};
+use ferrocl_info::Version;
 
 use super::{BufferSlice, MemOptions, View};
 use crate::order::{Label, Mode};
@@ -24,7 +24,7 @@ impl Queue {
     }
 
     pub(crate) fn zero(&self, view: &View) -> Result<()> {
-        let width = if view.size % 4 == 0 { 4 } else { 1 };
+        let width = if view.size.is_multiple_of(4) { 4 } else { 1 };
         self.fill_view(view, &[MaybeUninit::new(0); 4][..width])
     }
 
@@ -32,7 +32,8 @@ impl Queue {
         if view.size == 0 {
             return self.submit_nothing();
         }
-        if !is_native_pattern(view, pattern.len()) || self.platform().api_version() < Version::V1_2 {
+        if !is_native_pattern(view, pattern.len()) || self.platform().api_version() < Version::V1_2
+        {
             return self.fill_by_doubling(view, pattern);
         }
         if view.size <= LARGEST_FILL {

@@ -6,9 +6,9 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::atomic::Ordering;
 
+use ferrocl_info::Version;
 use ferrocl_info::constants::{ErrorCode, MapFlags};
 use ferrocl_info::sys::cl_mem;
-use ferrocl_info::{Version, call, create};
 
 use super::{BufferSlice, Svm, View};
 use crate::order::{Label, Mode, Slot};
@@ -117,7 +117,9 @@ impl<'a> Mapping<'a> {
         let (flags, mode) = match usage {
             MapUse::Read => (MapFlags::READ, Mode::Read),
             MapUse::Modify => (MapFlags::READ | MapFlags::WRITE, Mode::Modify),
-            MapUse::Overwrite if may_discard => (MapFlags::WRITE_INVALIDATE_REGION, Mode::Overwrite),
+            MapUse::Overwrite if may_discard => {
+                (MapFlags::WRITE_INVALIDATE_REGION, Mode::Overwrite)
+            }
             MapUse::Overwrite => (MapFlags::WRITE, Mode::Overwrite),
         };
         if mode.reads() {
@@ -161,7 +163,8 @@ impl<'a> Mapping<'a> {
             return Ok(());
         }
         let Self { view, object, .. } = *self;
-        let outcome = if object.is_some() || is_coarse(view) { self.enqueue_unmap() } else { Ok(()) };
+        let outcome =
+            if object.is_some() || is_coarse(view) { self.enqueue_unmap() } else { Ok(()) };
         view.allocation.mappings.fetch_sub(1, Ordering::AcqRel);
         outcome
     }

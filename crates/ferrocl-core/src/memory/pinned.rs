@@ -8,7 +8,7 @@ use std::ops::{Deref, DerefMut, Range};
 use std::ptr::{NonNull, null_mut};
 
 use ferrocl_info::constants::{ErrorCode, MapFlags, MemFlags};
-use ferrocl_info::{ContextHandle, MemHandle, QueueHandle, call, create};
+use ferrocl_info::{ContextHandle, MemHandle, QueueHandle};
 use parking_lot::Mutex;
 
 use super::allocation::{checked_size, try_create_buffer};
@@ -40,9 +40,8 @@ impl PinnedBlock {
         let object = unsafe { try_create_buffer(context, flags, size, null_mut())? };
         let (s, access) = (Slot::on(&queue), (MapFlags::READ | MapFlags::WRITE).bits());
         // SAFETY: the range is the whole buffer.
-        let mapped = unsafe {
-            enqueue!(s, create clEnqueueMapBuffer(object.as_raw(), 1, access, 0, size))
-        };
+        let mapped =
+            unsafe { enqueue!(s, create clEnqueueMapBuffer(object.as_raw(), 1, access, 0, size)) };
         let null = ferrocl_info::Error::call("clEnqueueMapBuffer", ErrorCode::MapFailure.code());
         let address = mapped
             .and_then(|address| NonNull::new(address.cast()).ok_or(null))
@@ -64,9 +63,8 @@ impl Drop for PinnedBlock {
     fn drop(&mut self) {
         let (memory, address) = (self.object.as_raw(), self.address().cast());
         // SAFETY: the address is this block's mapping, and its users have waited for their commands.
-        let unmapped = Slot::on(&self.queue).with_event(|s| unsafe {
-            enqueue!(s, clEnqueueUnmapMemObject(memory, address))
-        });
+        let unmapped = Slot::on(&self.queue)
+            .with_event(|s| unsafe { enqueue!(s, clEnqueueUnmapMemObject(memory, address)) });
         let _ = unmapped.map(|event| wait_until_over(&event));
     }
 }
@@ -121,7 +119,10 @@ impl<T: ClType> Pinned<T> {
 
 impl<T> Pinned<T> {
     fn elements(&self) -> *mut [T] {
-        std::ptr::slice_from_raw_parts_mut(self.block.address().wrapping_add(self.skip).cast(), self.len)
+        std::ptr::slice_from_raw_parts_mut(
+            self.block.address().wrapping_add(self.skip).cast(),
+            self.len,
+        )
     }
 }
 

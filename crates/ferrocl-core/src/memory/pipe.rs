@@ -47,10 +47,13 @@ impl<T: ClType> Pipe<T> {
     /// [`Queue::external`] from now on.
     pub unsafe fn from_raw(queue: &Queue, raw: cl_mem) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
-        let allocation = unsafe { Allocation::from_raw(queue, raw, |kind| kind == MemObjectType::Pipe)? };
+        let allocation =
+            unsafe { Allocation::from_raw(queue, raw, |kind| kind == MemObjectType::Pipe)? };
         let (packet, ours) = (allocation.object()?.packet_size()?, size_of::<T>());
         if packet as usize != ours {
-            return Err(Error::invalid(format!("the raw pipe's packets have {packet} bytes, not {ours}")));
+            return Err(Error::invalid(format!(
+                "the raw pipe's packets have {packet} bytes, not {ours}"
+            )));
         }
         Ok(Self::over(allocation))
     }
@@ -93,8 +96,17 @@ impl Queue {
         let handle = pool::making_room(|| {
             // SAFETY: the devices have pipes, and the new reference is ours.
             unsafe {
-                create!(platform, clCreatePipe(context.as_raw(), flags.bits(), packet as u32, capacity, std::ptr::null()))
-                    .map(|raw| MemHandle::from_raw(platform, raw))
+                create!(
+                    platform,
+                    clCreatePipe(
+                        context.as_raw(),
+                        flags.bits(),
+                        packet as u32,
+                        capacity,
+                        std::ptr::null()
+                    )
+                )
+                .map(|raw| MemHandle::from_raw(platform, raw))
             }
             .attempting(|| format!("create a pipe of {capacity} packets"))
         })?;

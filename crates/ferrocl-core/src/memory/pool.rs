@@ -88,7 +88,10 @@ impl Pool {
             })?,
         };
         Ok(Self {
-            state: Mutex::new(State { stats: PoolStats { cap, ..PoolStats::default() }, ..State::default() }),
+            state: Mutex::new(State {
+                stats: PoolStats { cap, ..PoolStats::default() },
+                ..State::default()
+            }),
             crowded: limits.memory / 4 * 3,
             exact_sizes: quirks.runs_in_caller,
         })
@@ -103,7 +106,8 @@ impl Pool {
             _ => size + size / 32,
         };
         let mut state = self.state.lock();
-        let mut candidates = state.idle.range((size, 0)..=(largest, u64::MAX)).take(MOST_CANDIDATES);
+        let mut candidates =
+            state.idle.range((size, 0)..=(largest, u64::MAX)).take(MOST_CANDIDATES);
         if let Some((&(size, age), _)) = candidates.find(|(_, b)| b.history.is_free_for(lane)) {
             state.stats.hits += 1;
             state.stats.live_bytes += size;

@@ -4,8 +4,6 @@
 
 use std::ops::Range;
 
-use ferrocl_info::call;
-
 use super::{BufferSlice, View};
 use crate::order::{Label, Mode};
 use crate::transfer::{Place, Transfer};
@@ -81,7 +79,10 @@ impl Grid {
         let row = if h > 1 || d > 1 { width } else { w };
         let plane = row * if d > 1 { height } else { h };
         let bytes = |elements: u128| (elements as usize).saturating_mul(element);
-        Ok(Placement { bytes: bytes(index(x, y, z))..bytes(end), pitch: [bytes(row), bytes(plane)] })
+        Ok(Placement {
+            bytes: bytes(index(x, y, z))..bytes(end),
+            pitch: [bytes(row), bytes(plane)],
+        })
     }
 }
 
@@ -186,15 +187,28 @@ impl Queue {
         if size.contains(&0) {
             return self.submit_nothing();
         }
-        let (from, to) = (Side::of(source, source_grid, size)?, Side::of(target, target_grid, size)?);
+        let (from, to) =
+            (Side::of(source, source_grid, size)?, Side::of(target, target_grid, size)?);
         size[0] *= size_of::<T>();
         let accesses = [from.view.access(Mode::Read), to.view.access(to.write_mode(size))];
         let (source, target) = (from.view.allocation.object()?, to.view.allocation.object()?);
         let origins = [&from, &to].map(|side| Placement::origin(side.view.offset, side.pitch));
         // SAFETY: the box lies within both buffers, and each array has three entries.
         self.submit(Label::Memory("copy", size.iter().product()), accesses, |s| unsafe {
-            enqueue!(s, clEnqueueCopyBufferRect(source.as_raw(), target.as_raw(), origins[0].as_ptr(), origins[1].as_ptr(),
-                    size.as_ptr(), from.pitch[0], from.pitch[1], to.pitch[0], to.pitch[1]))
+            enqueue!(
+                s,
+                clEnqueueCopyBufferRect(
+                    source.as_raw(),
+                    target.as_raw(),
+                    origins[0].as_ptr(),
+                    origins[1].as_ptr(),
+                    size.as_ptr(),
+                    from.pitch[0],
+                    from.pitch[1],
+                    to.pitch[0],
+                    to.pitch[1]
+                )
+            )
         })
     }
 }

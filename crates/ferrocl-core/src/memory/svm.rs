@@ -7,7 +7,7 @@ use std::ptr::{NonNull, null_mut};
 use std::sync::{Arc, OnceLock};
 
 use ferrocl_info::constants::{ErrorCode, ExecutionStatus, MemFlags, SvmCapabilities};
-use ferrocl_info::{MemHandle, call, invoke};
+use ferrocl_info::{MemHandle, invoke};
 
 use super::allocation::{checked_size, create_buffer};
 use super::{Allocation, Buffer, BufferSlice, Storage, pool};
@@ -36,13 +36,16 @@ pub enum Svm {
 impl Svm {
     fn needs(self) -> (SvmCapabilities, MemFlags, &'static str) {
         use SvmCapabilities as Has;
-        let (plain, fine) = (MemFlags::READ_WRITE, MemFlags::READ_WRITE | MemFlags::SVM_FINE_GRAIN_BUFFER);
+        let (plain, fine) =
+            (MemFlags::READ_WRITE, MemFlags::READ_WRITE | MemFlags::SVM_FINE_GRAIN_BUFFER);
         match self {
             Self::Coarse => (Has::COARSE_GRAIN_BUFFER, plain, "coarse-grained"),
             Self::Fine => (Has::FINE_GRAIN_BUFFER, fine, "fine-grained"),
-            Self::FineAtomics => {
-                (Has::FINE_GRAIN_BUFFER | Has::ATOMICS, fine | MemFlags::SVM_ATOMICS, "atomic fine-grained")
-            }
+            Self::FineAtomics => (
+                Has::FINE_GRAIN_BUFFER | Has::ATOMICS,
+                fine | MemFlags::SVM_ATOMICS,
+                "atomic fine-grained",
+            ),
             Self::System => (Has::FINE_GRAIN_SYSTEM, plain, "system"),
         }
     }
@@ -86,16 +89,23 @@ impl Queue {
             Ok(device.svm_capabilities()?.contains(capabilities))
         })?;
         let size = checked_size(context, len, size_of::<T>())?.max(1);
-        let layout = Layout::from_size_align(size, ALIGNMENT.max(align_of::<T>())).map_err(Error::other)?;
+        let layout =
+            Layout::from_size_align(size, ALIGNMENT.max(align_of::<T>())).map_err(Error::other)?;
         let address = pool::making_room(|| {
             // SAFETY: the size is not 0, and the handle keeps the context alive.
             let address = unsafe {
                 match kind {
                     Svm::System => Ok(alloc::alloc(layout).cast()),
-                    _ => invoke!(self.platform(), clSVMAlloc(context.as_raw(), flags.bits(), size, layout.align() as u32)),
+                    _ => invoke!(
+                        self.platform(),
+                        clSVMAlloc(context.as_raw(), flags.bits(), size, layout.align() as u32)
+                    ),
                 }
             };
-            let full = ferrocl_info::Error::call("clSVMAlloc", ErrorCode::MemObjectAllocationFailure.code());
+            let full = ferrocl_info::Error::call(
+                "clSVMAlloc",
+                ErrorCode::MemObjectAllocationFailure.code(),
+            );
             address
                 .and_then(|address| NonNull::new(address.cast()).ok_or(full))
                 .attempting(|| format!("allocate {size} bytes of shared virtual memory"))
@@ -156,7 +166,9 @@ impl SvmBlock {
             });
             return drop(freed.and_then(|()| queue.flush()));
         }
-        let Ok(mark) = queue.submit_marked(label, &access, None, &mut |slot| slot.marker()) else { return };
+        let Ok(mark) = queue.submit_marked(label, &access, None, &mut |slot| slot.marker()) else {
+            return;
+        };
         let last_use = mark.clone();
         let _ = watch::when(queue.context(), &mark, ExecutionStatus::Complete, move || {
             let block = self;

@@ -42,7 +42,13 @@ impl View {
             return self.clone();
         }
         let (offset, size) = (self.offset + bytes.start, bytes.len());
-        Self { allocation: self.allocation.clone(), offset, size, is_whole: false, own: OnceLock::new() }
+        Self {
+            allocation: self.allocation.clone(),
+            offset,
+            size,
+            is_whole: false,
+            own: OnceLock::new(),
+        }
     }
 
     /// The part that holds `range`, counted in elements of `element` bytes.
@@ -115,8 +121,11 @@ impl View {
         let region = cl_buffer_region { origin: offset, size };
         // SAFETY: the region lies within the parent, and the new reference is ours.
         unsafe {
-            create!(platform, clCreateSubBuffer(parent.as_raw(), 0, kind, (&raw const region).cast()))
-                .map(|raw| MemHandle::from_raw(platform, raw))
+            create!(
+                platform,
+                clCreateSubBuffer(parent.as_raw(), 0, kind, (&raw const region).cast())
+            )
+            .map(|raw| MemHandle::from_raw(platform, raw))
         }
         .attempting(|| format!("make a sub-buffer of {size} bytes at byte {offset}"))
     }

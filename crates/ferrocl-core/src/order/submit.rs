@@ -33,7 +33,9 @@ impl fmt::Display for Label<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Kernel(name, _) => write!(f, "launch kernel `{name}`"),
-            Self::Memory(verb, bytes) | Self::Staged(verb, bytes) => write!(f, "{verb} {bytes} bytes"),
+            Self::Memory(verb, bytes) | Self::Staged(verb, bytes) => {
+                write!(f, "{verb} {bytes} bytes")
+            }
             Self::Other(phrase) => f.write_str(phrase),
             Self::Marker => f.write_str("enqueue a marker"),
             Self::Barrier => f.write_str("enqueue a barrier"),

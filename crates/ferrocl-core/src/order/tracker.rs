@@ -10,10 +10,10 @@ use parking_lot::Mutex;
 
 use super::lane::Lane;
 use super::{Gates, Health, History, Mark, Slot};
+use crate::Result;
 use crate::error::Attempt;
 use crate::queue::QueueCore;
 use crate::quirks::Quirks;
-use crate::Result;
 
 /// Whether a wait includes commands that are behind a user event that is still unset.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use super::diagnostic::parse_log;
 use super::source::{Source, Unit};
 use super::target::{Step, Target};
 use super::{Built, Object, Program, ProgramCache};
-use crate::{Error, Result};
+use crate::{Error, Result, background, trace};
 
 pub(super) struct Job {
     pub(super) source: Source,
@@ -19,6 +19,14 @@ pub(super) struct Job {
 
 impl Job {
     pub(super) fn build(&self) -> Result<Program> {
+        let started = trace::now();
+        let program = self.build_or_load();
+        trace::build(|| self.source.name().to_string(), started);
+        background::guard_exit();
+        program
+    }
+
+    fn build_or_load(&self) -> Result<Program> {
         self.with_unit(|unit| {
             let slot = match &self.cache {
                 Some(cache) => {

@@ -28,7 +28,11 @@ impl Queue {
     /// # Ok::<(), ferrocl_core::Error>(())
     /// ```
     #[doc(alias("clCreateCommandQueue", "clCreateCommandQueueWithProperties"))]
-    pub fn new(context: &Context, device: &Device, mut properties: QueueProperties) -> Result<Self> {
+    pub fn new(
+        context: &Context,
+        device: &Device,
+        mut properties: QueueProperties,
+    ) -> Result<Self> {
         context.check_has(device)?;
         if properties.intersects(ON_DEVICE) {
             let message = "a queue that kernels enqueue to is a `DeviceQueue`, not a `Queue`";

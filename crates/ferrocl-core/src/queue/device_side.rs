@@ -53,12 +53,17 @@ impl DeviceQueue {
         let most = device.queue_on_device_max_size()?;
         let size = size.map_or_else(|| device.queue_on_device_preferred_size(), Ok)?;
         if size == 0 || size > most {
-            return Err(Error::invalid(format!("a device queue holds 1 to {most} bytes, not {size}")));
+            return Err(Error::invalid(format!(
+                "a device queue holds 1 to {most} bytes, not {size}"
+            )));
         }
         let properties =
             QueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE | QueueProperties::ON_DEVICE | default;
         let size = [QueueInfo::Size.code().into(), size.into()];
-        Ok(Self { handle: create_queue(context, device, properties, &size)?, context: context.clone() })
+        Ok(Self {
+            handle: create_queue(context, device, properties, &size)?,
+            context: context.clone(),
+        })
     }
 
     /// Makes this the queue that `get_default_queue()` returns.

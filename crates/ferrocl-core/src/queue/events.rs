@@ -74,7 +74,8 @@ impl Queue {
     /// A [`marker`](Self::marker) that also holds back every later command of the queue.
     #[doc(alias("clEnqueueBarrierWithWaitList", "clEnqueueBarrier", "clEnqueueWaitForEvents"))]
     pub fn barrier(&self) -> Result<Event> {
-        let mark = self.submit_marked(Label::Barrier, &[], None, &mut |slot| Slot::barrier(slot))?;
+        let mark =
+            self.submit_marked(Label::Barrier, &[], None, &mut |slot| Slot::barrier(slot))?;
         Ok(Event::new(self.context(), mark))
     }
 

@@ -1,9 +1,9 @@
 //! Lending a queue and buffers to other OpenCL code.
 
 use super::Queue;
+use crate::Result;
 use crate::kernel::Args;
 use crate::order::{Access, Label, Mode, Slot};
-use crate::Result;
 
 impl Queue {
     /// Runs `work`, which enqueues commands through this queue's raw handle, in program order with

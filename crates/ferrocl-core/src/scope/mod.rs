@@ -50,7 +50,8 @@ impl Scope {
     pub fn of_device(device: &Device) -> Result<Self> {
         let mut contexts = SHARED_CONTEXTS.lock();
         // After a fault, most drivers refuse everything in that context.
-        let faulted: Vec<_> = contexts.extract_if(.., |c| c.tracker().health.faults() > 0).collect();
+        let faulted: Vec<_> =
+            contexts.extract_if(.., |c| c.tracker().health.faults() > 0).collect();
         let context = match contexts.iter().find(|context| context.devices()[0] == *device) {
             Some(context) => context.clone(),
             None => contexts.push_mut(Context::new(std::slice::from_ref(device))?).clone(),

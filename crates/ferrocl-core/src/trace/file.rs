@@ -28,7 +28,10 @@ const END: &[u8] = b"\n]\n";
 impl TraceFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         let (mut out, process) = (BufWriter::new(File::create(path)?), std::process::id());
-        write!(out, r#"[{{"ph":"M","name":"process_name","pid":{process},"args":{{"name":"ferrocl"}}}}"#)?;
+        write!(
+            out,
+            r#"[{{"ph":"M","name":"process_name","pid":{process},"args":{{"name":"ferrocl"}}}}"#
+        )?;
         Ok(Self { out, process })
     }
 
@@ -41,7 +44,11 @@ impl TraceFile {
         let micros = |time: Duration| time.as_nanos() as f64 / 1e3;
         let (start, duration) = (micros(span.start), micros(span.duration));
         self.begin("X", &span.name, span.track)?;
-        write!(self.out, r#""cat":"{}","ts":{start:.3},"dur":{duration:.3},"args":{{"#, span.category)?;
+        write!(
+            self.out,
+            r#""cat":"{}","ts":{start:.3},"dur":{duration:.3},"args":{{"#,
+            span.category
+        )?;
         match &span.items {
             Some(items) => write!(self.out, r#""size":{}}}}}"#, Quoted(items)),
             None if span.bytes > 0 => write!(self.out, r#""bytes":{}}}}}"#, span.bytes),
@@ -51,7 +58,10 @@ impl TraceFile {
 
     fn begin(&mut self, phase: &str, name: &str, track: u64) -> io::Result<()> {
         let (name, process) = (Quoted(name), self.process);
-        write!(self.out, ",\n{{\"ph\":\"{phase}\",\"name\":{name},\"pid\":{process},\"tid\":{track},")
+        write!(
+            self.out,
+            ",\n{{\"ph\":\"{phase}\",\"name\":{name},\"pid\":{process},\"tid\":{track},"
+        )
     }
 
     /// Closes the array, in a way that later events overwrite.

@@ -67,7 +67,15 @@ impl Recorder {
 
     pub fn build(&mut self, name: String, started: Instant) {
         let (start, duration) = (started - self.began, started.elapsed());
-        self.write(&Span { category: "build", name, bytes: 0, items: None, track: BUILD_TRACK, start, duration });
+        self.write(&Span {
+            category: "build",
+            name,
+            bytes: 0,
+            items: None,
+            track: BUILD_TRACK,
+            start,
+            duration,
+        });
     }
 
     pub fn save(&mut self) {
@@ -92,19 +100,32 @@ impl Recorder {
             Label::Marker | Label::Barrier | Label::Staged(..) => return None,
         };
         let track = queue.core().id;
-        if !self.clocks.contains_key(&track) {
-            self.clocks.insert(track, None);
-            let named = self.file.name_track(track, &format!("queue {track} on {}", device_name(queue.device())));
+        if let std::collections::btree_map::Entry::Vacant(e) = self.clocks.entry(track) {
+            e.insert(None);
+            let named = self
+                .file
+                .name_track(track, &format!("queue {track} on {}", device_name(queue.device())));
             self.note(named);
         }
-        Some(Span { category, name: name.into(), bytes, items, track, start: started - self.began, duration: Duration::ZERO })
+        Some(Span {
+            category,
+            name: name.into(),
+            bytes,
+            items,
+            track,
+            start: started - self.began,
+            duration: Duration::ZERO,
+        })
     }
 
     fn collect(&mut self) {
-        let ended = self.in_flight.extract_if(.., |(_, mark)| mark.has_reached(ExecutionStatus::Complete));
+        let ended =
+            self.in_flight.extract_if(.., |(_, mark)| mark.has_reached(ExecutionStatus::Complete));
         for (mut span, mark) in ended.collect::<Vec<_>>() {
             let event = &mark.event;
-            if let (Ok(queued), Ok(start), Ok(end)) = (event.command_queued(), event.command_start(), event.command_end()) {
+            if let (Ok(queued), Ok(start), Ok(end)) =
+                (event.command_queued(), event.command_start(), event.command_end())
+            {
                 // One offset for a queue keeps its commands in the device's own order.
                 let clock = self.clocks.entry(span.track).or_default();
                 let (on_host, on_device) = *clock.get_or_insert((span.start, queued));

@@ -23,7 +23,12 @@ impl Queue {
     /// The box lies within both sides. The side that is written is borrowed exclusively, and the
     /// other is borrowed.
     #[inline]
-    pub(crate) unsafe fn transfer(&self, view: &View, mode: Mode, transfer: Transfer) -> Result<()> {
+    pub(crate) unsafe fn transfer(
+        &self,
+        view: &View,
+        mode: Mode,
+        transfer: Transfer,
+    ) -> Result<()> {
         if transfer.bytes() == 0 {
             return self.wait_for_wait_list();
         }
@@ -57,14 +62,16 @@ impl Queue {
         }
         // SAFETY: the wait below returns only once the driver is done with the host's memory.
         let enqueue = &mut |slot: Slot<'_>| unsafe { transfer.enqueue(slot, false) };
-        self.submit_marked(label, &[view.access(mode)], None, enqueue)?.wait(|| format!("could not {label}"))
+        self.submit_marked(label, &[view.access(mode)], None, enqueue)?
+            .wait(|| format!("could not {label}"))
     }
 
     unsafe fn transfer_staged(&self, view: &View, mode: Mode, transfer: Transfer) -> Result<()> {
         let label = transfer.label();
         // The pieces go through other queues, so this one's earlier commands must be over first.
         let marker = &mut |slot: Slot<'_>| slot.marker();
-        let turn = self.submit_marked(transfer.staged_label(), &[view.access(mode)], None, marker)?;
+        let turn =
+            self.submit_marked(transfer.staged_label(), &[view.access(mode)], None, marker)?;
         turn.wait(|| format!("could not {label}"))?;
         // SAFETY: the caller's borrows keep other commands away until this returns.
         if unsafe { staged::run(self, transfer) }.is_ok() {
@@ -72,14 +79,19 @@ impl Queue {
         }
         // SAFETY: as above. The plain route frees the pool if need be, and words the error.
         let outcome = unsafe { self.transfer_plainly(view, mode, transfer) };
-        outcome.inspect_err(|error| if transfer.upload { self.spoil(error) })
+        outcome.inspect_err(|error| {
+            if transfer.upload {
+                self.spoil(error)
+            }
+        })
     }
 
     unsafe fn transfer_mapped(&self, view: &View, transfer: Transfer) -> Result<()> {
         let usage = if transfer.upload { MapUse::Overwrite } else { MapUse::Read };
         let mapping = Mapping::of_buffer(self, view, usage)?;
         let started = trace::now();
-        let pieces = Transfer { place: Place::Shared(mapping.aligned()?), ..transfer }.pieces(MAPPED_PIECE);
+        let pieces =
+            Transfer { place: Place::Shared(mapping.aligned()?), ..transfer }.pieces(MAPPED_PIECE);
         let next = AtomicUsize::new(0);
         crew::run(transfer.bytes().div_ceil(MAPPED_PIECE), &|| {
             while let Some(piece) = pieces.get(next.fetch_add(1, Ordering::Relaxed)) {

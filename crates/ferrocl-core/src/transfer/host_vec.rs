@@ -10,7 +10,8 @@ use crate::{Error, Result};
 pub(crate) fn with_room_for<T>(len: usize) -> Result<Vec<T>> {
     let mut vector = Vec::<T>::new();
     vector.try_reserve_exact(len).map_err(|_| {
-        let message = format!("the host has no room for {len} elements of {} bytes", size_of::<T>());
+        let message =
+            format!("the host has no room for {len} elements of {} bytes", size_of::<T>());
         Error::misuse(ErrorCode::OutOfHostMemory, message)
     })?;
     ask_for_huge_pages(vector.as_mut_ptr().cast(), len * size_of::<T>());

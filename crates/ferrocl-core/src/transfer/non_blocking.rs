@@ -22,7 +22,12 @@ impl Queue {
     /// # Safety
     ///
     /// The box lies within both sides, and the host's stays lent until the event's command is over.
-    pub(crate) unsafe fn start_transfer(&self, view: &View, mode: Mode, transfer: Transfer) -> Result<Event> {
+    pub(crate) unsafe fn start_transfer(
+        &self,
+        view: &View,
+        mode: Mode,
+        transfer: Transfer,
+    ) -> Result<Event> {
         if transfer.bytes() == 0 {
             return self.marker();
         }
@@ -51,7 +56,12 @@ impl Queue {
 
     /// The queue gets two markers. A thread moves the pieces once the first is reached, and the second
     /// waits for that thread, so the transfer keeps its place in program order.
-    unsafe fn start_staged(&self, view: &View, mode: Mode, transfer: Transfer) -> Result<Arc<Mark>> {
+    unsafe fn start_staged(
+        &self,
+        view: &View,
+        mode: Mode,
+        transfer: Transfer,
+    ) -> Result<Arc<Mark>> {
         let moved = UserEvent::create_raw(self.context())?;
         let (hand_over, job) = channel::<(EventHandle, Arc<Mark>)>();
         let (queue, signal, allocation) = (self.unowned(), moved.clone(), view.allocation.clone());
@@ -65,14 +75,15 @@ impl Queue {
             let _ = UserEvent::complete_raw(&signal);
         });
         let mut turn = None;
-        let mark = self.submit_marked(transfer.staged_label(), &[view.access(mode)], None, &mut |slot| {
-            if started.is_err() {
-                // SAFETY: the caller lends the host's side for long enough.
-                return unsafe { transfer.enqueue(slot, false) };
-            }
-            turn = Some(slot.with_event(Slot::marker)?);
-            slot.after(&[moved.as_raw()]).marker()
-        })?;
+        let mark =
+            self.submit_marked(transfer.staged_label(), &[view.access(mode)], None, &mut |slot| {
+                if started.is_err() {
+                    // SAFETY: the caller lends the host's side for long enough.
+                    return unsafe { transfer.enqueue(slot, false) };
+                }
+                turn = Some(slot.with_event(Slot::marker)?);
+                slot.after(&[moved.as_raw()]).marker()
+            })?;
         if let Some(turn) = turn {
             let _ = hand_over.send((turn, mark.clone()));
         }
@@ -94,7 +105,8 @@ unsafe fn move_in_turn(queue: &Queue, turn: &EventHandle, transfer: Transfer) {
         let service = context.shared().staging.service_queue(context, queue.device())?;
         // SAFETY: as above.
         pool::making_room_without_waiting(|| {
-            unsafe { transfer.enqueue(Slot::on(&service), true) }.attempting(|| transfer.label().to_string())
+            unsafe { transfer.enqueue(Slot::on(&service), true) }
+                .attempting(|| transfer.label().to_string())
         })
     });
     let _ = moved.inspect_err(|error| queue.spoil(error));

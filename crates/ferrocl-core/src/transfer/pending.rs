@@ -27,10 +27,15 @@ impl<O: Send + 'static> Lent<O> {
     }
 
     /// `start` may hand the owner's memory to the command whose event it returns, and to no other.
-    pub fn start(mut self, start: impl FnOnce(&mut O) -> Result<Event>) -> Result<Pending<O>, Refused<O>> {
+    pub fn start(
+        mut self,
+        start: impl FnOnce(&mut O) -> Result<Event>,
+    ) -> Result<Pending<O>, Refused<O>> {
         // SAFETY: the box is ours, and nothing else points into it yet.
         match start(unsafe { self.0.as_mut() }) {
-            Ok(event) => Ok(Pending { ending: event.into_future(), owner: Some(self), on_success: None }),
+            Ok(event) => {
+                Ok(Pending { ending: event.into_future(), owner: Some(self), on_success: None })
+            }
             // SAFETY: no command was started.
             Err(error) => Err(Refused::new(error, unsafe { self.take_back() })),
         }
@@ -73,8 +78,12 @@ impl<T: Send + 'static> Pending<Vec<T>> {
     /// # Safety
     ///
     /// If that command succeeds, it has written `len` valid elements at the address that it was given.
-    pub(crate) unsafe fn filling(len: usize, start: impl FnOnce(*mut u8) -> Result<Event>) -> Result<Self> {
-        let mut pending = Lent::new(with_room_for::<T>(len)?).start(|out| start(out.as_mut_ptr().cast()))?;
+    pub(crate) unsafe fn filling(
+        len: usize,
+        start: impl FnOnce(*mut u8) -> Result<Event>,
+    ) -> Result<Self> {
+        let mut pending =
+            Lent::new(with_room_for::<T>(len)?).start(|out| start(out.as_mut_ptr().cast()))?;
         pending.on_success = Some((Vec::set_len, len));
         Ok(pending)
     }

@@ -12,11 +12,22 @@ use crate::order::{Label, Slot};
 /// Where a transfer starts in device memory.
 #[derive(Clone, Copy)]
 pub(crate) enum Place {
-    Linear { memory: cl_mem, offset: usize },
+    Linear {
+        memory: cl_mem,
+        offset: usize,
+    },
     Shared(*mut u8),
-    Rect { memory: cl_mem, offset: usize, pitch: [usize; 2] },
+    Rect {
+        memory: cl_mem,
+        offset: usize,
+        pitch: [usize; 2],
+    },
     /// The host side of an image is packed.
-    Image { memory: cl_mem, origin: [usize; 3], pixel: usize },
+    Image {
+        memory: cl_mem,
+        origin: [usize; 3],
+        pixel: usize,
+    },
 }
 
 /// A box of bytes on its way to or from the device.
@@ -42,7 +53,9 @@ impl Transfer {
     pub fn linear(upload: bool, view: &View, host: *mut u8) -> Result<Self> {
         let place = match view.address() {
             Some(address) => Place::Shared(address),
-            None => Place::Linear { memory: view.allocation.object()?.as_raw(), offset: view.offset },
+            None => {
+                Place::Linear { memory: view.allocation.object()?.as_raw(), offset: view.offset }
+            }
         };
         Ok(Self::packed(upload, place, [view.size, 1, 1], host))
     }
@@ -95,20 +108,40 @@ impl Transfer {
                     either!(clEnqueueWriteBuffer, clEnqueueReadBuffer, memory, offset, size[0])
                 }
                 Place::Shared(address) => {
-                    let (to, from) = if self.upload { (address.cast(), host) } else { (host, address.cast()) };
-                    call!(platform, clEnqueueSVMMemcpy(queue, wait, to, from, size[0], count, list, event))
+                    let (to, from) =
+                        if self.upload { (address.cast(), host) } else { (host, address.cast()) };
+                    call!(
+                        platform,
+                        clEnqueueSVMMemcpy(queue, wait, to, from, size[0], count, list, event)
+                    )
                 }
                 Place::Rect { memory, offset, pitch } => {
                     let (origin, start) = (Placement::origin(offset, pitch), [0usize; 3]);
                     let [row, plane] = self.host_pitch;
                     either!(
-                        clEnqueueWriteBufferRect, clEnqueueReadBufferRect, memory, origin.as_ptr(),
-                        start.as_ptr(), size.as_ptr(), pitch[0], pitch[1], row, plane
+                        clEnqueueWriteBufferRect,
+                        clEnqueueReadBufferRect,
+                        memory,
+                        origin.as_ptr(),
+                        start.as_ptr(),
+                        size.as_ptr(),
+                        pitch[0],
+                        pitch[1],
+                        row,
+                        plane
                     )
                 }
                 Place::Image { memory, origin, pixel } => {
                     let region = [size[0] / pixel, size[1], size[2]];
-                    either!(clEnqueueWriteImage, clEnqueueReadImage, memory, origin.as_ptr(), region.as_ptr(), 0, 0)
+                    either!(
+                        clEnqueueWriteImage,
+                        clEnqueueReadImage,
+                        memory,
+                        origin.as_ptr(),
+                        region.as_ptr(),
+                        0,
+                        0
+                    )
                 }
             }
         }
@@ -123,7 +156,11 @@ impl Transfer {
             (fitting, 0) => [row, fitting, 1],
             (_, fitting) => [row, rows, fitting],
         };
-        Pieces { whole: self, step, counts: [0, 1, 2].map(|axis| self.size[axis].div_ceil(step[axis])) }
+        Pieces {
+            whole: self,
+            step,
+            counts: [0, 1, 2].map(|axis| self.size[axis].div_ceil(step[axis])),
+        }
     }
 
     /// Moves the box between its place on the host and packed bytes at `packed`: there for an upload,
@@ -141,7 +178,8 @@ impl Transfer {
             for index in 0..rows {
                 // SAFETY: the row lies within the box on both sides, which do not overlap.
                 unsafe {
-                    let host = self.host.add(plane * self.host_pitch[1] + index * self.host_pitch[0]);
+                    let host =
+                        self.host.add(plane * self.host_pitch[1] + index * self.host_pitch[0]);
                     let (from, to) = if self.upload { (host, packed) } else { (packed, host) };
                     to.copy_from_nonoverlapping(from, row);
                     packed = packed.add(row);
@@ -161,7 +199,8 @@ pub(crate) struct Pieces {
 impl Pieces {
     pub fn get(&self, number: usize) -> Option<Transfer> {
         let Self { whole, step, counts } = self;
-        let index = [number % counts[0], number / counts[0] % counts[1], number / counts[0] / counts[1]];
+        let index =
+            [number % counts[0], number / counts[0] % counts[1], number / counts[0] / counts[1]];
         if index[2] >= counts[2] {
             return None;
         }
@@ -170,12 +209,21 @@ impl Pieces {
         let place = match whole.place {
             Place::Linear { memory, offset } => Place::Linear { memory, offset: offset + start[0] },
             Place::Shared(address) => Place::Shared(address.wrapping_add(start[0])),
-            Place::Rect { memory, offset, pitch } => Place::Rect { memory, offset: offset + skip(pitch), pitch },
-            Place::Image { memory, origin: [x, y, z], pixel } => {
-                Place::Image { memory, origin: [x + start[0] / pixel, y + start[1], z + start[2]], pixel }
+            Place::Rect { memory, offset, pitch } => {
+                Place::Rect { memory, offset: offset + skip(pitch), pitch }
             }
+            Place::Image { memory, origin: [x, y, z], pixel } => Place::Image {
+                memory,
+                origin: [x + start[0] / pixel, y + start[1], z + start[2]],
+                pixel,
+            },
         };
         let size = [0, 1, 2].map(|axis| step[axis].min(whole.size[axis] - start[axis]));
-        Some(Transfer { place, size, host: whole.host.wrapping_add(skip(whole.host_pitch)), ..*whole })
+        Some(Transfer {
+            place,
+            size,
+            host: whole.host.wrapping_add(skip(whole.host_pitch)),
+            ..*whole
+        })
     }
 }

@@ -87,7 +87,11 @@ impl Job {
 }
 
 /// Starts the device's half of moving `piece` through `slot`.
-unsafe fn send(conveyor: &Conveyor, piece: Transfer, slot: *mut u8) -> ferrocl_info::Result<EventHandle> {
+unsafe fn send(
+    conveyor: &Conveyor,
+    piece: Transfer,
+    slot: *mut u8,
+) -> ferrocl_info::Result<EventHandle> {
     let through_slot = Transfer::packed(piece.upload, piece.place, piece.size, slot);
     let queue = &conveyor.queue;
     // SAFETY: the caller keeps the slot for this piece until its event is over.

@@ -16,7 +16,12 @@ use crate::{Context, Error, Queue, Result};
 
 #[doc(hidden)]
 pub static TUNE: [AtomicUsize; 8] = [const { AtomicUsize::new(0) }; 8];
-pub(super) fn tune(i: usize, d: usize) -> usize { match TUNE[i].load(Ordering::Relaxed) { 0 => d, v => v } }
+pub(super) fn tune(i: usize, d: usize) -> usize {
+    match TUNE[i].load(Ordering::Relaxed) {
+        0 => d,
+        v => v,
+    }
+}
 
 const MIB: usize = 1 << 20;
 /// The largest piece. Each conveyor has two slots of this size.
@@ -127,7 +132,9 @@ impl Staging {
             if is_linear && !self.quirks.maps_by_copying { Route::Mapped } else { Route::Plain }
         } else if PinnedBlock::holds(transfer.host) {
             Route::Plain
-        } else if self.idle_on(queue.device()) + self.affordable(transfer.bytes()) < FEWEST_CONVEYORS {
+        } else if self.idle_on(queue.device()) + self.affordable(transfer.bytes())
+            < FEWEST_CONVEYORS
+        {
             Route::PlainWhilePinning
         } else {
             Route::Staged
@@ -163,7 +170,11 @@ impl Staging {
         let spend = |pinned: usize| Some(pinned + 2 * SLOT).filter(|total| *total <= BUDGET);
         PINNED.try_update(Ordering::Relaxed, Ordering::Relaxed, spend).ok()?;
         let share = BudgetShare;
-        let queue = if tune(2, 1) == 2 { self.service_queue(context, device).ok()? } else { create_queue(context, device, QueueProperties::empty(), &[]).ok()? };
+        let queue = if tune(2, 1) == 2 {
+            self.service_queue(context, device).ok()?
+        } else {
+            create_queue(context, device, QueueProperties::empty(), &[]).ok()?
+        };
         let slots = PinnedBlock::new(context, queue.clone(), 2 * SLOT).ok()?;
         self.conveyors.fetch_add(1, Ordering::Relaxed);
         Some(Conveyor { slots, queue, device: device.clone(), _share: share })

@@ -7,7 +7,7 @@
 //! assert_eq!((size_of::<Float3>(), align_of::<Float3>()), (16, 16));
 //! ```
 
-mod aliases;
+pub mod aliases;
 mod cl_type;
 mod declaration;
 mod half;

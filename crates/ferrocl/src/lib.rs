@@ -1,0 +1,23 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+pub use ferrocl_core::*;
+pub use ferrocl_derive::ClType;
+
+/// What most programs use: `use ferrocl::prelude::*;`.
+///
+/// `Result` is left out, so that the standard one keeps its meaning: write `ferrocl::Result`.
+pub mod prelude {
+    pub use ferrocl_core::constants::{
+        AddressingMode, DeviceType, FilterMode, MemFlags, QueueProperties,
+    };
+    pub use ferrocl_core::types::aliases::*;
+    pub use ferrocl_core::{
+        Buffer, BufferSlice, Context, Device, Event, Format, Grid, Image, Kernel, Local, Null,
+        Partition, PartitionDevice, Pending, Pinned, Platform, Program, Queue, Region, Sampler,
+        Scope, Shape, Svm, UserEvent, WorkSize, release_context, set_context, set_default,
+        set_platform, set_queue, with_context, with_default, with_platform, with_queue,
+    };
+
+    pub use crate::ClType;
+}
