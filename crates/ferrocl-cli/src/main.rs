@@ -1,6 +1,8 @@
 //! The `ferrocl` command. Each subcommand is a module with its `Args` and a `run`.
 #![deny(unsafe_code)]
 
+mod build;
+mod cache;
 mod doctor;
 mod error;
 mod info;
@@ -36,6 +38,10 @@ enum Command {
     Error(error::Args),
     /// Explain why no device is found, and what to install
     Doctor,
+    /// Compile kernel files, and print their signatures or their errors
+    Build(build::Args),
+    /// Show or clear the cache of built programs
+    Cache(cache::Args),
 }
 
 fn main() -> ExitCode {
@@ -45,6 +51,8 @@ fn main() -> ExitCode {
         Command::Info(args) => info::run(args, &mut out),
         Command::Error(args) => error::run(args, &mut out),
         Command::Doctor => doctor::run(&mut out),
+        Command::Build(args) => build::run(args, &mut out),
+        Command::Cache(args) => cache::run(args, &mut out),
     };
     outcome.unwrap_or_else(|error| {
         output::error(&error);

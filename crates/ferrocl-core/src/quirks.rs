@@ -14,6 +14,14 @@ pub(crate) struct Quirks {
     pub maps_by_copying: bool,
     /// Images over a buffer crash PoCL before 4.0 and hold wrong data on rusticl 22.
     pub broken_buffer_images: bool,
+    /// PoCL compiles every kernel to machine code before it gives out a program's binary.
+    pub slow_to_give_binaries: bool,
+    /// Given link options, PoCL drops parameter info unless asked for it, which Intel refuses.
+    pub links_without_arg_info: bool,
+    /// PoCL needs a program of built-in kernels to be built.
+    pub builds_built_ins: bool,
+    /// A program from a binary still describes its parameters, which no driver has to do.
+    pub binaries_keep_arg_info: bool,
 }
 
 impl Quirks {
@@ -21,16 +29,23 @@ impl Quirks {
         let driver = device.driver_version()?;
         let major: u32 = driver.split('.').next().and_then(|n| n.parse().ok()).unwrap_or(0);
         Ok(match device.platform().name()?.as_str() {
-            "Oclgrind" => Self { runs_in_caller: true, ..Self::default() },
+            "Oclgrind" => {
+                Self { runs_in_caller: true, binaries_keep_arg_info: true, ..Self::default() }
+            }
             "rusticl" => Self {
                 finish_returns_early: true,
                 maps_by_copying: true,
+                binaries_keep_arg_info: true,
                 broken_buffer_images: major < 23,
                 ..Self::default()
             },
-            "Portable Computing Language" => {
-                Self { broken_buffer_images: major < 4, ..Self::default() }
-            }
+            "Portable Computing Language" => Self {
+                broken_buffer_images: major < 4,
+                slow_to_give_binaries: true,
+                links_without_arg_info: true,
+                builds_built_ins: true,
+                ..Self::default()
+            },
             _ => Self::default(),
         })
     }

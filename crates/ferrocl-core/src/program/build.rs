@@ -8,7 +8,7 @@ use super::diagnostic::parse_log;
 use super::source::{Source, Unit};
 use super::target::{Step, Target};
 use super::{Built, Object, Program, ProgramCache};
-use crate::{Error, Result, background, trace};
+use crate::{Error, Result, trace};
 
 pub(super) struct Job {
     pub(super) source: Source,
@@ -21,8 +21,7 @@ impl Job {
     pub(super) fn build(&self) -> Result<Program> {
         let started = trace::now();
         let program = self.build_or_load();
-        trace::build(|| self.source.name().to_string(), started);
-        background::guard_exit();
+        trace::build(|| self.source.name(), started);
         program
     }
 
@@ -89,11 +88,11 @@ impl Job {
     }
 }
 
-/// PoCL gives out a binary only after compiling every kernel, used or not, and each costs a few
-/// times what a hit saves over PoCL's own cache. So a program there earns its entry by being built
-/// again in as many processes as it has kernels.
+/// Where a binary is slow to get, each kernel costs a few times what a hit saves over the driver's
+/// own cache. So a program earns its entry by being built again in as many processes as it has kernels.
 fn is_worth_storing(built: &Built, slot: &Slot) -> bool {
-    !built.target.is_pocl() || slot.count_process() >= built.kernels.len().max(1)
+    !built.target.quirks().slow_to_give_binaries
+        || slot.count_process() >= built.kernels.len().max(1)
 }
 
 fn store(built: &Built, log: &str, unit: &Unit<'_>, slot: &Slot) -> Result<()> {

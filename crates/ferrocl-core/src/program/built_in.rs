@@ -43,8 +43,7 @@ impl Program {
             );
             target.adopt(created, "built-in kernels")?
         };
-        // By the specification such a program is ready as it is, but PoCL needs it built.
-        if target.is_pocl() {
+        if target.quirks().builds_built_ins {
             target.finish(&handle, "", "the built-in kernels")?;
         }
         Ok(Built::inspect(handle, target)?.share())

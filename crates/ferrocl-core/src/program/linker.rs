@@ -6,14 +6,16 @@ use std::ptr::{null, null_mut};
 use ferrocl_info::{ProgramHandle, invoke};
 
 use super::target::{Target, c_string, failure};
-use crate::Result;
+use crate::{Result, background};
 
 impl Target {
     pub(super) fn link(&self, inputs: &[&ProgramHandle], flags: &str) -> Result<ProgramHandle> {
         self.require_linker()?;
-        // PoCL keeps parameter info if it is given no options or this one. Intel refuses this one.
-        let flags =
-            if self.is_pocl() && !flags.is_empty() { &self.with_arg_info(flags) } else { flags };
+        let flags = if self.quirks().links_without_arg_info && !flags.is_empty() {
+            &self.with_arg_info(flags)
+        } else {
+            flags
+        };
         let text = c_string(flags)?;
         let options = if flags.is_empty() { null() } else { text.as_ptr() };
         let inputs: Vec<_> = inputs.iter().map(|handle| handle.as_raw()).collect();
@@ -37,6 +39,7 @@ impl Target {
             )?;
             (!raw.is_null()).then(|| ProgramHandle::from_raw(self.platform(), raw))
         };
+        background::guard_exit();
         match handle {
             Some(handle) if status == 0 => Ok(handle),
             failed => {

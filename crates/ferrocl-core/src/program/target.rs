@@ -12,7 +12,8 @@ use super::BuildError;
 use super::diagnostic::{Location, Position, parse_log};
 use super::source::Unit;
 use crate::error::{Attempt, require};
-use crate::{Context, Error, Result};
+use crate::quirks::Quirks;
+use crate::{Context, Error, Result, background};
 
 /// Without it, some drivers give no parameter info.
 const ARG_INFO: &str = "-cl-kernel-arg-info";
@@ -51,13 +52,8 @@ impl Target {
         self.context.platform()
     }
 
-    pub(super) fn is_pocl(&self) -> bool {
-        self.platform().name().is_ok_and(|name| name == "Portable Computing Language")
-    }
-
-    /// Whether a program from a binary is known to describe its parameters still. Intel's does not.
-    pub(super) fn binaries_keep_arg_info(&self) -> bool {
-        self.platform().name().is_ok_and(|name| name == "rusticl" || name == "Oclgrind")
+    pub(super) fn quirks(&self) -> Quirks {
+        self.context.tracker().quirks
     }
 
     pub(super) fn raw_devices(&self) -> Vec<cl_device_id> {
@@ -162,6 +158,7 @@ impl Target {
                 ),
             }
         };
+        background::guard_exit();
         let verb = if step == Step::Build { "build" } else { "compile" };
         status.map_err(|cause| {
             failure(cause, format!("{verb} {name}"), options, self.log(handle), locate)

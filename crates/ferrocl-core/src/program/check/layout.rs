@@ -77,7 +77,7 @@ impl<'a> Layout<'a> {
     pub(super) fn mismatch(&self, difference: &str) -> String {
         let Self { c_type, info: TypeInfo { rust_name, .. }, .. } = self;
         format!(
-            "got {rust_name}, which differs from the kernel's `{c_type}`: {difference}; \
+            "{rust_name} differs from the kernel's `{c_type}`: {difference}; \
              `declare::<{rust_name}>()` on the program's builder declares a struct that matches"
         )
     }

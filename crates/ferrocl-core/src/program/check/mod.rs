@@ -136,32 +136,23 @@ fn named_types(signature: &Signature) -> impl Iterator<Item = String> {
         .filter(|name| name != "void" && !is_builtin(name))
 }
 
+/// The caller's message has already said what was passed.
 fn compare(param: &Param, name: &str, shape: &Shape, info: &TypeInfo) -> Verdict {
-    let (got, size) = (info.rust_name, shape.size);
-    let is_value = param.kind() == ParamKind::Value;
-    let got = if is_value { format!("got {got}") } else { format!("got elements of {got}") };
     let Some(wanted) = shape.builtin else {
         return match info.is_struct() {
-            true if info.size & ANSWER_MASK == size => Ok(()),
-            true => Err(format!("{got}, which has {} bytes, but `{name}` has {size}", info.size)),
-            false => {
-                Err(format!("{got}, but `{name}` is a struct; give a Rust one #[derive(ClType)]"))
-            }
+            true if info.size & ANSWER_MASK == shape.size => Ok(()),
+            true => Err(format!("it has {} bytes, but `{name}` has {}", info.size, shape.size)),
+            false => Err(format!("`{name}` is a struct; give a Rust one #[derive(ClType)]")),
         };
     };
     if wanted.name == info.name && !info.is_struct() {
         return Ok(());
     }
-    let meaning = if wanted.name == name {
-        String::new()
-    } else {
-        format!(", but `{name}` is {}", wanted.name)
-    };
     let advice = match wanted.rust_name {
-        rust @ ("f32" | "f64") if is_value => format!("pass {rust}, as in 2.0{rust}"),
-        rust if is_value && rust.starts_with(['i', 'u']) => format!("pass {rust}, as in 2{rust}"),
-        rust if is_value => format!("pass {rust}"),
-        rust => format!("pass elements of {rust}"),
+        rust if param.kind() != ParamKind::Value => format!("pass elements of {rust}"),
+        rust @ ("f32" | "f64") => format!("write 2.0{rust} or `x as {rust}`"),
+        rust if rust.starts_with(['i', 'u']) => format!("write 2{rust} or `x as {rust}`"),
+        rust => format!("pass {rust}"),
     };
-    Err(format!("{got}{meaning}; {advice}"))
+    Err(if wanted.name == name { advice } else { format!("`{name}` is {}; {advice}", wanted.name) })
 }
