@@ -1,9 +1,10 @@
 //! What a test may need of the device or the machine.
 
 use std::env;
+use std::path::Path;
 
-use ferrocl_info::Version;
-use ferrocl_info::constants::{
+use ferrocl::Version;
+use ferrocl::constants::{
     DeviceType, ExecCapabilities, PartitionProperty, QueueProperties, SvmCapabilities,
 };
 
@@ -77,6 +78,8 @@ pub enum Capability {
     Allocation(u64),
     /// A program on the `PATH`.
     Program(&'static str),
+    /// A file at this path.
+    File(&'static str),
 }
 
 impl Capability {
@@ -94,7 +97,7 @@ impl Capability {
         missing
     }
 
-    fn ask(self) -> ferrocl_info::Result<bool> {
+    fn ask(self) -> ferrocl::info::Result<bool> {
         let device = device();
         let svm = |kind| Ok(device.svm_capabilities()?.contains(kind));
         Ok(match self {
@@ -135,6 +138,7 @@ impl Capability {
             Self::Gpu => device.device_type()? - DeviceType::DEFAULT == DeviceType::GPU,
             Self::FullSpeed => Driver::current() != Driver::Oclgrind,
             Self::Allocation(bytes) => device.max_mem_alloc_size()? >= bytes,
+            Self::File(path) => Path::new(path).exists(),
             Self::Program(name) => {
                 let path = env::var_os("PATH").unwrap_or_default();
                 env::split_paths(&path).any(|folder| folder.join(name).is_file())

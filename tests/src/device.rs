@@ -2,18 +2,29 @@
 
 use std::sync::LazyLock;
 
-use ferrocl_info::Device;
+use ferrocl::{Context, Device, Queue, info, with_queue};
 
 /// The default device, which `FERROCL_DEVICE` can change.
 pub fn device() -> Device {
-    static DEVICE: LazyLock<ferrocl_info::Result<Device>> =
-        LazyLock::new(ferrocl_info::default_device);
+    static DEVICE: LazyLock<info::Result<Device>> = LazyLock::new(info::default_device);
     DEVICE.clone().unwrap_or_else(|error| panic!("{error}\n`cargo xtask test` installs a driver"))
 }
 
 /// The devices of that device's platform. There are two on PoCL under `cargo xtask test --driver`.
 pub fn devices() -> Vec<Device> {
     device().platform().devices().unwrap()
+}
+
+/// The default queue of a new context, which no other test can disturb.
+pub fn queue() -> Queue {
+    Context::new(&[device()]).and_then(|context| context.default_queue()).unwrap()
+}
+
+/// Runs `body` in the scope of a new [`queue`], and fails on its error or on a late one.
+#[track_caller]
+pub fn scoped<T>(body: impl FnOnce() -> ferrocl::Result<T>) -> T {
+    let queue = queue();
+    with_queue(&queue, body).and_then(|value| queue.finish().map(|()| value)).unwrap()
 }
 
 /// The driver of the device under test.
