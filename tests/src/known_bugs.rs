@@ -14,6 +14,12 @@ pub enum Bug {
     ProfilingTimes,
     /// A loop of more than 65,535 iterations in a kernel.
     LongLoops,
+    /// Math options given to the linker.
+    LinkOptions,
+    /// Linking two definitions of one function.
+    DuplicateSymbols,
+    /// Building a kernel that the device lists as built in.
+    BuiltInKernels,
 }
 
 enum Symptom {
@@ -30,6 +36,10 @@ impl Bug {
             (ImageFromBuffer, Rusticl) => (WrongResult, "misreads a 1-D image made from a buffer"),
             (ProfilingTimes, Rusticl) => (WrongResult, "reports constants as profiling times"),
             (LongLoops, Rusticl) => (WrongResult, "silently ends a loop after 65,535 iterations"),
+            (LinkOptions, Pocl3 | Pocl7) => (WrongResult, "refuses math options when linking"),
+            (DuplicateSymbols, Rusticl) => (WrongResult, "links two definitions of a function"),
+            (DuplicateSymbols, Oclgrind) => (Fatal, "exits on two definitions of a function"),
+            (BuiltInKernels, Pocl3 | Pocl7) => (WrongResult, "lacks its built-in kernels' source"),
             _ => return None,
         })
     }

@@ -1,3 +1,5 @@
 //! One binary, so that the library is linked and each driver is started only once.
 
 mod harness;
+mod programs;
+mod types;

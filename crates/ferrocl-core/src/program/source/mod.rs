@@ -45,8 +45,20 @@ impl Source {
 
     pub(super) fn from_file(path: &Path) -> Result<Self> {
         let bytes = read_up_to(path, MAX_SOURCE_BYTES)?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
-        Ok(Self { file: Some(path.to_owned()), text, ..Self::default() })
+        let (text, _, is_lossy) = encoding_rs::UTF_8.decode(&bytes);
+        let source =
+            Self { file: Some(path.to_owned()), text: text.into_owned(), ..Self::default() };
+        // A byte that was lost does no harm in a comment, and the compiler reports one in code.
+        match is_lossy.then(|| scan::find_string_with(&source.text, '\u{fffd}')).flatten() {
+            Some(at) => Err(source.not_text(at, "a string that is not UTF-8")),
+            None => Ok(source),
+        }
+    }
+
+    /// The error for `what`, found `at` bytes into the text.
+    fn not_text(&self, at: usize, what: &str) -> Error {
+        let (name, line) = (self.name(), lines(&self.text.as_bytes()[..at]).count());
+        Error::invalid(format!("{name}: line {line} has {what}; save the source as UTF-8 text"))
     }
 
     /// What messages call the main text.

@@ -66,6 +66,22 @@ pub(in crate::program) fn mentions(text: &[u8], identifier: &str) -> bool {
     false
 }
 
+/// Where the first string literal that holds `wanted` starts.
+pub(super) fn find_string_with(text: &str, wanted: char) -> Option<usize> {
+    let mut lexer = Lexer::new(text.as_bytes());
+    loop {
+        lexer.skip_blanks();
+        let start = lexer.at;
+        lexer.token()?;
+        if text
+            .get(start..lexer.at)
+            .is_some_and(|token| token.starts_with('"') && token.contains(wanted))
+        {
+            return Some(start);
+        }
+    }
+}
+
 pub(super) fn ends_in_comment(text: &[u8]) -> bool {
     let mut lexer = Lexer::new(text);
     while lexer.token().is_some() {}

@@ -159,18 +159,11 @@ impl<'a> Unit<'a> {
 }
 
 fn check_text(source: &Source, prelude_len: usize) -> Result<()> {
-    let refuse = |why| Err(Error::invalid(format!("{}: {why}", source.name())));
     let headers: usize = source.headers.values().map(String::len).sum();
     if source.text.len() + headers + prelude_len > MAX_SOURCE_BYTES {
-        return refuse(too_large());
+        return Err(Error::invalid(format!("{}: {}", source.name(), too_large())));
     }
-    match source.text.find('\0') {
-        None => Ok(()),
-        Some(at) => refuse(format!(
-            "line {} has a NUL character; save the source as UTF-8 text",
-            lines(&source.text.as_bytes()[..at]).count()
-        )),
-    }
+    source.text.find('\0').map_or(Ok(()), |at| Err(source.not_text(at, "a NUL character")))
 }
 
 fn search_path(source: &Source, staging: &mut Staging) -> Result<SearchPath> {
