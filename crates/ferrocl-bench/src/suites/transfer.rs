@@ -1,0 +1,179 @@
+//! Uploads and downloads of ordinary host memory.
+
+use std::cell::RefCell;
+use std::mem::take;
+
+use ferrocl::Queue;
+
+use crate::Result;
+use crate::bench::Bench;
+use crate::data::{GIB, KIB, MIB, check, random_words, show_bytes, source};
+use crate::libraries::{Libraries, Library, Raw, entries};
+use crate::measure::{Entry, entry, timed};
+use crate::table::{Goal, Table, Times};
+
+const SIZES: [usize; 11] = [
+    4,
+    3000,
+    100 * KIB,
+    1000 * KIB,
+    3 * MIB,
+    7 * MIB,
+    17 * MIB + 4,
+    50 * MIB,
+    130 * MIB,
+    257 * MIB,
+    GIB,
+];
+const QUICK_SIZES: [usize; 5] = [4, 1000 * KIB, 7 * MIB, 17 * MIB + 4, 257 * MIB];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Transfer {
+    Write,
+    FromSlice,
+    Read,
+    ToVec,
+}
+
+impl Transfer {
+    const ALL: [(Self, &str); 4] = [
+        (Self::Write, "write"),
+        (Self::FromSlice, "from_slice"),
+        (Self::Read, "read"),
+        (Self::ToVec, "to_vec"),
+    ];
+
+    fn is_upload(self) -> bool {
+        matches!(self, Self::Write | Self::FromSlice)
+    }
+
+    fn goal(self, bytes: usize, on_gpu: bool, times: &Times) -> Goal {
+        let largest = bytes >= 256 * MIB;
+        match (self, on_gpu) {
+            (Self::ToVec, _) if largest => times.at_least(if on_gpu { 10.0 } else { 2.0 }),
+            (_, true) if largest => {
+                let ratio = times.at_least(if self.is_upload() { 4.0 } else { 3.0 });
+                ratio.and(times.share_of_limit(0.8, "pinned"))
+            }
+            (_, true) if bytes >= 16 * MIB => times.at_least(2.0),
+            _ => times.at_least(0.95),
+        }
+    }
+}
+
+pub fn run(bench: &Bench) -> Result {
+    let libraries = Libraries::open(&bench.queue)?;
+    let sizes = bench.sizes(&SIZES, &QUICK_SIZES, 257 * MIB);
+    let most = sizes[sizes.len() - 1] / 4;
+    let data = random_words(most);
+    // The contenders share what they download into, since touching new pages is slow.
+    let (host, pinned) =
+        (RefCell::new(data.clone()), RefCell::new(Raw(&libraries.opencl3).pinned(most)?));
+    let ours = [Libraries::OURS, &["non-blocking"]].concat();
+    let table = Table::new(bench, "Transfers", [&ours, Libraries::PEERS, &["pinned"]]);
+
+    for (transfer, name) in Transfer::ALL {
+        // The peers' `to_vec` of 1 GiB would take most of the suite's time.
+        for &bytes in sizes.iter().filter(|&&bytes| transfer != Transfer::ToVec || bytes < GIB) {
+            let data = &data[..bytes / 4];
+            let entries = || {
+                let mut entries = entries!(libraries, blocking(transfer, data, &host));
+                entries.insert(2, non_blocking(&bench.queue, transfer, data)?);
+                entries.push(limit(&libraries.opencl3, transfer, data, &pinned)?);
+                Ok(entries)
+            };
+            let case = format!("{name} {}", show_bytes(bytes));
+            table.row(&case, entries, |times| Some(transfer.goal(bytes, bench.on_gpu, times)));
+        }
+    }
+    Ok(())
+}
+
+/// An upload is done when the device has the data, so `finish` is timed with it. A driver may keep a
+/// new buffer on the host until its first use, so `from_slice` also includes a launch of one item.
+fn blocking<'a, L: Library>(
+    library: &'a L,
+    transfer: Transfer,
+    data: &'a [u32],
+    host: &'a RefCell<Vec<u32>>,
+) -> Result<Entry<'a>> {
+    let (len, kernel) = (data.len(), library.build(&source(0))?);
+    let mut buffer =
+        if transfer.is_upload() { library.allocate(len)? } else { library.upload(data)? };
+    Ok(entry(move |verify| {
+        let host = &mut host.borrow_mut()[..len];
+        if verify {
+            host.fill(0);
+        }
+        let (seconds, (new_buffer, new_vec)) = timed(|| match transfer {
+            Transfer::Write => {
+                library.write(&mut buffer, data).and(library.finish()).map(|()| (None, None))
+            }
+            Transfer::FromSlice => {
+                let new = library.upload(data)?;
+                library.launch(&kernel, 1, &new, &mut buffer)?;
+                library.finish().map(|()| (Some(new), None))
+            }
+            Transfer::Read => library.read(&buffer, host).map(|()| (None, None)),
+            Transfer::ToVec => Ok((None, Some(library.download(&buffer, len)?))),
+        })?;
+        if verify {
+            if transfer.is_upload() {
+                library.read(new_buffer.as_ref().unwrap_or(&buffer), host)?;
+            }
+            check(new_vec.as_deref().unwrap_or(host) == data)?;
+        }
+        Ok(seconds)
+    }))
+}
+
+fn non_blocking<'a>(queue: &'a Queue, transfer: Transfer, data: &'a [u32]) -> Result<Entry<'a>> {
+    if transfer == Transfer::FromSlice {
+        return Ok(None);
+    }
+    let mut buffer =
+        if transfer.is_upload() { queue.zeros(data.len())? } else { queue.upload(data)? };
+    let mut owner = if transfer == Transfer::ToVec { Vec::new() } else { data.to_vec() };
+    Ok(entry(move |verify| {
+        if verify && transfer == Transfer::Read {
+            owner.fill(0);
+        }
+        let (seconds, returned) = timed(|| match transfer {
+            Transfer::Write => Ok(queue.write_async(&mut buffer, take(&mut owner))?.wait()?),
+            Transfer::Read => Ok(queue.read_async(&buffer, take(&mut owner))?.wait()?),
+            _ => Ok(queue.to_vec_async(&buffer)?.wait()?),
+        })?;
+        owner = returned;
+        if verify {
+            if transfer.is_upload() {
+                owner = queue.to_vec(&buffer)?;
+            }
+            check(owner == data)?;
+        }
+        Ok(seconds)
+    }))
+}
+
+/// One plain call on pinned memory.
+fn limit<'a>(
+    library: &'a impl Library,
+    transfer: Transfer,
+    data: &'a [u32],
+    pinned: &'a RefCell<&'static mut [u32]>,
+) -> Result<Entry<'a>> {
+    pinned.borrow_mut()[..data.len()].copy_from_slice(data);
+    let mut buffer = library.upload(&pinned.borrow()[..data.len()])?;
+    Ok(entry(move |verify| {
+        let pinned = &mut pinned.borrow_mut()[..data.len()];
+        let (seconds, ()) = timed(|| match transfer.is_upload() {
+            true => library.write(&mut buffer, pinned).and(library.finish()),
+            false => library.read(&buffer, pinned),
+        })?;
+        if verify {
+            pinned.fill(0);
+            library.read(&buffer, pinned)?;
+            check(pinned == data)?;
+        }
+        Ok(seconds)
+    }))
+}
