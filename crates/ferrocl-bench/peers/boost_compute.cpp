@@ -1,4 +1,4 @@
-// Boost.Compute as a peer. Arguments: the platform's index and the device's.
+// Boost.Compute as a peer. Arguments: the platform's name, and the device's index in it.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <boost/compute/algorithm/copy_if.hpp>
 #include <boost/compute/algorithm/inclusive_scan.hpp>
@@ -57,8 +57,12 @@ struct BoostCompute {
 };
 
 int main(int count, char** arguments) {
-    if (count != 3) return 2;
-    auto platform = compute::system::platforms().at(std::stoul(arguments[1]));
-    BoostCompute peer(platform.devices().at(std::stoul(arguments[2])));
-    serve(peer);
+    for (const auto& platform : compute::system::platforms()) {
+        if (count == 3 && platform.name() == arguments[1]) {
+            BoostCompute peer(platform.devices().at(std::stoul(arguments[2])));
+            serve(peer);
+            return 0;
+        }
+    }
+    return 2;
 }

@@ -1,6 +1,6 @@
 """PyOpenCL as a peer, with its memory pool and its cache. The protocol is src/process.rs's.
 
-Arguments: the platform's index and the device's.
+Arguments: the platform's name, and the device's index in it.
 """
 
 import functools
@@ -17,7 +17,8 @@ import pyopencl.scan
 import pyopencl.tools
 
 warnings.simplefilter("ignore")
-device = cl.get_platforms()[int(sys.argv[1])].get_devices()[int(sys.argv[2])]
+platform = next(each for each in cl.get_platforms() if each.name.strip() == sys.argv[1])
+device = platform.get_devices()[int(sys.argv[2])]
 context = cl.Context([device])
 queue = cl.CommandQueue(context)
 pool = cl.tools.MemoryPool(cl.tools.ImmediateAllocator(queue))

@@ -43,12 +43,10 @@ impl Peer {
             return Err("the device is not NVIDIA's".into());
         }
         let platform = device.platform();
-        let indices = [
-            ferrocl::info::platforms()?.iter().position(|other| *other == platform),
-            platform.devices()?.iter().position(|other| other == device),
-        ];
+        let index = platform.devices()?.iter().position(|other| other == device);
         let mut command = self.program()?;
-        command.args(indices.iter().flatten().map(usize::to_string));
+        // PyOpenCL brings its own loader, which may order the platforms differently.
+        command.arg(platform.name()?).args(index.map(|index| index.to_string()));
         Ok(command)
     }
 

@@ -96,9 +96,8 @@ fn other_forms(bench: &Bench, raw: &Raw) -> Result {
     let mut y = Buffer::zeros(LEN)?;
     let bound = kernel.bind((a, b, &x, &mut y))?;
     // SAFETY: each work-item touches its own element of two buffers of that length.
-    row("arguments that stay set", y, &mut |_| {
-        (0..BATCH).try_for_each(|_| unsafe { bound.launch(LEN) })
-    });
+    let launch = |_| unsafe { bound.launch(LEN) };
+    row("arguments that stay set", y, &mut |_| (0..BATCH).try_for_each(launch));
 
     // SAFETY: as above.
     let with_event =
