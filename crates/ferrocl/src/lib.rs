@@ -3,6 +3,7 @@
 
 pub use ferrocl_core::*;
 pub use ferrocl_derive::ClType;
+pub use ferrocl_toolbox as toolbox;
 
 /// What most programs use: `use ferrocl::prelude::*;`.
 ///
@@ -18,6 +19,7 @@ pub mod prelude {
         Scope, Shape, Svm, UserEvent, WorkSize, release_context, set_context, set_default,
         set_platform, set_queue, with_context, with_default, with_platform, with_queue,
     };
+    pub use ferrocl_toolbox::prelude::*;
 
     pub use crate::ClType;
 }

@@ -1,0 +1,104 @@
+// Everything that differs between devices, behind one set of names. The host defines:
+//   GROUP       work-items in a group: 1 on a CPU, else a power of two
+//   ITEMS       elements of a tile that each work-item handles
+//   BATCH       loads that each work-item keeps in flight, or that a CPU vectorises
+//   NVIDIA      warps through inline PTX; running groups may wait for one another
+//   SUB_GROUPS  the name of the device's sub-group shuffle, if it is used
+//   UNROLLED    whether loops over private arrays must be unrolled to stay in registers
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+
+#if UNROLLED
+#define UNROLL _Pragma("unroll")
+#else
+#define UNROLL
+#endif
+
+INLINE void group_barrier(void) {
+#if GROUP > 1
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+INLINE void count_locally(local uint* counter) {
+#if GROUP > 1
+    atomic_inc(counter);
+#else
+    ++*counter;
+#endif
+}
+
+// A team is the work-items that can exchange values without local memory.
+#if NVIDIA
+
+#define MAX_TEAMS (GROUP / 32)
+INLINE int item(void) { return get_local_id(0); }
+INLINE int team(void) { return item() >> 5; }
+INLINE int team_count(void) { return MAX_TEAMS; }
+INLINE int team_size(void) { return 32; }
+INLINE int lane(void) { return item() & 31; }
+
+INLINE uint shuffle_up(uint word, int distance) {
+    __asm__ volatile("shfl.sync.up.b32 %0, %0, %1, 0, -1;" : "+r"(word) : "r"(distance));
+    return word;
+}
+
+#elif defined(SUB_GROUPS)
+
+#ifdef cl_khr_subgroups
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+
+#define MAX_TEAMS GROUP
+INLINE int team(void) { return get_sub_group_id(); }
+INLINE int team_count(void) { return get_num_sub_groups(); }
+INLINE int team_size(void) { return get_sub_group_size(); }
+INLINE int lane(void) { return get_sub_group_local_id(); }
+// Sub-groups need not follow local ids, so work-items are numbered by sub-group.
+INLINE int item(void) { return team() * get_max_sub_group_size() + lane(); }
+
+INLINE uint shuffle_up(uint word, int distance) {
+    return SUB_GROUPS(word, (uint)max(lane() - distance, 0));
+}
+
+#else
+
+INLINE int item(void) { return GROUP > 1 ? get_local_id(0) : 0; }
+
+#endif
+
+// A warp is up to 32 consecutive work-items: hardware on NVIDIA, emulated with barriers elsewhere.
+#define WARP (GROUP < 32 ? GROUP : 32)
+#define WARPS (GROUP / WARP)
+#define VOTES_IN_MEMORY (!NVIDIA && GROUP > 1)
+
+INLINE void warp_barrier(void) {
+#if NVIDIA
+    __asm__ volatile("bar.warp.sync -1;" ::: "memory");
+#else
+    group_barrier();
+#endif
+}
+
+// One bit for each work-item of the warp that passes the same byte. With VOTES_IN_MEMORY, `votes`
+// is the warp's 256 zeroed words, and the caller zeroes `votes[byte]` again after a warp_barrier.
+INLINE uint warp_match(uint byte, local uint* votes) {
+#if NVIDIA
+    uint peers = ~0u;
+    UNROLL for (int bit = 0; bit < 8; bit++) {
+        uint agreeing;
+        __asm__ volatile("{ .reg .pred set; .reg .b32 masked;"
+                         "and.b32 masked, %1, %2; setp.ne.u32 set, masked, 0;"
+                         "vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
+                         : "=r"(agreeing) : "r"(byte), "r"(1u << bit));
+        peers &= agreeing;
+    }
+    return peers;
+#elif VOTES_IN_MEMORY
+    atomic_or(votes + byte, 1u << (item() % WARP));
+    group_barrier();
+    return FERROCL_READ(uint, votes[byte]);
+#else
+    return 1;
+#endif
+}

@@ -1,0 +1,77 @@
+// Single-pass prefixes over tiles, where running groups may wait for one another.
+//
+// Totals are published in a tree of fan-out 32: each tile its own, and the last tile under a node
+// that node's. A tile's prefix combines, on each level, the siblings before its ancestor. The shape
+// is fixed, so floats round the same way on every run, and no chain of waits is longer than the
+// tree is deep.
+//
+// `status` starts zeroed: a ticket counter, then the levels. Each 32 bits of a total travel in one
+// 64-bit word with their own ready flag, so no fence is needed.
+
+#if NVIDIA
+
+#define MAX_LEVELS 7
+
+// Tiles are handed out in the order in which groups start, so a group waits only for running ones.
+INLINE uint claim_tile(global ulong* status, local uint* claimed) {
+    if (get_num_groups(0) == 1) return 0;
+    if (item() == 0) *claimed = atomic_inc((global uint*)status);
+    group_barrier();
+    return *claimed;
+}
+
+// The siblings before `node`, combined in the team's last lane.
+INLINE acc_t await_siblings(PARAMS, volatile global ulong* level, uint node) {
+    words_t sibling;
+    sibling.value = identity();
+    if (lane() < (node & 31)) {
+        volatile global ulong* entry = level + (ulong)((node & ~31u) + lane()) * WORDS;
+        uint ready;
+        do {
+            ready = 1;
+            UNROLL for (int word = 0; word < WORDS; word++) {
+                const ulong flagged = entry[word];
+                sibling.words[word] = flagged;
+                ready &= flagged >> 32;
+            }
+        } while (!ready);
+    }
+    warp_barrier();
+    return team_scan(ARGS, sibling.value);
+}
+
+INLINE void publish_total(PARAMS, global ulong* status, uint tile, acc_t total) {
+    if (team() != MAX_TEAMS - 1 || tile == get_num_groups(0) - 1) return;
+    volatile global ulong* level = status + 1;
+    for (uint node = tile, nodes = get_num_groups(0);; node >>= 5, nodes >>= 5) {
+        if (lane() == 31) {
+            words_t entry;
+            entry.words[0] = 0;
+            entry.value = total;
+            UNROLL for (int word = 0; word < WORDS; word++)
+                level[(ulong)node * WORDS + word] = 1ul << 32 | entry.words[word];
+        }
+        if ((node & 31) != 31) return;
+        total = combine(await_siblings(ARGS, level, node), total);
+        level += (ulong)nodes * WORDS;
+    }
+}
+
+// Combines the totals of the tiles before `tile`, one team to a level. It holds a barrier.
+INLINE acc_t look_back(PARAMS, global ulong* status, uint tile, local acc_t* levels) {
+    volatile global ulong* level = status + 1;
+    int depth = 0;
+    for (uint node = tile, nodes = get_num_groups(0); node; node >>= 5, nodes >>= 5, depth++) {
+        if (depth % MAX_TEAMS == team()) {
+            const acc_t siblings = await_siblings(ARGS, level, node);
+            if (lane() == 31) levels[depth] = siblings;
+        }
+        level += (ulong)nodes * WORDS;
+    }
+    group_barrier();
+    acc_t prefix = identity();
+    for (int k = 0; k < depth; k++) prefix = combine(levels[k], prefix);
+    return prefix;
+}
+
+#endif

@@ -1,0 +1,157 @@
+//! The tuning table: which path a device takes, and the size of each workload's tiles on it.
+
+use ferrocl_core::constants::{DeviceType, FpConfig};
+use ferrocl_core::info::{Device, Version};
+use ferrocl_core::{Error, Result};
+
+use super::{Path, Tuning};
+
+const NVIDIA_VENDOR_ID: u32 = 0x10de;
+const WARP: usize = 32;
+const LARGEST_GROUP: usize = 256;
+/// The most elements that one work-item may loop over. llvmpipe ends a kernel's loops after 65,535
+/// iterations in all, and says nothing.
+const LONGEST_LOOP: usize = 16_384;
+
+/// A kind of kernel. `bytes` is the size of an element, in memory or as staged in local memory.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Workload {
+    /// Each element on its own.
+    Stream { bytes: usize },
+    /// Reading in any order, to give a few values.
+    Fold,
+    /// A short loop of its own for each result.
+    Piece,
+    /// Each work-item takes consecutive elements.
+    Ordered { bytes: usize },
+    /// Ranking keys by a digit.
+    Radix { bytes: usize },
+}
+
+/// The macros GROUP, ITEMS and BATCH of `group.cl`.
+#[derive(Clone, Copy)]
+pub(crate) struct Shape {
+    pub group: usize,
+    pub items: usize,
+    pub batch: usize,
+    /// Whether the kernels use warp instructions, and look back instead of taking two passes.
+    pub nvidia: bool,
+}
+
+impl Shape {
+    pub fn tile(self) -> usize {
+        self.group * self.items
+    }
+
+    pub fn tiles(self, len: usize) -> usize {
+        len.div_ceil(self.tile())
+    }
+
+    /// Whole tiles for one group to loop over: at least `wanted` elements, if it can.
+    pub fn run(self, wanted: usize) -> usize {
+        self.tiles(wanted).min(LONGEST_LOOP / self.items).max(1) * self.tile()
+    }
+}
+
+/// What matters here about one device, under one tuning.
+pub(crate) struct Profile {
+    pub compute_units: usize,
+    pub local_memory: usize,
+    pub(super) path: Path,
+    pub(super) group: usize,
+    /// The sub-group shuffle function, where it is used.
+    pub(super) shuffle: Option<&'static str>,
+    pub(super) unrolled: bool,
+    pub(super) options: Vec<&'static str>,
+}
+
+impl Profile {
+    pub(super) fn new(device: &Device, tuning: Tuning) -> Result<Self> {
+        let extensions = device.extensions()?;
+        let is_cpu = device.device_type()?.contains(DeviceType::CPU);
+        // It vectorises across a group's work-items, as a GPU does, and its kernels take 32 at most.
+        let is_llvmpipe = device.name()?.starts_with("llvmpipe");
+        let largest = if is_llvmpipe { WARP } else { LARGEST_GROUP };
+        let limit = device.max_work_item_sizes()?.into_iter().take(1).chain(tuning.max_group_size);
+        let limit = limit.fold(device.max_work_group_size()?, usize::min).clamp(1, largest);
+        let has_warps = device.vendor_id()? == NVIDIA_VENDOR_ID
+            && extensions.contains("cl_nv_compiler_options")
+            && device.compute_capability_major_nv().is_ok_and(|major| major >= 3)
+            && limit >= WARP;
+        let path = match tuning.path {
+            Some(Path::Nvidia) if !has_warps => {
+                let feature = "the toolbox's `nvidia` path, which needs NVIDIA's warps of 32";
+                return Err(Error::unsupported(feature, device));
+            }
+            Some(path) => path,
+            None if has_warps => Path::Nvidia,
+            None if is_cpu && !is_llvmpipe => Path::Cpu,
+            None => Path::Portable,
+        };
+
+        // Some drivers print a count of warnings, about code that the user never wrote.
+        let mut options = vec!["-w"];
+        if device.single_fp_config()?.contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT) {
+            options.push("-cl-fp32-correctly-rounded-divide-sqrt");
+        }
+        let version = device.platform().api_version();
+        let shuffle = if path != Path::Portable || tuning.without_sub_groups {
+            None
+        } else if extensions.contains("cl_intel_subgroups") {
+            Some("intel_sub_group_shuffle")
+        } else if extensions.contains("cl_khr_subgroup_shuffle") && version >= Version::V2_0 {
+            options.push(if version >= Version::V3_0 { "-cl-std=CL3.0" } else { "-cl-std=CL2.0" });
+            Some("sub_group_shuffle")
+        } else {
+            None
+        };
+        Ok(Self {
+            compute_units: device.max_compute_units()? as usize,
+            local_memory: device.local_mem_size()?.min(1 << 20) as usize,
+            path,
+            group: if path == Path::Cpu { 1 } else { 1 << limit.ilog2() },
+            shuffle,
+            unrolled: !is_cpu,
+            options,
+        })
+    }
+
+    pub fn has_groups(&self) -> bool {
+        self.group > 1
+    }
+
+    /// The length from which a matrix's rows each keep a group busy.
+    pub fn shortest_tiled_row(&self) -> usize {
+        (16 * self.group).max(256)
+    }
+
+    /// The shape for groups of `group`, or None if it would not fit in `memory` bytes of local memory.
+    pub(super) fn shape(&self, workload: Workload, group: usize, memory: usize) -> Option<Shape> {
+        let nvidia = self.path == Path::Nvidia && group >= WARP;
+        // The items that fit beside `fixed` bytes, and the scratch of a group scan.
+        let fitting = |bytes: usize, fixed: usize| {
+            let scratch = if nvidia { 512 } else { 16 * group + 64 };
+            memory.saturating_sub(fixed + scratch) / (bytes * group)
+        };
+        // A digit counter for each warp, as many vote words without ballots, and the displacements.
+        let radix_tables = 1024 * group.div_ceil(WARP) * if nvidia { 1 } else { 2 } + 2048;
+        let same = |items| (items, items);
+        let (items, batch) = match (workload, group) {
+            (Workload::Stream { .. }, 1) => (8192, 32),
+            (Workload::Piece, 1) => (64, 1),
+            (Workload::Fold | Workload::Ordered { .. }, 1) => (4096, 64),
+            (Workload::Radix { bytes }, 1) => (fitting(bytes, radix_tables).min(4096), 8),
+            (Workload::Stream { bytes }, _) => same((16 / bytes).clamp(4, 16).next_multiple_of(4)),
+            (Workload::Piece, _) => (1, 1),
+            (Workload::Fold, _) => (64, 8),
+            (Workload::Ordered { bytes }, _) => {
+                // Odd, to spread over the banks of local memory, and one bit each fits a word.
+                same((fitting(bytes, 0).min(128 / bytes).min(32).checked_sub(1)? & !1) + 1)
+            }
+            (Workload::Radix { bytes }, _) => {
+                same(fitting(bytes, radix_tables).min(128 / bytes).min(32))
+            }
+        };
+        (items > 0).then_some(Shape { group, items, batch, nvidia })
+    }
+}

@@ -1,0 +1,56 @@
+// The input is indices into a target of `target_len` elements.
+
+// Sets STRAY in `findings` for an index past the end, and REPEATED for one that occurs twice.
+// `seen` has a zeroed bit for each element of the target.
+KERNEL inspect(PARAMS, ulong target_len, global uint* seen, global uint* findings) {
+    const ulong start = get_group_id(0) * (ulong)TILE + item() * ITEMS;
+    if (start >= len) return;
+    const int count = count_before(len, start, ITEMS);
+
+    // Neighbouring indices often share a word, which then takes one atomic operation.
+    ulong word = 0;
+    uint bits = 0, repeated = 0, found = 0;
+    for (int first = 0; first < count; first += BATCH) {
+        ulong batch[BATCH];
+        UNROLL for (int k = 0; k < BATCH; k++) batch[k] = load(start + min(first + k, count - 1));
+        UNROLL for (int k = 0; k < BATCH; k++) {
+            const ulong index = batch[k];
+            if (index >= target_len) {
+                found = STRAY;
+            } else if (first + k < count) {
+                if (bits && index / 32 != word) {
+                    repeated |= atomic_or(seen + word, bits) & bits;
+                    bits = 0;
+                }
+                word = index / 32;
+                repeated |= bits & 1u << index % 32;
+                bits |= 1u << index % 32;
+            }
+        }
+    }
+    if (bits) repeated |= atomic_or(seen + word, bits) & bits;
+    if (repeated) found |= REPEATED;
+    if (found) atomic_or(findings, found);
+}
+
+// The indices are inside the target, and none is repeated.
+KERNEL scatter(PARAMS, global const element_t* restrict values, ulong values_offset,
+               global element_t* restrict target, ulong target_offset) {
+    const ulong start = get_group_id(0) * (ulong)TILE;
+    const int count = count_before(len, start, TILE);
+    values += values_offset + start;
+    target += target_offset;
+    FOR_EACH_VALUE(start, count, target[value] = values[i]);
+}
+
+// The indices are inside the target, and `order` sorts them stably: the last of each run is written.
+KERNEL scatter_last(PARAMS, global const element_t* values, ulong values_offset,
+                    global element_t* target, ulong target_offset, global const ulong* order) {
+    const ulong start = get_group_id(0) * (ulong)TILE;
+    const int count = count_before(len, start, TILE);
+    for (int i = item(); i < count; i += GROUP) {
+        const ulong rank = start + i, index = load(order[rank]);
+        if (rank + 1 == len || load(order[rank + 1]) != index)
+            target[target_offset + index] = values[values_offset + order[rank]];
+    }
+}

@@ -1,0 +1,32 @@
+// Reduces each tile to one total. The input is rows of `row_len` elements, in `row_tiles` tiles each.
+KERNEL reduce_tiles(PARAMS, ulong row_len, uint row_tiles, global acc_t* totals) {
+    local acc_t scratch[GROUP_SCRATCH];
+    const uint tile = get_group_id(0);
+    const ulong start_in_row = tile % row_tiles * (ulong)TILE;
+    const ulong start = tile / row_tiles * row_len + start_in_row;
+    const int count = count_before(row_len, start_in_row, TILE);
+
+#if COMMUTES
+    // Independent accumulators vectorise, and keep each chain of roundings short.
+    acc_t parts[BATCH];
+    UNROLL for (int k = 0; k < BATCH; k++) parts[k] = identity();
+    FOR_EACH_VALUE(start, count, parts[slot] = combine(parts[slot], value));
+    UNROLL for (int k = BATCH - 1; k > 0; k--) parts[k / 2] = combine(parts[k / 2], parts[k]);
+    const acc_t mine = parts[0];
+#elif GROUP == 1
+    acc_t mine = identity();
+    for (int first = 0; first < count; first += BATCH) {
+        acc_t part = identity();
+        for (int i = first; i < min(first + BATCH, count); i++) part = combine(part, load(start + i));
+        mine = combine(mine, part);
+    }
+#else
+    local acc_t staged[TILE];
+    stage(ARGS, start, count, identity(), staged);
+    const acc_t mine = fold_staged(ARGS, staged);
+#endif
+
+    acc_t total;
+    group_scan(ARGS, mine, &total, scratch);
+    if (item() == 0) totals[tile] = total;
+}

@@ -1,0 +1,115 @@
+//! Scanning a source: in one pass where groups can look back, else from the tiles' totals.
+#![allow(unsafe_code)]
+
+use ferrocl_core::{Buffer, Null, Queue, Result};
+
+use crate::engine::{Algorithm, COLLECTIVE, Engine, Job, LOOK_BACK, Source, View, Workload};
+use crate::expr::{Expr, Function, param, trace};
+use crate::operator::{Accumulator, Operator};
+use crate::reduce::{TILES, tile_totals};
+
+static SCAN: Algorithm = Algorithm {
+    name: "scan",
+    files: &[COLLECTIVE, LOOK_BACK, "#if !NVIDIA\n", TILES, "#endif\n", include_str!("scan.cl")],
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Prefix {
+    Inclusive,
+    Exclusive,
+}
+
+impl Prefix {
+    /// A constant picks one, so that both kinds of scan are one program.
+    pub fn pick<A: Accumulator>(self, exclusive: Expr<A>, inclusive: Expr<A>) -> Expr<A> {
+        Expr::from(self == Self::Exclusive).choose(exclusive, inclusive)
+    }
+}
+
+/// How prefixes become results; see `scan.cl`.
+pub(super) struct Output {
+    pub choose: Function,
+    pub finish: Function,
+}
+
+impl Output {
+    fn plain<A: Accumulator>(prefix: Prefix) -> Result<Self> {
+        let choose = trace(|| {
+            let [before, after, _element] = [param::<A>(), param(), param()];
+            prefix.pick(before, after)
+        })?;
+        Ok(Self { choose, finish: trace(param::<A>)? })
+    }
+}
+
+/// Overwrites a mutable view of `A`s with its scan.
+pub(crate) fn scan_in_place<A: Accumulator>(
+    engine: &Engine,
+    values: &View,
+    operator: &Operator<A>,
+    prefix: Prefix,
+) -> Result<()> {
+    scan_into::<A, A>(
+        engine,
+        &Source::plain(values)?,
+        operator,
+        &Output::plain::<A>(prefix)?,
+        values,
+    )
+}
+
+pub(super) fn scan<A: Accumulator>(
+    queue: Queue,
+    source: &Source<A>,
+    operator: &Operator<A>,
+    prefix: Prefix,
+) -> Result<Buffer<A>> {
+    scan_to(queue, source, operator, &Output::plain::<A>(prefix)?)
+}
+
+pub(super) fn scan_to<A: Accumulator, R: Accumulator>(
+    queue: Queue,
+    source: &Source<A>,
+    operator: &Operator<A>,
+    output: &Output,
+) -> Result<Buffer<R>> {
+    // SAFETY: the scan writes every element.
+    let mut out = unsafe { queue.uninit(source.len())? };
+    scan_into::<A, R>(&Engine::new(queue)?, source, operator, output, &View::of_mut(&mut out))?;
+    Ok(out)
+}
+
+/// `out` is a mutable view of `R`s as long as the source, and may be the source's input.
+fn scan_into<A: Accumulator, R: Accumulator>(
+    engine: &Engine,
+    source: &Source<A>,
+    operator: &Operator<A>,
+    output: &Output,
+    out: &View,
+) -> Result<()> {
+    debug_assert_eq!(source.len(), out.len);
+    if out.len == 0 {
+        return Ok(());
+    }
+    let scan = Job::new(&SCAN, Workload::Ordered { bytes: size_of::<A>() }, source)
+        .operator(operator)
+        .function("choose", &output.choose)
+        .function("finish", &output.finish)
+        .alias::<R>("out_t")
+        .build(engine)?;
+    let tiles = scan.tiles();
+    // SAFETY: each group writes the tile that it read. It reads carries only if there are several
+    // tiles, and below they are the kind that this path expects, sized for that many.
+    let launch = |carries: &dyn ferrocl_core::Arg| unsafe {
+        scan.launch("scan", tiles, &[carries, &*out.allocation, &out.offset])
+    };
+    if tiles == 1 {
+        launch(&Null)
+    } else if scan.shape.nvidia {
+        launch(&&mut engine.look_back_status::<A>(tiles)?)
+    } else {
+        let mut totals = tile_totals::<A>(engine, &scan, 1)?;
+        scan_in_place(engine, &View::of_mut(&mut totals), operator, Prefix::Inclusive)?;
+        launch(&&totals)
+    }
+}

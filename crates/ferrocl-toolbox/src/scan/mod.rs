@@ -1,0 +1,131 @@
+//! Prefix sums, and prefixes under other operators.
+
+mod launch;
+mod segmented;
+
+use ferrocl_core::{Buffer, BufferSlice, Queue, Result};
+
+use self::launch::Prefix::{Exclusive, Inclusive};
+pub(crate) use self::launch::{Prefix, scan_in_place};
+use crate::engine::{Engine, Source, View};
+use crate::expr::Expr;
+use crate::operand::{Operand, OperandMut};
+use crate::operator::Operator;
+use crate::scalar::{Integer, Scalar};
+
+/// Scans. An inclusive one ends each prefix with its element, and an exclusive one just before it.
+///
+/// A custom `combine` must be associative and need not commute. Combining with its `identity` must
+/// change nothing. In a segmented scan, each element whose `heads` entry is not zero starts afresh.
+///
+/// ```
+/// # use ferrocl_core::{Buffer, with_default};
+/// # use ferrocl_toolbox::prelude::*;
+/// # with_default(|| {
+/// let counts = Buffer::from_slice(&[3u32, 1, 4, 1])?;
+/// assert_eq!(counts.inclusive_scan()?.to_vec()?, [3, 4, 8, 9]);
+/// assert_eq!(counts.exclusive_scan()?.to_vec()?, [0, 3, 4, 8]);
+/// # Ok(()) }).unwrap();
+/// ```
+pub trait Scan<T: Scalar>: Operand<Element = T> {
+    /// The running sums, in the elements' type.
+    fn inclusive_scan(&self) -> Result<Buffer<T>> {
+        self.inclusive_scan_as()
+    }
+
+    /// The sums before each element, in the elements' type.
+    fn exclusive_scan(&self) -> Result<Buffer<T>> {
+        self.exclusive_scan_as()
+    }
+
+    /// The running sums, with each element [cast](Expr::cast) to `A` before any is added.
+    fn inclusive_scan_as<A: Scalar>(&self) -> Result<Buffer<A>> {
+        scanned(self.parts(), &Operator::sum()?, Inclusive)
+    }
+
+    /// The sums before each element, with each [cast](Expr::cast) to `A` before any is added.
+    fn exclusive_scan_as<A: Scalar>(&self) -> Result<Buffer<A>> {
+        scanned(self.parts(), &Operator::sum()?, Exclusive)
+    }
+
+    /// The inclusive prefixes under `combine`.
+    fn inclusive_scan_by(
+        &self,
+        identity: T,
+        combine: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>,
+    ) -> Result<Buffer<T>> {
+        scanned(self.parts(), &Operator::custom(identity, combine)?, Inclusive)
+    }
+
+    /// The exclusive prefixes under `combine`, of which the first is `identity`.
+    fn exclusive_scan_by(
+        &self,
+        identity: T,
+        combine: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>,
+    ) -> Result<Buffer<T>> {
+        scanned(self.parts(), &Operator::custom(identity, combine)?, Exclusive)
+    }
+
+    /// Overwrites the elements with their running sums.
+    fn inclusive_scan_in_place(&mut self) -> Result<()>
+    where
+        Self: OperandMut,
+    {
+        sum_in_place(self.parts_mut(), Inclusive)
+    }
+
+    /// Overwrites each element with the sum of those before it.
+    fn exclusive_scan_in_place(&mut self) -> Result<()>
+    where
+        Self: OperandMut,
+    {
+        sum_in_place(self.parts_mut(), Exclusive)
+    }
+
+    /// The running sums within each segment.
+    fn segmented_inclusive_scan<F: Integer>(&self, heads: &BufferSlice<F>) -> Result<Buffer<T>> {
+        self.segmented_inclusive_scan_by(heads, T::default(), |a, b| a + b)
+    }
+
+    /// The sums before each element within its segment.
+    fn segmented_exclusive_scan<F: Integer>(&self, heads: &BufferSlice<F>) -> Result<Buffer<T>> {
+        self.segmented_exclusive_scan_by(heads, T::default(), |a, b| a + b)
+    }
+
+    /// The inclusive prefixes under `combine` within each segment.
+    fn segmented_inclusive_scan_by<F: Integer>(
+        &self,
+        heads: &BufferSlice<F>,
+        identity: T,
+        combine: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>,
+    ) -> Result<Buffer<T>> {
+        segmented::scan(self.parts(), heads, identity, combine, Inclusive)
+    }
+
+    /// The exclusive prefixes under `combine` within each segment.
+    fn segmented_exclusive_scan_by<F: Integer>(
+        &self,
+        heads: &BufferSlice<F>,
+        identity: T,
+        combine: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>,
+    ) -> Result<Buffer<T>> {
+        segmented::scan(self.parts(), heads, identity, combine, Exclusive)
+    }
+}
+
+impl<T: Scalar, S: Operand<Element = T> + ?Sized> Scan<T> for S {}
+
+fn scanned<T: Scalar, A: Scalar>(
+    (queue, slice): (Queue, &BufferSlice<T>),
+    operator: &Operator<A>,
+    prefix: Prefix,
+) -> Result<Buffer<A>> {
+    launch::scan(queue, &Source::mapped(&View::of(slice), Expr::<T>::cast)?, operator, prefix)
+}
+
+fn sum_in_place<T: Scalar>(
+    (queue, slice): (Queue, &mut BufferSlice<T>),
+    prefix: Prefix,
+) -> Result<()> {
+    scan_in_place(&Engine::new(queue)?, &View::of_mut(slice), &Operator::<T>::sum()?, prefix)
+}

@@ -1,0 +1,84 @@
+//! Compacting the elements that a predicate keeps.
+#![allow(unsafe_code)]
+
+use ferrocl_core::{Arg, Buffer, BufferSlice, Null, Queue, Result};
+
+use crate::engine::{Algorithm, COLLECTIVE, Engine, Job, LOOK_BACK, Source, View, Workload};
+use crate::expr::{Expr, param, trace};
+use crate::operator::Operator;
+use crate::scalar::Scalar;
+use crate::scan::{Prefix, scan_in_place};
+
+static SELECT: Algorithm =
+    Algorithm { name: "select", files: &[COLLECTIVE, LOOK_BACK, include_str!("select.cl")] };
+
+/// A result that fills less than this part of its allocation moves to a smaller one.
+const SPARSE: usize = 8;
+
+/// An element as a predicate sees it. The first one is its own `previous`.
+pub(super) struct Candidate<T> {
+    pub index: Expr<u64>,
+    pub value: Expr<T>,
+    pub previous: Expr<T>,
+}
+
+/// The elements that are kept, and with `partition` the rest; without it, that buffer is empty.
+pub(super) fn select<T: Scalar>(
+    (queue, slice): (Queue, &BufferSlice<T>),
+    keep: impl FnOnce(Candidate<T>) -> Expr<bool>,
+    partition: bool,
+) -> Result<(Buffer<T>, Buffer<T>)> {
+    let keep = trace(|| keep(Candidate { index: param(), value: param(), previous: param() }))?;
+    let len = slice.len();
+    if len == 0 {
+        return Ok((queue.zeros(0)?, queue.zeros(0)?));
+    }
+    let (engine, input, sum) =
+        (Engine::new(queue.clone())?, View::of(slice), Operator::<u64>::sum()?);
+    let source = Source::<T>::plain(&input)?;
+    let select = Job::new(&SELECT, Workload::Ordered { bytes: size_of::<T>() }, &source)
+        .operator(&sum)
+        .function("keep", &keep)
+        .define("PARTITION", partition)
+        .build(&engine)?;
+    let (shape, tiles) = (select.shape, select.tiles());
+
+    // SAFETY: `mark` writes each tile's count and every mask that `compact` reads. That places the
+    // elements by the same bits that were counted, so it fills exactly the first `count` elements
+    // of `kept` and the first `len - count` of `rest`, to which they are then cut.
+    unsafe {
+        let mut kept = queue.uninit::<T>(len)?;
+        let mut rest = queue.uninit::<T>(if partition { len } else { 0 })?;
+        let mut count = queue.uninit::<u64>(1)?;
+        let mut compact = |masks: &dyn Arg, ends: &dyn Arg| {
+            select.launch("compact", tiles, &[masks, ends, &&mut kept, &&mut rest, &&mut count])
+        };
+        if !shape.nvidia {
+            let mut masks = queue.uninit::<u32>(tiles * shape.group * shape.items.div_ceil(32))?;
+            let mut ends = queue.uninit::<u64>(tiles)?;
+            select.launch("mark", tiles, &[&&mut masks, &&mut ends])?;
+            if tiles > 1 {
+                scan_in_place(&engine, &View::of_mut(&mut ends), &sum, Prefix::Inclusive)?;
+            }
+            compact(&&masks, &&ends)?;
+        } else if tiles == 1 {
+            compact(&Null, &Null)?;
+        } else {
+            compact(&Null, &&mut engine.look_back_status::<u64>(tiles)?)?;
+        }
+        let count = queue.get(&count, 0)? as usize;
+        Ok((cut(&queue, kept, count)?, cut(&queue, rest, len - count)?))
+    }
+}
+
+fn cut<T: Scalar>(queue: &Queue, mut buffer: Buffer<T>, len: usize) -> Result<Buffer<T>> {
+    let capacity = buffer.len();
+    buffer.truncate(len);
+    if len >= capacity / SPARSE {
+        return Ok(buffer);
+    }
+    // SAFETY: the copy writes every element.
+    let mut tight = unsafe { queue.uninit(len)? };
+    queue.copy(&buffer, &mut tight)?;
+    Ok(tight)
+}
