@@ -2,4 +2,5 @@
 
 mod harness;
 mod programs;
+mod toolbox;
 mod types;

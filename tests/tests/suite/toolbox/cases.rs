@@ -1,0 +1,171 @@
+//! The paths, types, lengths and ranges that a check runs over.
+
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex};
+
+use ferrocl::prelude::*;
+use ferrocl::toolbox::Tuning;
+use ferrocl::{Context, Result, SliceMut, SliceRef};
+use ferrocl_tests::{Capability, Driver, Rng, device, scaled};
+
+use super::element::Element;
+
+pub fn is_long() -> bool {
+    std::env::var_os("FERROCL_TEST_LONG").is_some()
+}
+
+/// Tunings that between them take every branch of the kernels.
+fn tunings() -> Vec<&'static str> {
+    let mut tunings = vec!["", "portable", "portable,group=4,no-sub-groups"];
+    if Capability::Gpu.is_present() || Driver::current() == Driver::Rusticl {
+        tunings.push("group=1");
+    }
+    if is_long() && Capability::Gpu.is_present() {
+        tunings.push("group=32");
+    }
+    tunings
+}
+
+/// Runs `check` in the one context of `tuning`, whose programs all tests share.
+pub fn tuned(tuning: &'static str, check: impl FnOnce() -> Result<()>) {
+    static CONTEXTS: LazyLock<Mutex<HashMap<&str, Context>>> = LazyLock::new(Mutex::default);
+    let make = || {
+        let context = Context::new(&[device()]).unwrap();
+        tuning.parse::<Tuning>().unwrap().apply(&context);
+        context
+    };
+    let context = CONTEXTS.lock().unwrap().entry(tuning).or_insert_with(make).clone();
+    println!("tuning `{tuning}`");
+    with_context(&context, check).unwrap();
+}
+
+pub fn on_own_path(check: impl FnOnce() -> Result<()>) {
+    tuned("", check);
+}
+
+pub fn on_every_path(check: impl Fn() -> Result<()>) {
+    tunings().into_iter().for_each(|tuning| tuned(tuning, &check));
+}
+
+pub fn with_type<T: Element>(check: fn() -> Result<()>, every_path: bool, own_path: bool) {
+    if !(every_path || own_path) || T::NEEDS.is_some_and(Capability::skips_test) {
+        return;
+    }
+    println!("type {}", T::INFO.rust_name);
+    if every_path { on_every_path(check) } else { on_own_path(check) }
+}
+
+/// Runs `check::<T>` for the first type on every path, and for the others on the device's own.
+macro_rules! with_types {
+    ($check:ident: $first:ident $(, $other:ident)*) => {
+        with_types!(@ $check, stringify!($first), [$(stringify!($other)),*];
+            u8 u16 u32 u64 i8 i16 i32 i64 Half f32 f64)
+    };
+    (@ $check:ident, $first:expr, $others:expr; $($ty:ident)*) => {{
+        use ferrocl::types::Half;
+        let others: &[&str] = &$others;
+        $(
+            let every_path = super::cases::is_long() || $first == stringify!($ty);
+            super::cases::with_type::<$ty>($check::<$ty>, every_path, others.contains(&stringify!($ty)));
+        )*
+    }};
+}
+
+/// A length of several tiles on every path, as large as the device is quick with.
+pub fn large() -> usize {
+    scaled(300_007, 8_300)
+}
+
+/// Lengths from none to several levels of tiles, each with a generator of its own.
+pub fn lengths() -> impl Iterator<Item = (usize, Rng)> {
+    let mut lengths = vec![0, 1, 33, large()];
+    if Capability::FullSpeed.is_present() {
+        let mut rng = Rng::new(1);
+        lengths.extend([2, 124, 4095, 4096, 4097, 7936, 7937, 8192, 16_385]);
+        lengths.extend((0..4).map(|_| rng.range(0..50_000)));
+    }
+    if Capability::Gpu.is_present() {
+        lengths.push(if is_long() { 1_300_001 } else { 9_000_001 });
+    }
+    lengths.into_iter().map(|len| {
+        println!("length {len}");
+        (len, Rng::new(len as u64))
+    })
+}
+
+/// Elements in the middle of a buffer, whose ends must stay as they are.
+pub struct Inset<T: Element> {
+    buffer: Buffer<T>,
+    before: Vec<T>,
+    after: Vec<T>,
+}
+
+impl<T: Element> Inset<T> {
+    pub fn new(elements: &[T], rng: &mut Rng) -> Result<Self> {
+        let skipped = rng.range(0..6);
+        let (before, after) = (rng.vec(skipped, T::any), rng.vec(3, T::any));
+        Ok(Self {
+            buffer: Buffer::from_slice(&[&before, elements, &after].concat())?,
+            before,
+            after,
+        })
+    }
+
+    fn range(&self) -> std::ops::Range<usize> {
+        self.before.len()..self.buffer.len() - self.after.len()
+    }
+
+    pub fn get(&self) -> SliceRef<'_, T> {
+        self.buffer.slice(self.range()).unwrap()
+    }
+
+    pub fn get_mut(&mut self) -> SliceMut<'_, T> {
+        let range = self.range();
+        self.buffer.slice_mut(range).unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_holds(&self, expected: &[T]) {
+        assert_holds(&self.buffer, &[&self.before, expected, &self.after].concat());
+    }
+}
+
+/// Compares bit for bit, and shows the first difference alone.
+#[track_caller]
+pub fn assert_holds<T: Element>(buffer: &BufferSlice<T>, expected: &[T]) {
+    let found = buffer.to_vec().unwrap();
+    assert_eq!(found.len(), expected.len(), "the lengths differ");
+    if let Some(at) = (0..found.len()).find(|&i| found[i].bits() != expected[i].bits()) {
+        panic!("element {at} of {} is {:?}, not {:?}", found.len(), found[at], expected[at]);
+    }
+}
+
+#[track_caller]
+pub fn assert_refused<T>(result: Result<T>, words: &[&str]) {
+    let message = result.err().expect("the call was accepted").to_string();
+    assert!(words.iter().all(|word| message.contains(word)), "`{message}` lacks one of {words:?}");
+}
+
+/// Composes maps `x -> a * x + b` of 16-bit numbers, packed as `a << 16 | b`: an operator that is
+/// associative and does not commute. It serves host numbers and symbolic ones.
+macro_rules! compose {
+    ($first:expr, $then:expr) => {{
+        let (a, b, then_a, then_b) = ($first >> 16, $first & 0xffff, $then >> 16, $then & 0xffff);
+        (a * then_a) << 16 | (b * then_a + then_b) & 0xffff
+    }};
+}
+
+pub const UNCHANGED: u32 = 1 << 16;
+
+pub fn compose(first: u32, then: u32) -> u32 {
+    compose!(first, then)
+}
+
+pub fn compose_on_device(first: Expr<u32>, then: Expr<u32>) -> Expr<u32> {
+    compose!(first, then)
+}
+
+/// A map with an odd factor, so that no later one makes it irrelevant.
+pub fn invertible_map(rng: &mut Rng) -> u32 {
+    rng.u32() | UNCHANGED
+}

@@ -1,0 +1,105 @@
+use ferrocl::Result;
+use ferrocl::prelude::*;
+use ferrocl_tests::{Capability, Rng, require};
+
+use super::cases::*;
+use super::element::Element;
+
+#[test]
+fn keys_sort_in_their_total_order() {
+    fn check<T: Element>() -> Result<()> {
+        for (len, mut rng) in lengths() {
+            let mut keys = rng.vec(len, T::any);
+            let mut inset = Inset::new(&keys, &mut rng)?;
+            keys.sort_by(T::order);
+            if len % 2 == 0 {
+                inset.get_mut().sort()?;
+            } else {
+                inset.get_mut().sort_descending()?;
+                keys.reverse();
+            }
+            inset.assert_holds(&keys);
+        }
+        Ok(())
+    }
+    with_types!(check: i16, u32, f32, i8, f64);
+}
+
+#[test]
+fn special_floats_sort_as_by_total_cmp() {
+    on_own_path(|| {
+        let mut keys =
+            [0.0, f32::NAN, -0.0, f32::INFINITY, -f32::NAN, 1e-45, -1.0, f32::NEG_INFINITY];
+        let mut buffer = Buffer::from_slice(&keys)?;
+        buffer.sort()?;
+        keys.sort_by(f32::total_cmp);
+        assert_holds(&buffer, &keys);
+        Ok(())
+    });
+}
+
+#[test]
+fn pairs_sort_stably_in_both_directions() {
+    fn check<T: Element>() -> Result<()> {
+        for (len, mut rng) in lengths() {
+            let few = rng.vec(40, T::any);
+            let mut pairs = rng.vec(len, |rng| (*rng.pick(&few), rng.u64()));
+            let (keys, values): (Vec<T>, Vec<u64>) = pairs.iter().copied().unzip();
+            let (mut on_keys, mut on_values) =
+                (Inset::new(&keys, &mut rng)?, Inset::new(&values, &mut rng)?);
+            if len % 2 == 0 {
+                on_keys.get_mut().sort_pairs(&mut on_values.get_mut())?;
+                pairs.sort_by(|a, b| a.0.order(&b.0));
+            } else {
+                on_keys.get_mut().sort_pairs_descending(&mut on_values.get_mut())?;
+                pairs.sort_by(|a, b| b.0.order(&a.0));
+            }
+            let (keys, values): (Vec<T>, Vec<u64>) = pairs.into_iter().unzip();
+            on_keys.assert_holds(&keys);
+            on_values.assert_holds(&values);
+        }
+        Ok(())
+    }
+    with_types!(check: u8, f32);
+}
+
+#[test]
+fn sorted_reversed_and_constant_keys_sort() {
+    require!(Capability::FullSpeed);
+    on_own_path(|| {
+        let rising = Vec::from_iter(0..large() as u32);
+        let falling = Vec::from_iter(rising.iter().rev().copied());
+        for mut keys in [rising, falling, vec![0; large()], vec![u32::MAX; large()]] {
+            let mut buffer = Buffer::from_slice(&keys)?;
+            buffer.sort()?;
+            keys.sort();
+            assert_holds(&buffer, &keys);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn argsort_gives_stable_positions_and_leaves_the_keys() {
+    on_own_path(|| {
+        let keys = Rng::new(6).vec(999, i8::any);
+        let buffer = Buffer::from_slice(&keys)?;
+        let mut positions = Vec::from_iter(0..keys.len() as u64);
+        positions.sort_by_key(|&i| keys[i as usize]);
+        assert_holds(&buffer.argsort()?, &positions);
+        positions.sort_by_key(|&i| std::cmp::Reverse(keys[i as usize]));
+        assert_holds(&buffer.argsort_descending()?, &positions);
+        assert_holds(&buffer, &keys);
+        Ok(())
+    });
+}
+
+#[test]
+fn unequal_pairs_and_narrow_positions_are_refused() {
+    on_own_path(|| {
+        let mut keys = Buffer::<u32>::zeros(257)?;
+        assert_refused(keys.sort_pairs(&mut Buffer::<f32>::zeros(3)?), &["257 and 3"]);
+        assert_refused(keys.argsort::<u8>(), &["u8", "257"]);
+        Ok(())
+    });
+}

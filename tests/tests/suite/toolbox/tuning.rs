@@ -1,0 +1,50 @@
+use ferrocl::prelude::*;
+use ferrocl::toolbox::{Path, Tuning};
+use ferrocl_tests::{Driver, Rng, in_child, scoped};
+
+use super::cases::*;
+
+#[test]
+fn a_tuning_is_parsed_or_refused_with_the_choices() {
+    let tuning = Tuning::default().path(Path::Portable).max_group_size(8).without_sub_groups();
+    assert_eq!(" Portable, group=8,no-sub-groups".parse::<Tuning>().unwrap(), tuning);
+    for text in ["fast", "group=0", "group=many", "cpu;portable"] {
+        assert_refused(text.parse::<Tuning>(), &[text, "FERROCL_TOOLBOX", "group=N"]);
+    }
+}
+
+#[test]
+fn the_environment_tunes_every_context_that_has_no_tuning_of_its_own() {
+    in_child(&[("FERROCL_TOOLBOX", "warp")], || {
+        scoped(|| {
+            assert_refused(Buffer::<u32>::iota(3), &["`warp`", "FERROCL_TOOLBOX"]);
+            Ok(())
+        });
+        on_own_path(|| Buffer::<u32>::iota(3).map(|x| assert_holds(&x, &[0, 1, 2])));
+    });
+}
+
+#[test]
+fn the_nvidia_path_is_refused_on_other_devices() {
+    tuned("nvidia", || {
+        match Buffer::<u32>::iota(3) {
+            x if Driver::current() == Driver::Nvidia => assert_holds(&x?, &[0, 1, 2]),
+            x => assert_refused(x, &["does not support", "nvidia"]),
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn groups_of_one_or_of_an_odd_limit_give_right_results() {
+    for tuning in ["portable,group=1", "portable,group=7,no-sub-groups"] {
+        tuned(tuning, || {
+            let mut keys = Rng::new(7).vec(4200, |rng| rng.u32() as i16);
+            let mut buffer = Buffer::from_slice(&keys)?;
+            buffer.sort()?;
+            keys.sort();
+            assert_holds(&buffer, &keys);
+            Ok(())
+        });
+    }
+}
