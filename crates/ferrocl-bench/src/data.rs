@@ -53,7 +53,6 @@ pub fn show_bytes(bytes: usize) -> String {
     format!("{:.decimals$} {name}", bytes as f64 / unit as f64)
 }
 
-#[allow(dead_code)]
 pub fn show_len(len: usize) -> String {
     if len.is_power_of_two() { format!("2^{}", len.ilog2()) } else { len.to_string() }
 }

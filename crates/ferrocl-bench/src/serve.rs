@@ -10,8 +10,10 @@ use crate::Result;
 use crate::data::{Affine, check, random_words, source};
 use crate::libraries::{Explicit, Library, Ocl, Opencl3};
 use crate::measure::timed;
+use crate::suites::primitives;
 
 pub const LIBRARIES: [&str; 3] = ["ferrocl", "ocl", "opencl3"];
+pub const TOOLBOX: &str = "toolbox";
 
 pub fn command(library: &str) -> Result<Command> {
     let mut command = Command::new(env::current_exe()?);
@@ -25,6 +27,10 @@ pub fn serve(library: &str) -> Result {
     match library {
         "ocl" => answer_with(Ocl::open(&device)?),
         "opencl3" => answer_with(Opencl3::open(&device)?),
+        TOOLBOX => {
+            let queue = queue()?;
+            answer(|operation, len| primitives::first_call(&queue, operation, len))
+        }
         _ => answer_with(Explicit(queue()?)),
     }
 }

@@ -60,7 +60,6 @@ impl Goal {
         Self { text: format!("{}, and {}", self.text, other.text), met: self.met && other.met }
     }
 
-    #[allow(dead_code)]
     pub fn or(self, other: Self) -> Self {
         Self { text: format!("{}, or {}", self.text, other.text), met: self.met || other.met }
     }
@@ -121,7 +120,10 @@ impl<'a> Table<'a> {
 
         // Rounded down, so that a missed goal never looks met.
         let ratio = (100.0 * times.ratio()).floor() / 100.0;
-        cells.push(if ratio.is_nan() { String::new() } else { format!("{ratio:.2}x") });
+        let has_peers = !times.peers.is_empty();
+        if has_peers {
+            cells.push(if ratio.is_nan() { String::new() } else { format!("{ratio:.2}x") });
+        }
         cells.extend(match goal(&times) {
             Some(goal) if !goal.met && (goal.text.contains("NaN") || times.ours.is_nan()) => {
                 [goal.text.replace("NaN", "unknown"), "not judged".into()]
@@ -130,7 +132,8 @@ impl<'a> Table<'a> {
             None => Default::default(),
         });
         if !self.started.replace(true) {
-            let header = [&["case"], &names[..], &["ratio", "goal", ""]].concat();
+            let ratio: &[&str] = if has_peers { &["ratio"] } else { &[] };
+            let header = [&["case"], &names[..], ratio, &["goal", "verdict"]].concat();
             println!("\n### {}\n", self.title);
             println!("| {} |\n{}|", header.join(" | "), "|---".repeat(header.len()));
         }

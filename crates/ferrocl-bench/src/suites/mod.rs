@@ -1,11 +1,15 @@
 //! The suites. Each prints one or more tables.
 
+mod bandwidth;
 mod build;
+mod cliffs;
+mod first_primitive;
 mod first_transfer;
 mod job;
 mod launch;
 mod memory;
 mod overlap;
+pub mod primitives;
 mod shapes;
 mod temporaries;
 mod transfer;
@@ -33,6 +37,14 @@ pub enum Suite {
     Build,
     /// Upload, ten kernels with temporaries, download
     Job,
+    /// Sum, scan, filter and sort beside Boost.Compute, PyOpenCL and CUB
+    Primitives,
+    /// The other primitives against the device's copy bandwidth
+    Bandwidth,
+    /// Primitives on ordered keys, odd lengths and 64-bit types
+    Cliffs,
+    /// The first call of a primitive, which compiles it
+    FirstPrimitive,
 }
 
 impl Suite {
@@ -47,6 +59,10 @@ impl Suite {
             Self::Temporaries => temporaries::run(bench),
             Self::Build => build::run(bench),
             Self::Job => job::run(bench),
+            Self::Primitives => primitives::run(bench),
+            Self::Bandwidth => bandwidth::run(bench),
+            Self::Cliffs => cliffs::run(bench),
+            Self::FirstPrimitive => first_primitive::run(bench),
         }
     }
 }
