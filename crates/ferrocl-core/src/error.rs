@@ -3,8 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use ferrocl_info::Device;
 use ferrocl_info::constants::ErrorCode;
+use ferrocl_info::{Device, Version};
 
 use crate::program::BuildError;
 
@@ -154,6 +154,12 @@ impl<T> Attempt<T> for ferrocl_info::Result<T> {
 /// Refuses a feature unless the device has it.
 pub(crate) fn require(supported: bool, feature: &str, device: &Device) -> Result<()> {
     if supported { Ok(()) } else { Err(Error::unsupported(feature, device)) }
+}
+
+/// Refuses a feature on a platform from before it existed.
+pub(crate) fn require_version(first: Version, feature: &str, device: &Device) -> Result<()> {
+    let found = device.platform().api_version();
+    require(found >= first, &format!("{feature} (OpenCL {first}; it has {found})"), device)
 }
 
 /// The device's name for a message, which must not fail in turn.

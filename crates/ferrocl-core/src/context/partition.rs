@@ -5,9 +5,9 @@
 use std::ptr::null_mut;
 
 use ferrocl_info::constants::{ErrorCode, PartitionProperty};
-use ferrocl_info::{Device, Partition, call};
+use ferrocl_info::{Device, Partition, Version, call};
 
-use crate::error::{Attempt, device_name, require};
+use crate::error::{Attempt, device_name, require, require_version};
 use crate::{Error, Result};
 
 /// Adds [`partition`](Self::partition) to [`Device`].
@@ -48,6 +48,7 @@ impl PartitionDevice for Device {
 }
 
 fn check(how: &Partition, device: &Device) -> Result<()> {
+    require_version(Version::V1_2, "sub-devices", device)?;
     let (scheme, feature, counts) = match how {
         Partition::Equally(units) => {
             (PartitionProperty::Equally, "equal sub-devices", std::slice::from_ref(units))

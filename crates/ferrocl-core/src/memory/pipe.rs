@@ -12,7 +12,7 @@ use ferrocl_info::{MemHandle, Version, create};
 
 use super::allocation::checked_size;
 use super::{Allocation, Storage, View, pool};
-use crate::error::Attempt;
+use crate::error::{Attempt, require_version};
 use crate::types::ClType;
 use crate::{Error, Queue, Result, Scope};
 
@@ -80,6 +80,7 @@ impl Queue {
     #[doc(alias = "clCreatePipe")]
     pub fn pipe<T: ClType>(&self, capacity: u32) -> Result<Pipe<T>> {
         let (context, platform, packet) = (self.context(), self.platform(), size_of::<T>());
+        require_version(Version::V2_0, "pipes", self.device())?;
         context.require("pipes", |device| match device.api_version()? {
             version if version >= Version::V3_0 => device.pipe_support(),
             version => Ok(version >= Version::V2_0),

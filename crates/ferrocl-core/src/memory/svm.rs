@@ -7,12 +7,12 @@ use std::ptr::{NonNull, null_mut};
 use std::sync::{Arc, OnceLock};
 
 use ferrocl_info::constants::{ErrorCode, ExecutionStatus, MemFlags, SvmCapabilities};
-use ferrocl_info::{MemHandle, invoke};
+use ferrocl_info::{MemHandle, Version, invoke};
 
 use super::allocation::{checked_size, create_buffer};
 use super::{Allocation, Buffer, BufferSlice, Storage, pool};
 use crate::background::watch;
-use crate::error::Attempt;
+use crate::error::{Attempt, require_version};
 use crate::order::{Access, Label, Mode};
 use crate::types::ClType;
 use crate::{Context, Error, Queue, Result};
@@ -85,9 +85,10 @@ impl Queue {
     #[doc(alias("clSVMAlloc", "clSVMFree", "clEnqueueSVMFree", "svm-buffer"))]
     pub fn svm<T: ClType>(&self, len: usize, kind: Svm) -> Result<Buffer<T>> {
         let (context, (capabilities, flags, adjective)) = (self.context(), kind.needs());
-        context.require(&format!("{adjective} shared virtual memory"), |device| {
-            Ok(device.svm_capabilities()?.contains(capabilities))
-        })?;
+        let feature = format!("{adjective} shared virtual memory");
+        require_version(Version::V2_0, &feature, self.device())?;
+        context
+            .require(&feature, |device| Ok(device.svm_capabilities()?.contains(capabilities)))?;
         let size = checked_size(context, len, size_of::<T>())?.max(1);
         let layout =
             Layout::from_size_align(size, ALIGNMENT.max(align_of::<T>())).map_err(Error::other)?;

@@ -8,7 +8,7 @@ use ferrocl_info::constants::{DeviceEnqueueCapabilities, QueueInfo, QueuePropert
 use ferrocl_info::{Device, QueueHandle, Version, call};
 
 use super::create_queue;
-use crate::error::{Attempt, require};
+use crate::error::{Attempt, require, require_version};
 use crate::{Context, Error, Result};
 
 /// A queue on the device, for a kernel's `enqueue_kernel`. Pass `&queue` for a `queue_t` parameter.
@@ -48,6 +48,7 @@ impl DeviceQueue {
         default: QueueProperties,
     ) -> Result<Self> {
         context.check_has(device)?;
+        require_version(Version::V2_0, "device-side queues", device)?;
         let supported = capabilities(device).contains(DeviceEnqueueCapabilities::SUPPORTED);
         require(supported, "device-side queues", device)?;
         let most = device.queue_on_device_max_size()?;
