@@ -8,7 +8,7 @@ use ferrocl::constants::{
     DeviceType, ExecCapabilities, PartitionProperty, QueueProperties, SvmCapabilities,
 };
 
-use crate::{Driver, device, devices, notice};
+use crate::{Driver, device, devices, is_parent, notice};
 
 /// Ends the test, with a visible notice, unless each [`Capability`] is there.
 #[macro_export]
@@ -90,7 +90,8 @@ impl Capability {
 
     /// For [`require!`]: announces the skip if the capability is missing.
     pub fn skips_test(self) -> bool {
-        let missing = !self.is_present();
+        // The parent got past this check, and a child must reach its closure with no driver loaded.
+        let missing = is_parent() && !self.is_present();
         if missing {
             notice("skipped", &format!("needs {self:?}"));
         }
