@@ -1,0 +1,52 @@
+//! The part that runs in the test process: it passes each call by the ledger and the roles.
+#![allow(unsafe_code)]
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, RwLock};
+
+use libloading::Library;
+
+use crate::exports::Hook;
+use crate::{Call, Ledger};
+
+/// A way to misbehave. It answers a call, or gives `None` to pass it on.
+pub type Role = Arc<dyn Fn(&mut Call) -> Option<u64> + Send + Sync>;
+
+static ROLES: RwLock<Vec<Role>> = RwLock::new(Vec::new());
+
+/// The shared library, which Cargo puts beside the test binaries.
+pub fn path() -> String {
+    let file = format!("{DLL_PREFIX}ferrocl_fault_driver{DLL_SUFFIX}");
+    std::env::current_exe().unwrap().with_file_name(file).to_str().unwrap().to_owned()
+}
+
+/// Routes the shared library's calls to this process's roles. It must precede the first call.
+pub fn attach() {
+    // SAFETY: the library is this crate from the same compilation, and it is never unloaded.
+    unsafe {
+        let library = Box::leak(Box::new(Library::new(path()).unwrap()));
+        library.get::<fn(Hook)>("ferrocl_fault_driver_attach").unwrap()(handle);
+    }
+}
+
+/// Replaces the roles. Each call is offered to them in order.
+pub fn play(roles: &[Role]) {
+    *ROLES.write().unwrap() = roles.to_vec();
+}
+
+/// The process's ledger. Make no OpenCL call while holding it.
+pub fn ledger() -> MutexGuard<'static, Ledger> {
+    static LEDGER: LazyLock<Mutex<Ledger>> = LazyLock::new(Mutex::default);
+    // A failed assertion on the ledger must not turn the releases that follow into an abort.
+    LEDGER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn handle(call: &mut Call) -> u64 {
+    if let Err(code) = ledger().admit(call) {
+        return call.fail(code.code());
+    }
+    let roles = ROLES.read().unwrap().clone();
+    let result = roles.iter().find_map(|role| role(call)).unwrap_or_else(|| call.forward());
+    ledger().record(call, result);
+    result
+}

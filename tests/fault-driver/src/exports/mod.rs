@@ -1,0 +1,68 @@
+//! The library's symbols. `rows.rs` links to ferrocl-sys's table, so that none is left out.
+#![allow(unsafe_code, non_snake_case)]
+
+use std::ffi::{c_char, c_void};
+use std::sync::{LazyLock, OnceLock};
+
+use ferrocl_sys::constants::Version;
+use ferrocl_sys::*;
+use libloading::Library;
+
+use crate::call::{Argument, Call, from_word, to_word};
+
+pub type Hook = fn(&mut Call) -> u64;
+
+static HOOK: OnceLock<Hook> = OnceLock::new();
+
+/// The test process holds a second copy of this crate, and finds this copy's hook by name.
+#[unsafe(no_mangle)]
+fn ferrocl_fault_driver_attach(hook: Hook) {
+    HOOK.get_or_init(|| hook);
+}
+
+/// The real function `name`.
+///
+/// # Safety
+///
+/// `F` is its pointer type.
+pub unsafe fn real<F: Copy>(name: &str) -> F {
+    static LOADER: LazyLock<Library> =
+        // SAFETY: this is the system's OpenCL loader.
+        LazyLock::new(|| unsafe { Library::new("libOpenCL.so.1") }.expect("an OpenCL loader"));
+    // SAFETY: the caller vouches for the type, and the loader is never unloaded.
+    *unsafe { LOADER.get::<F>(name) }.expect(name)
+}
+
+macro_rules! functions {
+    (
+        $(#[$meta:meta])* $Table:ident;
+        $($(#[$doc:meta])* $since:ident fn $name:ident($($param:ident: $type:ty),*) -> $result:ty;)+
+    ) => {$(
+        #[unsafe(no_mangle)]
+        #[allow(clippy::unused_unit)]
+        unsafe extern "system" fn $name($($param: $type),*) -> $result {
+            type Signature = unsafe extern "system" fn($($type),*) -> $result;
+            let forward = |arguments: &[Argument]| {
+                let [$($param),*] = arguments else { unreachable!() };
+                // SAFETY: the words came from values of these types, given for this very function.
+                to_word(unsafe { real::<Signature>(stringify!($name))($(from_word($param.word)),*) })
+            };
+            let mut call = Call {
+                name: stringify!($name),
+                since: Version::$since,
+                result_type: stringify!($result),
+                arguments: &mut [$(Argument {
+                    name: stringify!($param),
+                    type_name: stringify!($type),
+                    word: to_word($param),
+                }),*],
+                forward,
+            };
+            let hook = HOOK.get().expect("the test calls `attach` first");
+            // SAFETY: results are integers and pointers, which any word is.
+            unsafe { from_word(hook(&mut call)) }
+        }
+    )+};
+}
+
+mod rows;

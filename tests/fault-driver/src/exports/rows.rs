@@ -1,0 +1,1 @@
+../../../../crates/ferrocl-sys/src/tables/core.rs

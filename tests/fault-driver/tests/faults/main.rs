@@ -1,0 +1,46 @@
+//! ferrocl on a driver that fails, lies or is old.
+
+mod device_choice;
+mod each_call_failing;
+mod odd_answers;
+mod old_platforms;
+mod out_of_memory;
+mod programs;
+
+use ferrocl::prelude::*;
+use ferrocl_fault_driver::{attach, ledger, path};
+use ferrocl_tests::{Capability, in_child, require};
+
+const POCL: &str = "/etc/OpenCL/vendors/pocl.icd";
+
+/// Runs `test` in a process whose OpenCL library is the fault driver, in front of two PoCL devices.
+fn on_fault_driver(test: impl FnOnce()) {
+    on_fault_driver_with(&[], test);
+}
+
+fn on_fault_driver_with(more: &[(&str, &str)], test: impl FnOnce()) {
+    require!(Capability::File(POCL));
+    let library = path();
+    let env = [
+        ("FERROCL_LIBRARY", &library[..]),
+        ("FERROCL_DEVICE", ""),
+        ("FERROCL_CACHE", "off"),
+        ("OCL_ICD_VENDORS", POCL),
+        ("POCL_DEVICES", "pthread pthread"),
+    ];
+    in_child(&[&env, more].concat(), || {
+        attach();
+        test();
+        assert_eq!(ledger().violations(), [""; 0]);
+    });
+}
+
+fn new_queue() -> ferrocl::Result<Queue> {
+    Context::new(&[ferrocl::info::default_device()?])?.default_queue()
+}
+
+/// The message of a call that must fail.
+#[track_caller]
+fn message<T, E: ToString>(outcome: Result<T, E>) -> String {
+    outcome.err().expect("the call should fail").to_string()
+}
