@@ -10,7 +10,7 @@ use std::sync::mpsc::{Sender, channel};
 
 use parking_lot::Mutex;
 
-type Job = Box<dyn FnOnce() + Send>;
+pub(crate) type Job = Box<dyn FnOnce() + Send>;
 
 /// The shape of OpenCL's destructor and release callbacks.
 pub(crate) type Notify = Option<unsafe extern "system" fn(*mut c_void, *mut c_void)>;

@@ -2,5 +2,6 @@
 
 mod harness;
 mod programs;
+mod runtime;
 mod toolbox;
 mod types;

@@ -33,7 +33,7 @@ struct Goal {
 }
 
 struct Watches {
-    waiting: BTreeMap<usize, (Goal, Box<dyn FnOnce() + Send>)>,
+    waiting: BTreeMap<usize, (Goal, callback::Job)>,
     fired: Vec<usize>,
     sweep_now: bool,
     next_id: usize,

@@ -179,7 +179,14 @@ impl ErrorCallback {
         Self(number)
     }
 
-    extern "system" fn deliver(text: *const c_char, _: *const c_void, _: usize, data: *mut c_void) {
+    extern "system" fn deliver(
+        text: *const c_char,
+        private: *const c_void,
+        _: usize,
+        data: *mut c_void,
+    ) {
+        // Oclgrind passes our number in place of its private data.
+        let data = if data.is_null() { private } else { data };
         let handler = HANDLERS.lock().get(&data.addr()).cloned();
         if let Some(handler) = handler.filter(|_| !text.is_null()) {
             // SAFETY: the driver passes a C string that lasts for this call.

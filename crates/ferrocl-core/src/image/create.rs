@@ -99,6 +99,7 @@ impl<P: Pixel> Image<P> {
 
     /// The buffer of an image that [`from_buffer`](Self::from_buffer) made, as channels. Any other
     /// image is given back.
+    #[allow(clippy::result_large_err)]
     pub fn into_buffer(self) -> Result<Buffer<P::Channel>, Refused<Self>> {
         let allocation = &self.view.allocation;
         if !allocation

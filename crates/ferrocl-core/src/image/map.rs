@@ -99,7 +99,12 @@ impl Queue {
             return Ok(body(rows(NonNull::dangling().as_ptr(), [0; 3], [0; 2])));
         }
         let (memory, mut row, mut plane) = (image.view.object()?.as_raw(), 0, 0);
-        let (origin, size) = (area.origin.as_ptr(), area.size.as_ptr());
+        // rusticl maps a 1-D array from its first row whatever the origin, so that is what is asked.
+        let is_row_array = image.kind == MemObjectType::Image1dArray;
+        let (mut origin, mut size) = (area.origin, area.size);
+        let skipped = if is_row_array { std::mem::take(&mut origin[1]) } else { 0 };
+        size[1] += skipped;
+        let (origin, size) = (origin.as_ptr(), size.as_ptr());
         // SAFETY: the area lies within the image, and the pitches are written during the call.
         let mapping = Mapping::open(
             self,
@@ -111,11 +116,7 @@ impl Queue {
             },
         )?;
         // The rows of a 1-D array are its slices.
-        let pitch = if image.kind == MemObjectType::Image1dArray {
-            [plane.max(row), 0]
-        } else {
-            [row, plane]
-        };
+        let pitch = if is_row_array { [plane.max(row), 0] } else { [row, plane] };
         let size @ [width, height, depth] = area.size;
         let row_size = width * size_of::<P>();
         let rows_overlap = height > 1 && pitch[0] < row_size;
@@ -125,7 +126,8 @@ impl Queue {
                 format!("the driver mapped {size:?} pixels with the impossible pitches {pitch:?}");
             return Err(Error::misuse(ErrorCode::MapFailure, message));
         }
-        let value = body(rows(mapping.aligned()?, size, pitch));
+        let value =
+            body(rows(mapping.aligned::<P>()?.wrapping_byte_add(skipped * pitch[0]), size, pitch));
         mapping.close().map(|()| value)
     }
 }

@@ -221,14 +221,14 @@ impl Kernel {
         }
         self.0.has_indirect.store(has_indirect, Ordering::Relaxed);
         let pointers: Vec<_> =
-            values.iter().filter_map(|value| value.indirect()?.address()).collect();
+            values.iter().filter_map(|value| value.indirect()?.driver_address()).collect();
         let (name, size, list) =
             (KernelExecInfo::SvmPtrs.code(), size_of_val(&pointers[..]), pointers.as_ptr().cast());
         // SAFETY: the list is `size` bytes of addresses in this context's shared memory.
         let set =
             unsafe { call!(self.platform(), clSetKernelExecInfo(self.as_raw(), name, size, list)) };
         // Older drivers refuse an empty list, and have no other way to forget the last one.
-        if has_indirect { set } else { Ok(()) }
+        if !pointers.is_empty() { set } else { Ok(()) }
     }
 }
 

@@ -8,7 +8,7 @@ use ferrocl_info::Version;
 use ferrocl_info::constants::MigrationFlags;
 use ferrocl_info::sys::cl_mem;
 
-use super::{Buffer, BufferSlice, View};
+use super::{Buffer, BufferSlice, Svm, View};
 use crate::error::require;
 use crate::order::{Label, Mode};
 use crate::types::ClType;
@@ -104,6 +104,9 @@ impl Queue {
         let access = [view.access(if discards { Mode::Touch } else { Mode::Hold })];
         let (label, flags) = (Label::Memory("migrate", view.size), flags.bits());
         if let Some(block) = view.allocation.shared() {
+            if block.kind == Svm::System {
+                return self.submit_nothing();
+            }
             let mut address = block.address().cast_const().cast();
             // SAFETY: the list is one live allocation, and no sizes means all of it.
             return self.submit(label, access, |s| unsafe {

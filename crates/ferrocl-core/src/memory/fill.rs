@@ -32,7 +32,11 @@ impl Queue {
         if view.size == 0 {
             return self.submit_nothing();
         }
-        if !is_native_pattern(view, pattern.len()) || self.platform().api_version() < Version::V1_2
+        // PoCL crashes when it fills shared memory that it did not allocate.
+        let is_system_memory = view.address() != view.driver_address();
+        if is_system_memory
+            || !is_native_pattern(view, pattern.len())
+            || self.platform().api_version() < Version::V1_2
         {
             return self.fill_by_doubling(view, pattern);
         }

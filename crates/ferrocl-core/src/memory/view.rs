@@ -9,7 +9,7 @@ use ferrocl_info::constants::{BufferCreateType, ErrorCode};
 use ferrocl_info::sys::cl_buffer_region;
 use ferrocl_info::{MemHandle, create};
 
-use super::Allocation;
+use super::{Allocation, Svm};
 use crate::error::Attempt;
 use crate::order::{Access, Mode};
 use crate::scope::with_current_of;
@@ -92,6 +92,13 @@ impl View {
     #[inline]
     pub fn address(&self) -> Option<*mut u8> {
         self.allocation.shared().map(|block| block.address().wrapping_add(self.offset))
+    }
+
+    /// As `address`, if the driver allocated the memory: some take no other in commands on shared memory.
+    #[inline]
+    pub fn driver_address(&self) -> Option<*mut u8> {
+        self.address()
+            .filter(|_| self.allocation.shared().is_some_and(|block| block.kind != Svm::System))
     }
 
     /// A memory object that starts at this view's first byte.

@@ -189,7 +189,8 @@ impl Queue {
             }
             for mark in history.conflicts(access.mode) {
                 gates.inherit(&mark.gates, false);
-                if !(queue.in_order && mark.lane == Some(queue.id)) && !mark.is_complete() {
+                let is_ahead_on_this_queue = queue.in_order && mark.lane == Some(queue.id);
+                if !is_ahead_on_this_queue && !mark.is_complete() {
                     earlier.push(mark.clone());
                 }
             }

@@ -103,8 +103,8 @@ unsafe fn move_in_turn(queue: &Queue, turn: &EventHandle, transfer: Transfer) {
     // SAFETY: the caller's promise is the same, and the plain call blocks.
     let moved = unsafe { staged::run(queue, transfer) }.or_else(|_| {
         let service = context.shared().staging.service_queue(context, queue.device())?;
-        // SAFETY: as above.
         pool::making_room_without_waiting(|| {
+            // SAFETY: as above.
             unsafe { transfer.enqueue(Slot::on(&service), true) }
                 .attempting(|| transfer.label().to_string())
         })

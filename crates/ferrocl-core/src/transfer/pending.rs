@@ -69,8 +69,10 @@ pub struct Pending<O: Send + 'static> {
     ending: EventFuture,
     owner: Option<Lent<O>>,
     /// What is left to do once the data has arrived, and its argument.
-    on_success: Option<(unsafe fn(&mut O, usize), usize)>,
+    on_success: Option<(Finish<O>, usize)>,
 }
+
+type Finish<O> = unsafe fn(&mut O, usize);
 
 impl<T: Send + 'static> Pending<Vec<T>> {
     /// A new vector of `len` elements, which the command that `start` enqueues fills.
