@@ -1,5 +1,6 @@
 //! ferrocl on a driver that fails, lies or is old.
 
+mod compiling;
 mod device_choice;
 mod each_call_failing;
 mod odd_answers;

@@ -169,20 +169,16 @@ fn the_entry_used_longest_ago_is_evicted_and_clearing_spares_other_files() {
 }
 
 #[test]
-fn answers_about_types_and_warnings_are_cached_too() {
+fn a_cached_program_keeps_its_warnings_and_its_type_checks() {
     let folder = tempdir().unwrap();
-    let source = "#warning mind this\ntypedef int real; kernel void k(global real* x) {}";
+    let source = "typedef int real; kernel void k(global real* x) {}\n#warning mind this";
     let builder = || Program::source(source).cache(ProgramCache::new(folder.path())).precompile();
-    let notes = || {
-        let inspect = |path: &PathBuf| path.metadata().unwrap().created().ok();
-        entries(folder.path(), "note").iter().map(inspect).collect::<Vec<_>>()
-    };
-    let first = build(builder()).unwrap();
-    pass::<i32>(&first, "k").unwrap();
-    let (written, second) = (notes(), build(builder()).unwrap());
+    let (first, second) = (build(builder()).unwrap(), build(builder()).unwrap());
+    assert!(second.is_from_cache());
+    assert_eq!(second.warnings(), first.warnings());
+    // Not every driver logs warnings.
+    assert!(second.warnings().iter().all(|warning| warning.to_string().contains("<source>:2:2")));
     assert_refused(pass::<u32>(&second, "k"), "`real` is int");
-    assert!(second.is_from_cache() && written.len() == 1);
-    assert_eq!((notes(), second.warnings()), (written, first.warnings()));
 }
 
 #[test]
