@@ -11,8 +11,8 @@ use crate::order::{Label, Mode};
 use crate::types::ClType;
 use crate::{Queue, Result};
 
-/// Drivers count a fill's elements in 32 bits, so a larger one goes in pieces.
-const LARGEST_FILL: usize = 1 << 30;
+/// NVIDIA's driver takes a fill's offset as a signed 32-bit number, and past that writes elsewhere.
+const NATIVE_REACH: usize = i32::MAX as usize;
 /// About how much of a pattern is repeated on the host before the device doubles it.
 const SEED_SIZE: usize = 64 << 10;
 
@@ -35,17 +35,13 @@ impl Queue {
         // PoCL crashes when it fills shared memory that it did not allocate.
         let is_system_memory = view.address() != view.driver_address();
         if is_system_memory
+            || view.offset + view.size > NATIVE_REACH
             || !is_native_pattern(view, pattern.len())
             || self.platform().api_version() < Version::V1_2
         {
             return self.fill_by_doubling(view, pattern);
         }
-        if view.size <= LARGEST_FILL {
-            return self.fill_natively(view, pattern);
-        }
-        (0..view.size).step_by(LARGEST_FILL).try_for_each(|start| {
-            self.fill_natively(&view.part(start..view.size.min(start + LARGEST_FILL)), pattern)
-        })
+        self.fill_natively(view, pattern)
     }
 
     fn fill_natively(&self, view: &View, pattern: &[MaybeUninit<u8>]) -> Result<()> {
