@@ -140,7 +140,11 @@ pub(super) fn parse_log(log: &str, locate: impl Fn(&Position<'_>) -> Location) -
         {
             // PoCL renames the built-in functions.
             let message = message.trim_end().replace("'_cl_", "'");
-            diagnostics.push(Diagnostic { severity, message, location });
+            let diagnostic = Diagnostic { severity, message, location };
+            // Each device has its say, and PoCL runs the preprocessor twice.
+            if !diagnostics.contains(&diagnostic) {
+                diagnostics.push(diagnostic);
+            }
         }
     }
     diagnostics

@@ -139,7 +139,9 @@ fn huge_logs_are_read_in_one_pass() {
     for piece in [":1", ":1:1", ":1:1 <Spelling=", "1", "^\n"] {
         assert_eq!(parse(&piece.repeat(HUGE)), []);
     }
-    assert_eq!(parse(&"a:1:1: error: x\n".repeat(HUGE)).len(), 100);
+    assert_eq!(parse(&"a:1:1: error: x\n".repeat(HUGE)).len(), 1);
+    let distinct: String = (0..HUGE).map(|line| format!("a:{line}:1: error: x\n")).collect();
+    assert_eq!(parse(&distinct).len(), 100);
 }
 
 #[test]

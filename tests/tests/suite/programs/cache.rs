@@ -177,7 +177,12 @@ fn a_cached_program_keeps_its_warnings_and_its_type_checks() {
     assert!(second.is_from_cache());
     assert_eq!(second.warnings(), first.warnings());
     // Not every driver logs warnings.
-    assert!(second.warnings().iter().all(|warning| warning.to_string().contains("<source>:2:2")));
+    let shown: Vec<_> = second.warnings().iter().map(ToString::to_string).collect();
+    match &shown[..] {
+        [] => assert_ne!(Driver::current(), Driver::Intel),
+        [warning] => assert!(warning.contains("mind this\n --> <source>:2:2"), "{warning}"),
+        several => panic!("{several:?}"),
+    }
     assert_refused(pass::<u32>(&second, "k"), "`real` is int");
 }
 

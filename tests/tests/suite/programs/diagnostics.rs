@@ -9,7 +9,9 @@ use super::{assert_refused, build, storing, write};
 
 fn first_location(builder: ProgramBuilder) -> Location {
     match build(builder) {
-        Err(Error::Build(error)) => error.diagnostics()[0].location.clone().expect(error.log()),
+        Err(Error::Build(error)) => {
+            error.diagnostics()[0].location.clone().unwrap_or_else(|| panic!("{error}"))
+        }
         other => panic!("{other:?}"),
     }
 }
