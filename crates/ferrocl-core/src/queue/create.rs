@@ -49,6 +49,19 @@ impl Queue {
         Ok(Self::wrap(context, device.clone(), handle, properties))
     }
 
+    /// A new queue on the same context and device, for work that overlaps this queue's or is timed.
+    ///
+    /// ```
+    /// use ferrocl_core::{Queue, constants::QueueProperties, with_default};
+    ///
+    /// let timed = with_default(|| Queue::current()?.sibling(QueueProperties::PROFILING_ENABLE))?;
+    /// assert!(timed.properties()?.contains(QueueProperties::PROFILING_ENABLE));
+    /// # Ok::<(), ferrocl_core::Error>(())
+    /// ```
+    pub fn sibling(&self, properties: QueueProperties) -> Result<Self> {
+        Self::new(self.context(), self.device(), properties)
+    }
+
     /// Shares a queue that other code made, adding a reference to it.
     ///
     /// # Safety

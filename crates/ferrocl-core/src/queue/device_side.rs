@@ -4,7 +4,8 @@
 
 use std::ops::Deref;
 
-use ferrocl_info::constants::{DeviceEnqueueCapabilities, QueueInfo, QueueProperties};
+use ferrocl_info::constants::{DeviceEnqueueCapabilities, ErrorCode, QueueInfo, QueueProperties};
+use ferrocl_info::sys::cl_command_queue;
 use ferrocl_info::{Device, QueueHandle, Version, call};
 
 use super::create_queue;
@@ -39,6 +40,23 @@ impl DeviceQueue {
     /// for as long as it is kept.
     pub fn new_default(context: &Context, device: &Device, size: Option<u32>) -> Result<Self> {
         Self::create(context, device, size, QueueProperties::ON_DEVICE_DEFAULT)
+    }
+
+    /// Shares a device queue that other code made, adding a reference to it.
+    ///
+    /// # Safety
+    ///
+    /// `raw` is a valid queue on the context's platform.
+    pub unsafe fn from_raw(context: &Context, raw: cl_command_queue) -> Result<Self> {
+        // SAFETY: the caller vouches for the handle.
+        let handle = unsafe { QueueHandle::retain_raw(context.platform(), raw)? };
+        if handle.context()? != **context
+            || !handle.properties()?.contains(QueueProperties::ON_DEVICE)
+        {
+            let message = "the raw queue is not a device queue of this context";
+            return Err(Error::misuse(ErrorCode::InvalidDeviceQueue, message));
+        }
+        Ok(Self { handle, context: context.clone() })
     }
 
     fn create(
