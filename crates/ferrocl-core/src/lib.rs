@@ -11,6 +11,7 @@ mod context;
 mod error;
 mod event;
 mod image;
+mod integrations;
 mod kernel;
 mod memory;
 mod order;
@@ -33,6 +34,8 @@ pub use self::event::{Event, EventFuture, UserEvent};
 pub use self::image::{
     Channel, Color, Format, Image, Pixel, PixelRows, PixelRowsMut, Region, Sampler, Shape,
 };
+#[cfg(feature = "image")]
+pub use self::integrations::PicturePixel;
 pub use self::kernel::{
     Arg, Args, BoundKernel, FromStart, Indirect, Kernel, Local, NativeArg, NativeArgs, Null,
     ParamKey,
