@@ -7,6 +7,7 @@ use ferrocl::Version;
 use ferrocl::constants::{
     DeviceType, ExecCapabilities, PartitionProperty, QueueProperties, SvmCapabilities,
 };
+use libloading::Library;
 
 use crate::{Driver, device, devices, is_parent, notice};
 
@@ -78,6 +79,8 @@ pub enum Capability {
     Allocation(u64),
     /// A program on the `PATH`.
     Program(&'static str),
+    /// A shared library that the system's loader finds.
+    Library(&'static str),
     /// A file at this path.
     File(&'static str),
 }
@@ -140,6 +143,9 @@ impl Capability {
             Self::FullSpeed => Driver::current() != Driver::Oclgrind,
             Self::Allocation(bytes) => device.max_mem_alloc_size()? >= bytes,
             Self::File(path) => Path::new(path).exists(),
+            #[allow(unsafe_code)]
+            // SAFETY: tests name only libraries that are harmless to load, and it stays loaded.
+            Self::Library(name) => unsafe { Library::new(name) }.map(std::mem::forget).is_ok(),
             Self::Program(name) => {
                 let path = env::var_os("PATH").unwrap_or_default();
                 env::split_paths(&path).any(|folder| folder.join(name).is_file())
