@@ -9,6 +9,7 @@ use ferrocl::{Context, Error, Program};
 use serde_json::{Value, json};
 
 use crate::Outcome;
+use crate::device::DeviceChoice;
 use crate::output::{self, BAD, HEADING, Output, WARNING};
 
 #[derive(clap::Args)]
@@ -25,18 +26,15 @@ pub struct Args {
     /// Further compiler options, such as "-cl-std=CL2.0 -Werror"
     #[arg(long, allow_hyphen_values = true)]
     options: Vec<String>,
-    /// A type, a number from `ferrocl info`, or part of a name; otherwise the default device
-    #[arg(long)]
-    device: Option<String>,
+    #[command(flatten)]
+    device: DeviceChoice,
     /// Put the programs in the cache, and fail if that is not possible
     #[arg(long)]
     precompile: bool,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Outcome {
-    let choice = args.device.as_deref();
-    let device = choice.map_or_else(ferrocl_info::default_device, ferrocl_info::select_device)?;
-    let context = Context::new(&[device])?;
+    let context = Context::new(&[args.device.find()?])?;
     let (mut reports, mut status) = (Vec::new(), ExitCode::SUCCESS);
     for file in &args.files {
         let report = Report::of(file, build(args, file, &context));

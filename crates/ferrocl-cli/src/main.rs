@@ -1,8 +1,10 @@
 //! The `ferrocl` command. Each subcommand is a module with its `Args` and a `run`.
 #![deny(unsafe_code)]
 
+mod bench;
 mod build;
 mod cache;
+mod device;
 mod doctor;
 mod error;
 mod info;
@@ -40,6 +42,8 @@ enum Command {
     Doctor,
     /// Compile kernel files, and print their signatures or their errors
     Build(build::Args),
+    /// Measure a device's transfer rates, bandwidth, arithmetic and launch latency
+    Bench(bench::Args),
     /// Show or clear the cache of built programs
     Cache(cache::Args),
 }
@@ -52,6 +56,7 @@ fn main() -> ExitCode {
         Command::Error(args) => error::run(args, &mut out),
         Command::Doctor => doctor::run(&mut out),
         Command::Build(args) => build::run(args, &mut out),
+        Command::Bench(args) => bench::run(args, &mut out),
         Command::Cache(args) => cache::run(args, &mut out),
     };
     outcome.unwrap_or_else(|error| {

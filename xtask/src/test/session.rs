@@ -11,8 +11,9 @@ use crate::Result;
 use crate::drivers::{Driver, Selection};
 use crate::shell::{Run, cargo, fresh_folder, heading, target_dir};
 
-/// Packages, test targets and suite modules whose outcome is the same on every driver.
-const DRIVER_INDEPENDENT: [&str; 5] = ["constants", "derive", "compile_fail", "faults", "fuzz"];
+/// Packages, test targets and suite modules that one driver is enough for.
+const DRIVER_INDEPENDENT: [&str; 6] =
+    ["bench", "constants", "derive", "compile_fail", "faults", "fuzz"];
 
 /// How the harness begins the lines that must be seen although the test passes.
 const NOTICES: [&str; 2] = ["skipped: ", "known bug: "];

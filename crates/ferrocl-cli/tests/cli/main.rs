@@ -1,5 +1,6 @@
 //! The command, run as a user runs it. Each subcommand has a module.
 
+mod bench;
 mod build;
 mod clinfo;
 mod conventions;
