@@ -1,6 +1,7 @@
 //! Builds the tests once and runs them on one driver or several.
 
 mod executables;
+mod mpi;
 mod oclgrind;
 mod session;
 mod watch;
@@ -24,28 +25,33 @@ pub fn on_default_device(filter: Option<&str>) -> Result {
     if let Err(error) = install::debian(&TEST_PACKAGES, "the tests") {
         eprintln!("warning: {error}");
     }
-    run(vec![Session::new("default", Selection::new(), filter)?])
+    run(vec![Session::new("default", Selection::new(), filter)?], &PACKAGES)
 }
 
 pub fn on_drivers(drivers: &[Driver], filter: Option<&str>) -> Result {
-    let mut packages = TEST_PACKAGES.to_vec();
+    let (mut packages, mut targets) = (TEST_PACKAGES.to_vec(), PACKAGES.to_vec());
+    // MPI is a large install, so only the full run has it.
+    if drivers == Driver::ALL {
+        packages.extend(mpi::PACKAGES);
+        targets.push(mpi::FEATURE);
+    }
     packages.extend(drivers.iter().flat_map(|driver| driver.debian_packages()));
     packages.sort_unstable();
     packages.dedup();
     install::debian(&packages, "the tests")?;
     let session = |driver: &Driver| Session::new(driver.name(), driver.select()?, filter);
-    run(drivers.iter().map(session).collect::<Result<_>>()?)
+    run(drivers.iter().map(session).collect::<Result<_>>()?, &targets)
 }
 
 /// The first session also runs whatever needs only one driver.
-fn run(mut sessions: Vec<Session>) -> Result {
-    let executables = executables::build(cargo().args(["build", "--all-targets"]).args(PACKAGES))?;
+fn run(mut sessions: Vec<Session>, targets: &[&str]) -> Result {
+    let executables = executables::build(cargo().args(["build", "--all-targets"]).args(targets))?;
     let linked = ["build", "--package", "ferrocl-sys", "--features", "linked", "--tests"];
     let linked = executables::build(cargo().args(linked))?;
     for (index, session) in sessions.iter_mut().enumerate() {
         if index == 0 {
             session.run_all(executables.iter().chain(&linked))?;
-            session.run_doc_tests(&PACKAGES)?;
+            session.run_doc_tests(targets)?;
         } else {
             session.run_driver_tests(&executables)?;
         }

@@ -5,8 +5,8 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use super::executables::{Executable, Kind};
-use super::oclgrind;
 use super::watch::watch;
+use super::{mpi, oclgrind};
 use crate::Result;
 use crate::drivers::{Driver, Selection};
 use crate::shell::{Run, cargo, fresh_folder, heading, target_dir};
@@ -82,7 +82,15 @@ impl Session {
         if self.filter.as_ref().is_some_and(|filter| !example.name.contains(filter)) {
             return Ok(());
         }
-        let mut command = Command::new(&example.path);
+        let command = match example.name.as_str() {
+            mpi::EXAMPLE => mpi::two_ranks_of(&example.path),
+            _ => Some(Command::new(&example.path)),
+        };
+        let Some(mut command) = command else {
+            self.notices[0] += 1;
+            eprintln!("{}example {}: needs a network namespace", NOTICES[0], example.name);
+            return Ok(());
+        };
         self.run(&format!("example {}", example.name), command.current_dir(&self.scratch))
     }
 

@@ -1,0 +1,33 @@
+//! A heat stencil, with each step timed on the device.
+//!
+//! `FERROCL_TRACE=heat.json` records the whole run as a timeline, with no change to the code.
+
+mod plate;
+
+use std::time::Duration;
+
+use ferrocl::prelude::*;
+use plate::{SIDE, STEPS};
+
+fn main() -> ferrocl::Result<()> {
+    let timed = Scope::of_default()?.queue().sibling(QueueProperties::PROFILING_ENABLE)?;
+    with_queue(&timed, || {
+        let diffuse = plate::kernel()?;
+        let mut now = Buffer::from_slice(&plate::exact(0..SIDE, 0))?;
+        let mut next = now.to_buffer()?;
+        let mut steps = Vec::new();
+        for _ in 0..STEPS {
+            // SAFETY: each work-item writes its own cell, whose neighbours are all on the plate.
+            steps.push(unsafe { diffuse.launch_event(plate::interior(SIDE), (&now, &mut next))? });
+            (now, next) = (next, now);
+        }
+        plate::check(0..SIDE, &now.to_vec()?);
+
+        let mut times = steps.iter().map(Event::elapsed).collect::<Result<Vec<_>, _>>()?;
+        times.sort();
+        let (total, median) = (times.iter().sum::<Duration>(), times[times.len() / 2]);
+        println!("{STEPS} steps agree with the exact solution.");
+        println!("On the device they took {total:.1?}, with a median of {median:.1?}.");
+        Ok(())
+    })
+}
