@@ -41,7 +41,7 @@ impl EventFuture {
                 }
             };
         }
-        let Event { mark, context } = &self.event;
+        let Event { mark, context, .. } = &self.event;
         if mark.has_reached(ExecutionStatus::Complete) {
             return Poll::Ready(());
         }

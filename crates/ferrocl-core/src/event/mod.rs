@@ -5,8 +5,8 @@ mod user;
 
 use std::fmt;
 use std::ops::Deref;
-use std::sync::Arc;
 use std::sync::mpsc::Sender;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use ferrocl_info::EventHandle;
@@ -18,11 +18,12 @@ pub use user::UserEvent;
 
 use crate::background::watch;
 use crate::order::{Gates, Mark};
-use crate::{Context, Error, Result, callback};
+use crate::queue::QueueCore;
+use crate::{Context, Error, Queue, Result, callback};
 
 /// One command's progress. Wait for it, `.await` it on any executor, or have it call back.
 ///
-/// Commands make no event unless asked to: see [`Queue::event_of`](crate::Queue::event_of). Its
+/// Commands make no event unless asked to: see [`Queue::event_of`]. Its
 /// queries, profiling times included, are those of [`EventHandle`].
 ///
 /// ```
@@ -40,6 +41,7 @@ use crate::{Context, Error, Result, callback};
 pub struct Event {
     mark: Arc<Mark>,
     context: Context,
+    queue: Weak<QueueCore>,
 }
 
 fn failed() -> String {
@@ -48,7 +50,11 @@ fn failed() -> String {
 
 impl Event {
     pub(crate) fn new(context: &Context, mark: Arc<Mark>) -> Self {
-        Self { mark, context: context.clone() }
+        Self { mark, context: context.clone(), queue: Weak::new() }
+    }
+
+    pub(crate) fn of_command(queue: &Queue, mark: Arc<Mark>) -> Self {
+        Self { queue: Arc::downgrade(queue.core()), ..Self::new(queue.context(), mark) }
     }
 
     /// Shares an event that other code made, adding a reference to it.
@@ -75,6 +81,22 @@ impl Event {
     #[doc(alias = "CL_EVENT_CONTEXT")]
     pub fn context(&self) -> &Context {
         &self.context
+    }
+
+    /// The queue of its command. A user event or a foreign one has none, and an event does not keep
+    /// its queue alive.
+    ///
+    /// ```
+    /// use ferrocl_core::{Context, UserEvent};
+    ///
+    /// let queue = Context::builder().build()?.default_queue()?;
+    /// assert_eq!(queue.marker()?.queue().as_ref(), Some(&queue));
+    /// assert_eq!(UserEvent::new(queue.context())?.queue(), None);
+    /// # Ok::<(), ferrocl_core::Error>(())
+    /// ```
+    #[doc(alias = "CL_EVENT_COMMAND_QUEUE")]
+    pub fn queue(&self) -> Option<Queue> {
+        self.queue.upgrade().map(|core| Queue::from_core(self.context.clone(), core))
     }
 
     /// Blocks until the command has ended. An error says why it failed.
@@ -116,7 +138,7 @@ impl Event {
     /// Calls `action` with the command's outcome, once, on a thread of the library's.
     ///
     /// The callback may use the library freely. If it panics, the next
-    /// [`finish`](crate::Queue::finish) or the end of `with_default` reports that.
+    /// [`finish`](Queue::finish) or the end of `with_default` reports that.
     #[doc(alias = "clSetEventCallback")]
     pub fn on_complete(&self, action: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
         self.on_status(ExecutionStatus::Complete, action)

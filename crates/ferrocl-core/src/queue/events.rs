@@ -68,7 +68,7 @@ impl Queue {
     #[doc(alias("clEnqueueMarkerWithWaitList", "clEnqueueMarker"))]
     pub fn marker(&self) -> Result<Event> {
         let mark = self.submit_marked(Label::Marker, &[], None, &mut |slot| Slot::marker(slot))?;
-        Ok(Event::new(self.context(), mark))
+        Ok(Event::of_command(self, mark))
     }
 
     /// A [`marker`](Self::marker) that also holds back every later command of the queue.
@@ -76,7 +76,7 @@ impl Queue {
     pub fn barrier(&self) -> Result<Event> {
         let mark =
             self.submit_marked(Label::Barrier, &[], None, &mut |slot| Slot::barrier(slot))?;
-        Ok(Event::new(self.context(), mark))
+        Ok(Event::of_command(self, mark))
     }
 
     fn with_extras(&self, add: impl FnOnce(&mut Extras)) -> Self {
@@ -102,7 +102,7 @@ impl Queue {
 
     pub(crate) fn note_event(&self, mark: &Arc<Mark>) {
         for capture in self.extras.iter().flat_map(|extras| &extras.captures) {
-            capture.lock().push(Event::new(self.context(), mark.clone()));
+            capture.lock().push(Event::of_command(self, mark.clone()));
         }
     }
 }

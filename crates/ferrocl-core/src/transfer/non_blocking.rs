@@ -51,7 +51,7 @@ impl Queue {
         if !self.context().tracker().quirks.runs_in_caller {
             let _ = self.flush();
         }
-        Ok(Event::new(self.context(), mark))
+        Ok(Event::of_command(self, mark))
     }
 
     /// The queue gets two markers. A thread moves the pieces once the first is reached, and the second
