@@ -19,6 +19,8 @@ const CLBLAST: &str = "libclblast.so.1";
 
 #[test]
 fn clblast_computes_on_our_queue_and_buffers_in_program_order() {
+    // Intel's runtime does not load after the system's libstdc++, which CLBlast brings in.
+    device();
     require!(Capability::Library(CLBLAST));
     // CLBlast calls the driver directly, so it must not race other tests on Oclgrind.
     in_child(&[], || saxpy_through_clblast().unwrap());
