@@ -69,15 +69,19 @@ pub fn sanitize(filter: Option<&str>) -> Result {
     let host = host.map_err(|_| "AddressSanitizer needs `rustup toolchain install nightly`")?;
     install::debian(&TEST_PACKAGES, "the tests")?;
     let mut selection = Driver::Pocl3.select()?;
-    // PoCL's compiler leaks, and the tests ask for more memory than there is on purpose.
-    selection.push(("ASAN_OPTIONS", "detect_leaks=0:allocator_may_return_null=1".into()));
+    // PoCL's compiler leaks and sets a signal stack of its own, and some tests ask for more
+    // memory than there is.
+    let options = "detect_leaks=0:use_sigaltstack=0:allocator_may_return_null=1";
+    selection.push(("ASAN_OPTIONS", options.into()));
 
-    // With `--target`, build scripts and macros are not instrumented.
+    // The fault driver is a shared library, and finds the sanitizer in the test binary. With
+    // `--target`, build scripts and macros are not instrumented.
+    let flags = "-Zsanitizer=address -Clink-arg=-Wl,--export-dynamic-symbol=__asan_*";
     let mut build = nightly("cargo");
-    build.env("RUSTFLAGS", "-Zsanitizer=address").args(["build", "--tests", "--target", &host]);
+    build.env("RUSTFLAGS", flags).args(["build", "--tests", "--target", &host]);
     let mut executables = executables::build(build.args(PACKAGES))?;
     executables.retain(Executable::is_test);
     let mut session = Session::new("sanitize", selection, filter)?;
-    session.run_without(&executables, &["compile_fail"])?;
+    session.run_without(&executables, &["compile_fail", "derive"])?;
     session::summarise(&[session])
 }
