@@ -49,6 +49,6 @@ pub use self::scope::{
     Scope, release_context, set_context, set_default, set_platform, set_queue, with_context,
     with_default, with_platform, with_queue,
 };
-pub use self::transfer::{Pending, Refused, TUNE, TransferMode};
+pub use self::transfer::{Pending, Refused, TransferMode};
 pub use self::types::ClType;
 pub use self::work_size::{Extent, WorkSize};

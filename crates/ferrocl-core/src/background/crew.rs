@@ -37,6 +37,11 @@ pub(crate) fn size() -> usize {
 /// Calls `work` here and on up to `threads - 1` other threads, and returns when all calls have.
 /// Each call must take from a shared supply until it is empty, since helpers may never come.
 pub(crate) fn run(threads: usize, work: &(dyn Fn() + Sync)) {
+    lead(threads, work, work);
+}
+
+/// As [`run`], where the calling thread's share is `own`.
+pub(crate) fn lead(threads: usize, work: &(dyn Fn() + Sync), own: impl FnOnce()) {
     let helpers = threads.min(size()).saturating_sub(1);
     // SAFETY: `Dismiss` outlasts every use of the reference, also when `work` panics.
     let lent =
@@ -50,7 +55,7 @@ pub(crate) fn run(threads: usize, work: &(dyn Fn() + Sync)) {
     drop(crew);
     // Waking a thread is slow, so those that wake go on to wake the rest.
     WORK.notify_one();
-    work();
+    own();
 }
 
 /// Withdraws a job's unanswered calls for help, and waits for the helpers that came.
@@ -71,7 +76,7 @@ fn serve() {
             continue;
         };
         *job.helpers.lock() += 1;
-        let to_wake = crew.wanted.len().min(2);
+        let to_wake = crew.wanted.len().min(3);
         MutexGuard::unlocked(&mut crew, || {
             (0..to_wake).for_each(|_| _ = WORK.notify_one());
             let _ = crate::callback::catching(job.work);

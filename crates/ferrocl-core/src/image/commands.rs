@@ -68,7 +68,7 @@ impl Queue {
         let (mode, transfer) = source.transfer(false, .., room)?;
         // SAFETY: there is room for every pixel, and after a read that succeeded each is there.
         unsafe {
-            self.transfer(&source.view, mode, transfer)?;
+            self.transfer(&source.view, mode, Transfer { host_is_new: true, ..transfer })?;
             out.set_len(len);
         }
         Ok(out)

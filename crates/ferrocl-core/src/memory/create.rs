@@ -14,11 +14,9 @@ use super::allocation::{checked_size, create_buffer};
 use super::buffer::on_destroy;
 use super::{Allocation, Buffer, MemOptions, Storage, pool};
 use crate::error::Attempt;
+use crate::transfer::SMALLEST_THREADED;
 use crate::types::ClType;
 use crate::{Queue, Result};
-
-/// Below this, copying at creation beats a round trip through a CPU driver's worker thread.
-const COPY_AT_CREATION: usize = 256 << 10;
 
 impl Queue {
     /// A buffer of `len` elements whose bytes are all zero.
@@ -40,7 +38,8 @@ impl Queue {
     /// A buffer that holds a copy of `data`.
     pub fn upload<T: ClType>(&self, data: &[T]) -> Result<Buffer<T>> {
         let shared = self.context().shared();
-        let is_quicker = shared.limits.host_memory && size_of_val(data) <= COPY_AT_CREATION;
+        // Copying at creation saves the round trip through a CPU driver's thread.
+        let is_quicker = shared.limits.host_memory && size_of_val(data) < SMALLEST_THREADED;
         // A write would wait for a user event that this buffer has nothing to do with.
         let is_held_up = self.waits().is_empty() && shared.tracker.is_blocked(self.core().id);
         if (is_quicker && self.is_plain()) || is_held_up {

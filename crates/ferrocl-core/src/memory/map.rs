@@ -6,7 +6,6 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::atomic::Ordering;
 
-use ferrocl_info::Version;
 use ferrocl_info::constants::{ErrorCode, MapFlags};
 use ferrocl_info::sys::cl_mem;
 
@@ -20,7 +19,6 @@ use crate::{Error, Queue, Result};
 pub(crate) enum MapUse {
     Read,
     Modify,
-    Overwrite,
 }
 
 /// Memory that is mapped, and whose earlier commands are over. Dropping it unmaps it.
@@ -86,7 +84,7 @@ impl Queue {
 }
 
 impl<'a> Mapping<'a> {
-    pub fn of_buffer(queue: &'a Queue, view: &'a View, usage: MapUse) -> Result<Self> {
+    fn of_buffer(queue: &'a Queue, view: &'a View, usage: MapUse) -> Result<Self> {
         let View { offset, size, .. } = *view;
         if let Some(address) = view.address() {
             // SAFETY: the view lies within its allocation.
@@ -113,18 +111,11 @@ impl<'a> Mapping<'a> {
         object: Option<cl_mem>,
         map: &mut dyn FnMut(Slot<'_>, u64) -> ferrocl_info::Result<*mut c_void>,
     ) -> Result<Self> {
-        let may_discard = queue.platform().api_version() >= Version::V1_2;
         let (flags, mode) = match usage {
             MapUse::Read => (MapFlags::READ, Mode::Read),
             MapUse::Modify => (MapFlags::READ | MapFlags::WRITE, Mode::Modify),
-            MapUse::Overwrite if may_discard => {
-                (MapFlags::WRITE_INVALIDATE_REGION, Mode::Overwrite)
-            }
-            MapUse::Overwrite => (MapFlags::WRITE, Mode::Overwrite),
         };
-        if mode.reads() {
-            view.allocation.check_host_may(false)?;
-        }
+        view.allocation.check_host_may(false)?;
         if mode.writes() {
             view.allocation.check_host_may(true)?;
         }

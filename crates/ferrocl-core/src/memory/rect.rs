@@ -167,6 +167,7 @@ impl Queue {
             size,
             host: host.cast::<u8>().wrapping_add(on_host.bytes.start),
             host_pitch: on_host.pitch,
+            host_is_new: false,
         };
         let mode = if upload { side.write_mode(size) } else { Mode::Read };
         // SAFETY: the box lies within both sides, which the caller has borrowed.

@@ -2,18 +2,12 @@
 
 #![allow(unsafe_code)]
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-use super::staging::Route;
-use super::{Place, Transfer, staged};
-use crate::background::crew;
+use super::staging::{Mover, Route};
+use super::{Staging, Transfer};
 use crate::error::Attempt;
-use crate::memory::{MapUse, Mapping, View, pool};
-use crate::order::{Mode, Slot};
-use crate::{Error, Queue, Result, trace};
-
-/// What one thread copies at a time into or out of mapped memory: a huge page.
-const MAPPED_PIECE: usize = 2 << 20;
+use crate::memory::{View, pool};
+use crate::order::{Mode, Patience, Slot};
+use crate::{Error, Queue, Result};
 
 impl Queue {
     /// Moves `transfer`, which uses `view` as `mode` says, by the quickest route.
@@ -40,11 +34,10 @@ impl Queue {
                 Route::Plain => self.transfer_plainly(view, mode, transfer),
                 Route::PlainWhilePinning => {
                     self.transfer_plainly(view, mode, transfer)?;
-                    staged::pin_in_background(self, transfer.bytes());
+                    Staging::pin_in_background(self);
                     Ok(())
                 }
-                Route::Staged => self.transfer_staged(view, mode, transfer),
-                Route::Mapped => self.transfer_mapped(view, transfer),
+                Route::Threaded(mover) => self.transfer_threaded(view, mode, transfer, mover),
             }
         }
     }
@@ -52,8 +45,7 @@ impl Queue {
     #[inline]
     unsafe fn transfer_plainly(&self, view: &View, mode: Mode, transfer: Transfer) -> Result<()> {
         let label = transfer.label();
-        let tracker = self.context().tracker();
-        if self.is_plain() && self.owns(&view.allocation) && tracker.may_block_on(self.core().id) {
+        if self.may_block_with(view) {
             // SAFETY: the call blocks, so the caller's borrows cover the command.
             match unsafe { transfer.enqueue(Slot::on(self), true) } {
                 Err(error) if pool::is_out_of_memory(error.code()) => {}
@@ -66,15 +58,23 @@ impl Queue {
             .wait(|| format!("could not {label}"))
     }
 
-    unsafe fn transfer_staged(&self, view: &View, mode: Mode, transfer: Transfer) -> Result<()> {
-        let label = transfer.label();
-        // The pieces go through other queues, so this one's earlier commands must be over first.
-        let marker = &mut |slot: Slot<'_>| slot.marker();
-        let turn =
-            self.submit_marked(transfer.staged_label(), &[view.access(mode)], None, marker)?;
-        turn.wait(|| format!("could not {label}"))?;
+    unsafe fn transfer_threaded(
+        &self,
+        view: &View,
+        mode: Mode,
+        transfer: Transfer,
+        mover: Mover,
+    ) -> Result<()> {
+        // The pieces go through another queue, so this one's earlier commands must be over first.
+        if self.may_block_with(view) {
+            self.context().tracker().finish(self, self.core().id, Patience::Everything)?;
+        } else {
+            let (label, marker) = (transfer.staged_label(), &mut |slot: Slot<'_>| slot.marker());
+            self.submit_marked(label, &[view.access(mode)], None, marker)?
+                .wait(|| format!("could not {label}"))?;
+        }
         // SAFETY: the caller's borrows keep other commands away until this returns.
-        if unsafe { staged::run(self, transfer) }.is_ok() {
+        if unsafe { mover.run(self, transfer) }.is_ok() {
             return Ok(());
         }
         // SAFETY: as above. The plain route frees the pool if need be, and words the error.
@@ -86,23 +86,12 @@ impl Queue {
         })
     }
 
-    unsafe fn transfer_mapped(&self, view: &View, transfer: Transfer) -> Result<()> {
-        let usage = if transfer.upload { MapUse::Overwrite } else { MapUse::Read };
-        let mapping = Mapping::of_buffer(self, view, usage)?;
-        let started = trace::now();
-        let pieces =
-            Transfer { place: Place::Shared(mapping.aligned()?), ..transfer }.pieces(MAPPED_PIECE);
-        let next = AtomicUsize::new(0);
-        crew::run(transfer.bytes().div_ceil(MAPPED_PIECE), &|| {
-            while let Some(piece) = pieces.get(next.fetch_add(1, Ordering::Relaxed)) {
-                if let Place::Shared(mapped) = piece.place {
-                    // SAFETY: each piece is taken once, and lies within the mapping and the host's side.
-                    unsafe { piece.copy_through(mapped) };
-                }
-            }
-        });
-        trace::host_span(self, transfer.label(), started);
-        mapping.close()
+    /// Whether the queue's own order is all that a blocking command on `view` needs.
+    #[inline]
+    fn may_block_with(&self, view: &View) -> bool {
+        self.is_plain()
+            && self.owns(&view.allocation)
+            && self.context().tracker().may_block_on(self.core().id)
     }
 
     /// What a blocking operation on no elements does: it still waits for its wait list.

@@ -30,7 +30,11 @@ impl Queue {
         let mut out = with_room_for::<T>(source.len())?;
         // SAFETY: there is room for every element, and after a read that succeeded each is there.
         unsafe {
-            self.transfer_view(false, &source.view, out.as_mut_ptr().cast())?;
+            self.transfer(
+                &source.view,
+                Mode::Read,
+                into_new(&source.view, out.as_mut_ptr().cast())?,
+            )?;
             out.set_len(source.len());
         }
         Ok(out)
@@ -90,7 +94,11 @@ impl Queue {
     /// Starts to read `source` into a new vector.
     pub fn to_vec_async<T: ClType>(&self, source: &BufferSlice<T>) -> Result<Pending<Vec<T>>> {
         // SAFETY: the read fills every element, and is given memory that `Pending` keeps for it.
-        unsafe { Pending::filling(source.len(), |host| self.start_view(false, &source.view, host)) }
+        unsafe {
+            Pending::filling(source.len(), |host| {
+                self.start_transfer(&source.view, Mode::Read, into_new(&source.view, host)?)
+            })
+        }
     }
 
     /// # Safety
@@ -108,6 +116,10 @@ impl Queue {
         // SAFETY: the caller's promise is the same.
         unsafe { self.start_transfer(view, mode(upload), Transfer::linear(upload, view, host)?) }
     }
+}
+
+fn into_new(view: &View, host: *mut u8) -> Result<Transfer> {
+    Ok(Transfer { host_is_new: true, ..Transfer::linear(false, view, host)? })
 }
 
 fn mode(upload: bool) -> Mode {

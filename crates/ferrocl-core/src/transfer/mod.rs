@@ -6,6 +6,7 @@
 mod blocking;
 mod buffers;
 mod host_vec;
+mod mapped;
 mod non_blocking;
 mod pending;
 mod shape;
@@ -16,5 +17,5 @@ pub(crate) use host_vec::with_room_for;
 pub(crate) use pending::Lent;
 pub use pending::{Pending, Refused};
 pub(crate) use shape::{Place, Transfer};
-pub(crate) use staging::Staging;
-pub use staging::{TUNE, TransferMode};
+pub use staging::TransferMode;
+pub(crate) use staging::{SMALLEST_THREADED, Staging};

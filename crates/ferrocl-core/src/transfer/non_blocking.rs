@@ -8,8 +8,8 @@ use std::sync::mpsc::channel;
 use ferrocl_info::EventHandle;
 use ferrocl_info::constants::ExecutionStatus;
 
-use super::staging::Route;
-use super::{Transfer, staged};
+use super::staging::{Mover, Route};
+use super::{Staging, Transfer};
 use crate::background::{self, watch};
 use crate::error::Attempt;
 use crate::memory::{View, pool};
@@ -34,17 +34,19 @@ impl Queue {
         view.allocation.check_host_may(transfer.upload)?;
         let route = self.context().shared().staging.route(self, &transfer);
         // With several devices, a driver may order the pieces behind the commands that await them.
-        let mark = if route == Route::Staged && self.context().devices().len() == 1 {
+        let mark = if let Route::Threaded(mover) = route
+            && self.context().devices().len() == 1
+        {
             // SAFETY: the caller's promise is the same.
-            unsafe { self.start_staged(view, mode, transfer)? }
+            unsafe { self.start_threaded(view, mode, transfer, mover)? }
         } else {
             // SAFETY: the caller lends the host's side for long enough.
             let enqueue = &mut |slot: Slot<'_>| unsafe { transfer.enqueue(slot, false) };
             self.submit_marked(transfer.label(), &[view.access(mode)], None, enqueue)?
         };
         if route == Route::PlainWhilePinning {
-            let (queue, bytes) = (self.unowned(), transfer.bytes());
-            let pin = move || staged::pin_in_background(&queue, bytes);
+            let queue = self.unowned();
+            let pin = move || Staging::pin_in_background(&queue);
             let _ = watch::when(self.context(), &mark, ExecutionStatus::Complete, pin);
         }
         // Work that nobody flushes would start only when it is waited for, and overlap nothing.
@@ -56,11 +58,12 @@ impl Queue {
 
     /// The queue gets two markers. A thread moves the pieces once the first is reached, and the second
     /// waits for that thread, so the transfer keeps its place in program order.
-    unsafe fn start_staged(
+    unsafe fn start_threaded(
         &self,
         view: &View,
         mode: Mode,
         transfer: Transfer,
+        mover: Mover,
     ) -> Result<Arc<Mark>> {
         let moved = UserEvent::create_raw(self.context())?;
         let (hand_over, job) = channel::<(EventHandle, Arc<Mark>)>();
@@ -69,7 +72,7 @@ impl Queue {
             if let Ok((turn, mark)) = job.recv() {
                 mark.gates.wait_until_released();
                 // SAFETY: the second marker holds conflicting commands and the owner back until `signal`.
-                unsafe { move_in_turn(&queue, &turn, transfer) };
+                unsafe { move_in_turn(&queue, &turn, transfer, mover) };
             }
             drop(allocation);
             let _ = UserEvent::complete_raw(&signal);
@@ -93,15 +96,15 @@ impl Queue {
 
 /// # Safety
 ///
-/// As for `staged::run`, from the moment that `turn` completes.
-unsafe fn move_in_turn(queue: &Queue, turn: &EventHandle, transfer: Transfer) {
+/// As for [`Mover::run`], from the moment that `turn` completes.
+unsafe fn move_in_turn(queue: &Queue, turn: &EventHandle, transfer: Transfer, mover: Mover) {
     let context = queue.context();
     if let Err(status) = wait_until_over(turn) {
         context.tracker().health.record_fault(status);
         return;
     }
     // SAFETY: the caller's promise is the same, and the plain call blocks.
-    let moved = unsafe { staged::run(queue, transfer) }.or_else(|_| {
+    let moved = unsafe { mover.run(queue, transfer) }.or_else(|_| {
         let service = context.shared().staging.service_queue(context, queue.device())?;
         pool::making_room_without_waiting(|| {
             // SAFETY: as above.

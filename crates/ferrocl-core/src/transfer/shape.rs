@@ -40,6 +40,8 @@ pub(crate) struct Transfer {
     /// The box's first byte on the host.
     pub host: *mut u8,
     pub host_pitch: [usize; 2],
+    /// The host's side was just allocated, so its pages do not exist yet.
+    pub host_is_new: bool,
 }
 
 // SAFETY: it only describes memory; each function that follows the pointers is `unsafe`.
@@ -63,7 +65,14 @@ impl Transfer {
     /// With no gaps on the host.
     #[inline]
     pub fn packed(upload: bool, place: Place, size: [usize; 3], host: *mut u8) -> Self {
-        Self { upload, place, size, host, host_pitch: [size[0], size[0] * size[1]] }
+        Self {
+            upload,
+            place,
+            size,
+            host,
+            host_pitch: [size[0], size[0] * size[1]],
+            host_is_new: false,
+        }
     }
 
     #[inline]
@@ -197,7 +206,12 @@ pub(crate) struct Pieces {
 }
 
 impl Pieces {
-    pub fn get(&self, number: usize) -> Option<Transfer> {
+    pub fn len(&self) -> usize {
+        self.counts.iter().product()
+    }
+
+    /// A piece, and how many of the whole's bytes come before it. None is larger than the first.
+    pub fn get(&self, number: usize) -> Option<(Transfer, usize)> {
         let Self { whole, step, counts } = self;
         let index =
             [number % counts[0], number / counts[0] % counts[1], number / counts[0] / counts[1]];
@@ -219,11 +233,10 @@ impl Pieces {
             },
         };
         let size = [0, 1, 2].map(|axis| step[axis].min(whole.size[axis] - start[axis]));
-        Some(Transfer {
-            place,
-            size,
-            host: whole.host.wrapping_add(skip(whole.host_pitch)),
-            ..*whole
-        })
+        let host = whole.host.wrapping_add(skip(whole.host_pitch));
+        Some((
+            Transfer { place, size, host, ..*whole },
+            skip([whole.size[0], whole.size[0] * whole.size[1]]),
+        ))
     }
 }

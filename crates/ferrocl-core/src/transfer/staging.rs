@@ -6,34 +6,23 @@ use ferrocl_info::constants::QueueProperties;
 use ferrocl_info::{ContextHandle, Device, QueueHandle};
 use parking_lot::Mutex;
 
-use super::{Place, Transfer};
-use crate::background::crew;
+use super::{Place, Transfer, mapped, staged};
+use crate::background::{self, crew};
 use crate::context::Limits;
 use crate::memory::PinnedBlock;
 use crate::queue::create_queue;
 use crate::quirks::Quirks;
-use crate::{Context, Error, Queue, Result};
-
-#[doc(hidden)]
-pub static TUNE: [AtomicUsize; 8] = [const { AtomicUsize::new(0) }; 8];
-pub(super) fn tune(i: usize, d: usize) -> usize {
-    match TUNE[i].load(Ordering::Relaxed) {
-        0 => d,
-        v => v,
-    }
-}
+use crate::{Context, Error, Queue, Result, trace};
 
 const MIB: usize = 1 << 20;
-/// The largest piece. Each conveyor has two slots of this size.
-pub(super) const SLOT: usize = 2 * MIB;
+/// The pinned memory of one transfer in flight.
+pub(super) const RING: usize = 16 * MIB;
 /// The most pinned memory that staging takes in a process.
 const BUDGET: usize = 256 * MIB;
 /// Below this, one driver call is quicker than waking threads.
-const SMALLEST_SHARED: usize = 4 * MIB;
-/// Pinning a conveyor takes about as long as staging saves on this many bytes.
-const PAYS_FOR_A_CONVEYOR: usize = 48 * MIB;
-/// With fewer conveyors, staging is no quicker than the driver's own.
-const FEWEST_CONVEYORS: usize = 2;
+pub(crate) const SMALLEST_THREADED: usize = 4 * MIB;
+/// Pinning a ring takes about as long as staging saves on half of this.
+const PAYS_FOR_A_RING: usize = 384 * MIB;
 
 static PINNED: AtomicUsize = AtomicUsize::new(0);
 
@@ -54,13 +43,41 @@ pub(super) enum Route {
     Plain,
     /// Too small to pay for pinning now, but worth staging next time.
     PlainWhilePinning,
+    Threaded(Mover),
+}
+
+/// A way to move a transfer on several threads, through a queue of the library's own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mover {
     Staged,
     Mapped,
 }
 
-/// One thread's means of staging: it fills one slot while the device empties the other.
-pub(super) struct Conveyor {
-    pub slots: PinnedBlock,
+/// Some of a transfer was not moved. The plain route will say why, or succeed.
+pub(super) struct Incomplete;
+
+impl Mover {
+    /// # Safety
+    ///
+    /// The box lies within both sides. Nothing else writes either meanwhile, or reads the one written.
+    #[allow(unsafe_code)]
+    pub unsafe fn run(self, queue: &Queue, transfer: Transfer) -> Result<(), Incomplete> {
+        let started = trace::now();
+        // SAFETY: the caller's promise is the same.
+        unsafe {
+            match self {
+                Self::Staged => staged::run(queue, transfer)?,
+                Self::Mapped => mapped::run(queue, transfer)?,
+            }
+        }
+        trace::host_span(queue, transfer.label(), started);
+        Ok(())
+    }
+}
+
+/// Pinned memory for one transfer at a time, and a queue that no user event can hold up.
+pub(super) struct Ring {
+    pub memory: PinnedBlock,
     pub queue: QueueHandle,
     device: Device,
     _share: BudgetShare,
@@ -70,7 +87,7 @@ struct BudgetShare;
 
 impl Drop for BudgetShare {
     fn drop(&mut self) {
-        PINNED.fetch_sub(2 * SLOT, Ordering::Relaxed);
+        PINNED.fetch_sub(RING, Ordering::Relaxed);
     }
 }
 
@@ -78,10 +95,10 @@ pub(crate) struct Staging {
     mode: AtomicU8,
     host_memory: bool,
     quirks: Quirks,
-    idle: Mutex<Vec<Conveyor>>,
+    idle: Mutex<Vec<Ring>>,
     /// Idle or in use.
-    conveyors: AtomicUsize,
-    pub(super) is_pinning: AtomicBool,
+    rings: AtomicUsize,
+    is_pinning: AtomicBool,
     service_queues: Mutex<Vec<(Device, QueueHandle)>>,
 }
 
@@ -101,7 +118,7 @@ impl Staging {
             host_memory: limits.host_memory,
             quirks,
             idle: Mutex::default(),
-            conveyors: 0.into(),
+            rings: 0.into(),
             is_pinning: false.into(),
             service_queues: Mutex::default(),
         })
@@ -113,7 +130,7 @@ impl Staging {
 
     #[inline]
     pub(super) fn route(&self, queue: &Queue, transfer: &Transfer) -> Route {
-        if transfer.bytes() < tune(3, SMALLEST_SHARED) && !self.is(TransferMode::Staged) {
+        if transfer.bytes() < SMALLEST_THREADED && !self.is(TransferMode::Staged) {
             return Route::Plain;
         }
         self.route_large(queue, transfer)
@@ -124,60 +141,66 @@ impl Staging {
         if self.is(TransferMode::Plain) || queue.is_capturing() || self.quirks.runs_in_caller {
             Route::Plain
         } else if self.is(TransferMode::Staged) {
-            Route::Staged
-        } else if crew::size() < FEWEST_CONVEYORS {
+            Route::Threaded(Mover::Staged)
+        } else if crew::size() == 1 {
             Route::Plain
         } else if self.host_memory {
-            let is_linear = matches!(transfer.place, Place::Linear { .. } | Place::Shared(_));
-            if is_linear && !self.quirks.maps_by_copying { Route::Mapped } else { Route::Plain }
+            let is_linear = matches!(transfer.place, Place::Linear { .. });
+            if is_linear && !self.quirks.maps_by_copying {
+                Route::Threaded(Mover::Mapped)
+            } else {
+                Route::Plain
+            }
         } else if PinnedBlock::holds(transfer.host) {
             Route::Plain
-        } else if self.idle_on(queue.device()) + self.affordable(transfer.bytes())
-            < FEWEST_CONVEYORS
+        } else if transfer.bytes() >= PAYS_FOR_A_RING
+            || self.idle.lock().iter().any(|ring| ring.device == *queue.device())
         {
-            Route::PlainWhilePinning
+            Route::Threaded(Mover::Staged)
         } else {
-            Route::Staged
+            Route::PlainWhilePinning
         }
     }
 
-    /// How many threads a transfer can keep busy.
-    pub(super) fn threads_for(bytes: usize) -> usize {
-        tune(0, (bytes / MIB).clamp(FEWEST_CONVEYORS, crew::size().max(FEWEST_CONVEYORS)))
-    }
-
-    /// How many conveyors a transfer may stop to pin.
-    pub(super) fn affordable(&self, bytes: usize) -> usize {
-        if self.is(TransferMode::Staged) { crew::size() } else { bytes / PAYS_FOR_A_CONVEYOR }
-    }
-
-    pub(super) fn idle_on(&self, device: &Device) -> usize {
-        self.idle.lock().iter().filter(|conveyor| conveyor.device == *device).count()
-    }
-
-    pub(super) fn take(&self, device: &Device) -> Option<Conveyor> {
+    pub(super) fn take(&self, device: &Device) -> Option<Ring> {
         let mut idle = self.idle.lock();
-        let index = idle.iter().rposition(|conveyor| conveyor.device == *device)?;
+        let index = idle.iter().rposition(|ring| ring.device == *device)?;
         Some(idle.remove(index))
     }
 
-    pub(super) fn put(&self, conveyor: Conveyor) {
-        self.idle.lock().push(conveyor);
+    pub(super) fn put(&self, ring: Ring) {
+        self.idle.lock().push(ring);
     }
 
-    /// A new conveyor, unless the budget is spent or the driver refuses.
-    pub(super) fn pin(&self, context: &ContextHandle, device: &Device) -> Option<Conveyor> {
-        let spend = |pinned: usize| Some(pinned + 2 * SLOT).filter(|total| *total <= BUDGET);
+    /// A new ring, unless the budget is spent or the driver refuses.
+    pub(super) fn pin(&self, context: &ContextHandle, device: &Device) -> Option<Ring> {
+        let spend = |pinned: usize| Some(pinned + RING).filter(|total| *total <= BUDGET);
         PINNED.try_update(Ordering::Relaxed, Ordering::Relaxed, spend).ok()?;
         let share = BudgetShare;
-        let queue = if tune(2, 1) == 2 {
-            self.service_queue(context, device).ok()?
-        } else {
-            create_queue(context, device, QueueProperties::empty(), &[]).ok()?
-        };
-        let slots = PinnedBlock::new(context, queue.clone(), 2 * SLOT).ok()?;
-        self.conveyors.fetch_add(1, Ordering::Relaxed);
-        Some(Conveyor { slots, queue, device: device.clone(), _share: share })
+        let queue = create_queue(context, device, QueueProperties::empty(), &[]).ok()?;
+        let memory = PinnedBlock::new(context, queue.clone(), RING).ok()?;
+        self.rings.fetch_add(1, Ordering::Relaxed);
+        Some(Ring { memory, queue, device: device.clone(), _share: share })
+    }
+
+    /// Gets a ring and the threads ready for the queue's next large transfer.
+    pub(super) fn pin_in_background(queue: &Queue) {
+        let (shared, device) = (queue.context().shared().clone(), queue.device().clone());
+        if shared.staging.is_pinning.swap(true, Ordering::Acquire) {
+            return;
+        }
+        let _ = background::spawn("pinning", move || {
+            background::unless_exiting(move || {
+                let staging = &shared.staging;
+                crew::run(crew::size(), &|| ());
+                if let Some(ring) =
+                    staging.take(&device).or_else(|| staging.pin(&shared.handle, &device))
+                {
+                    staging.put(ring);
+                }
+                staging.is_pinning.store(false, Ordering::Release);
+            });
+        });
     }
 
     /// A queue of the library's own, which no user event can hold up.
@@ -211,6 +234,6 @@ impl Context {
     /// The pinned memory that this context holds for staging. All contexts together hold at most
     /// 256 MiB.
     pub fn staging_bytes(&self) -> usize {
-        self.shared().staging.conveyors.load(Ordering::Relaxed) * 2 * SLOT
+        self.shared().staging.rings.load(Ordering::Relaxed) * RING
     }
 }

@@ -40,7 +40,7 @@ fn boxes_are_read_written_and_copied_as_on_the_host() {
         let mut rng = Rng::new(1);
         let mut sizes = rng.vec(20, |rng| [0; 3].map(|_| rng.range(1..5)));
         // Staging cuts these by planes, by rows, and within a row.
-        sizes.extend([[90, 100, 20], [700, 200, 2], [70_001, 2, 1]]);
+        sizes.extend([[90, 100, 40], [700, 400, 2], [270_001, 2, 1]]);
         for (index, size) in sizes.into_iter().enumerate() {
             let staged = index % 2 == 0 || index >= 20;
             Context::current()?.set_transfer_mode(if staged {

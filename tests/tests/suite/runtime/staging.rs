@@ -78,9 +78,8 @@ fn a_staged_transfer_honours_its_wait_list_across_queues() {
 fn staging_pins_nothing_until_needed_and_never_more_than_its_budget() {
     require!(Capability::FullSpeed);
     in_child(&[], || {
-        let queues =
-            Vec::from_iter((0..if Capability::Gpu.is_present() { 6 } else { 40 }).map(|_| queue()));
-        let data = vec![3u8; 16 << 20];
+        let queues = Vec::from_iter((0..18).map(|_| queue()));
+        let data = vec![3u8; 2 << 20];
         for queue in &queues {
             queue.to_vec(&queue.upload(&data[..1 << 20]).unwrap()).unwrap();
             assert_eq!(queue.context().staging_bytes(), 0);
@@ -89,7 +88,7 @@ fn staging_pins_nothing_until_needed_and_never_more_than_its_budget() {
             queue.context().trim_pool();
         }
         let pinned: usize = queues.iter().map(|queue| queue.context().staging_bytes()).sum();
-        assert!((128 << 20..=256 << 20).contains(&pinned), "{pinned}");
+        assert_eq!(pinned, 256 << 20);
     });
 }
 
