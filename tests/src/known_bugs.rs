@@ -20,6 +20,8 @@ pub enum Bug {
     DuplicateSymbols,
     /// Building a kernel that the device lists as built in.
     BuiltInKernels,
+    /// `CL_CONTEXT_INTEROP_USER_SYNC` on a context that shares with no graphics API.
+    InteropUserSync,
 }
 
 enum Symptom {
@@ -40,6 +42,7 @@ impl Bug {
             (DuplicateSymbols, Rusticl) => (WrongResult, "links two definitions of a function"),
             (DuplicateSymbols, Oclgrind) => (Fatal, "exits on two definitions of a function"),
             (BuiltInKernels, Pocl3 | Pocl7) => (WrongResult, "lacks its built-in kernels' source"),
+            (InteropUserSync, Nvidia) => (WrongResult, "refuses the interop property on its own"),
             _ => return None,
         })
     }

@@ -12,6 +12,10 @@ use crate::source::counted_list;
 use crate::sys::{Api, cl_platform_id};
 use crate::{Error, Platform, Result, Version};
 
+/// The loader that ships with CUDA splits this list in place, which would leave a child process only
+/// the first driver. It is put back.
+const DRIVERS_VARIABLE: &str = "OCL_ICD_FILENAMES";
+
 /// What we learn of a platform once.
 pub(crate) struct Facts {
     pub raw: cl_platform_id,
@@ -43,10 +47,18 @@ pub fn platforms() -> Result<Vec<Platform>> {
 fn enumerate() -> Result<Vec<Platform>> {
     let api = crate::sys::api()?;
     let list = api.clGetPlatformIDs.get()?;
+    let drivers = std::env::var_os(DRIVERS_VARIABLE);
     let ids = counted_list(&mut |len, ids, count| {
         // SAFETY: `counted_list` passes room for `len` ids.
         Error::check("clGetPlatformIDs", unsafe { list(len, ids, count) })
     });
+    if let Some(whole) =
+        drivers.filter(|whole| std::env::var_os(DRIVERS_VARIABLE).is_some_and(|now| now != *whole))
+    {
+        // SAFETY: the variable exists, so only its own entry is replaced and nothing is freed: a
+        // thread that reads the environment meanwhile is no worse off than the loader left it.
+        unsafe { std::env::set_var(DRIVERS_VARIABLE, whole) };
+    }
     match ids {
         Err(error) if error.code() == Some(ErrorCode::PlatformNotFoundKhr) => Ok(Vec::new()),
         ids => Ok(ids?.into_iter().map(|raw| meet(api, raw)).collect()),

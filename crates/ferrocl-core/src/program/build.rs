@@ -7,7 +7,7 @@ use super::check::Prober;
 use super::diagnostic::parse_log;
 use super::source::{Source, Unit};
 use super::target::{Step, Target};
-use super::{Built, Object, Program, ProgramCache};
+use super::{Built, Object, Program, ProgramCache, parameterless};
 use crate::{Error, Result, trace};
 
 pub(super) struct Job {
@@ -74,10 +74,14 @@ impl Job {
     }
 
     fn build_and_store(&self, unit: &Unit<'_>, slot: Option<&Slot>) -> Result<(Built, String)> {
-        let handle = self.target.translate(Step::Build, unit)?;
-        let log = self.target.log(&handle);
-        let flags = self.source.options.flags.join(" ");
-        let built = Built { flags, ..Built::inspect(handle, self.target.clone())? };
+        let built = match self.target.translate(Step::Build, unit) {
+            Err(Error::Build(error)) if error.may_be_from_a_parameterless_kernel() => {
+                parameterless::build(&self.target, unit)?
+            }
+            handle => Built::inspect(handle?, self.target.clone())?,
+        };
+        let log = self.target.log(&built.handle);
+        let built = Built { flags: self.source.options.flags.join(" "), ..built };
         if let Some(slot) = slot.filter(|slot| self.precompile || is_worth_storing(&built, slot)) {
             let stored = store(&built, &log, unit, slot);
             if self.precompile {

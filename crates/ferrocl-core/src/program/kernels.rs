@@ -34,6 +34,10 @@ impl KernelTable {
         Ok(Self(names.into_iter().map(entry).collect()))
     }
 
+    pub(super) fn driver_names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|entry| entry.driver_name.as_str())
+    }
+
     pub(super) fn len(&self) -> usize {
         self.0.len()
     }
@@ -58,6 +62,12 @@ impl KernelTable {
 impl Built {
     pub(super) fn signatures(&self) -> Result<Vec<&Arc<Signature>>> {
         self.kernels.0.iter().map(|entry| self.signature(entry, None)).collect()
+    }
+
+    /// Reads a kernel's signature from `twin`, the same kernel in another program.
+    pub(super) fn learn_signature(&self, driver_name: &str, twin: &KernelHandle) -> Result<()> {
+        let mut entries = self.kernels.0.iter().filter(|entry| entry.driver_name == driver_name);
+        entries.try_for_each(|entry| self.signature(entry, Some(twin)).map(drop))
     }
 
     fn signature<'a>(

@@ -27,6 +27,7 @@ mod kernels;
 mod lifetime;
 mod linker;
 mod object;
+mod parameterless;
 mod signature;
 mod source;
 mod spirv;

@@ -48,6 +48,11 @@ impl Target {
         Ok(Self { context: context.clone(), devices, has_arg_info })
     }
 
+    /// For a build whose parameters are not asked for.
+    pub(super) fn without_arg_info(&self) -> Self {
+        Self { has_arg_info: false, ..self.clone() }
+    }
+
     pub(super) fn platform(&self) -> Platform {
         self.context.platform()
     }

@@ -6,7 +6,9 @@ use std::sync::mpsc::channel;
 use ferrocl::constants::{AffinityDomain, ContextProperty, PartitionProperty};
 use ferrocl::prelude::*;
 use ferrocl::{DeviceQueue, Version};
-use ferrocl_tests::{Capability, Driver, PATIENCE, device, devices, queue, require, scoped};
+use ferrocl_tests::{
+    Bug, Capability, Driver, PATIENCE, device, devices, known_bug, queue, require, scoped,
+};
 
 use super::{add, another_queue, refused, works_or_is_named};
 
@@ -37,8 +39,11 @@ fn a_context_is_made_from_a_device_type() {
 #[test]
 fn a_context_reports_its_properties() {
     require!(Capability::Version(Version::V1_2));
-    let context = Context::builder().devices(&[device()]).interop_user_sync(true).build().unwrap();
-    assert!(context.properties().unwrap().contains(&(ContextProperty::InteropUserSync, 1)));
+    known_bug(Bug::InteropUserSync, || {
+        let context =
+            Context::builder().devices(&[device()]).interop_user_sync(true).build().unwrap();
+        assert!(context.properties().unwrap().contains(&(ContextProperty::InteropUserSync, 1)));
+    });
 }
 
 #[test]

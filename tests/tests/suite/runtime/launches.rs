@@ -284,3 +284,20 @@ fn a_launch_allocates_nothing() {
         Ok(())
     });
 }
+
+#[test]
+fn a_kernel_without_parameters_runs_and_leaves_the_others_checked() {
+    scoped(|| {
+        let program =
+            Program::build("kernel void idle() {} kernel void set(global int* x) { *x = 1; }")?;
+        // SAFETY: the first does nothing, and the second is refused.
+        unsafe {
+            program.kernel("idle")?.launch_event(1, ())?.wait()?;
+            refused(
+                program.kernel("set")?.launch(1, &mut Buffer::<u8>::zeros(4)?),
+                &["int* x", "Buffer<u8>"],
+            );
+        }
+        Ok(())
+    });
+}

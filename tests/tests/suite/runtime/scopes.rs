@@ -111,3 +111,11 @@ fn a_device_variable_that_matches_nothing_lists_the_devices() {
         refused(with_default(|| Ok(())), &["no such thing", &name]);
     });
 }
+
+#[test]
+fn a_child_process_still_sees_every_platform() {
+    let count = || ferrocl::info::platforms().unwrap().len().to_string();
+    in_child(&[("PARENTS_PLATFORMS", &count())], || {
+        assert_eq!(count(), std::env::var("PARENTS_PLATFORMS").unwrap());
+    });
+}

@@ -158,7 +158,7 @@ fn translate(
     }
     source.options.flags.retain(|flag| !flag.starts_with("-W"));
     source.options.flags.push("-w".to_owned());
-    target.translate(step, &Unit::new(&source, None)?)
+    target.without_arg_info().translate(step, &Unit::new(&source, None)?)
 }
 
 fn read_values(target: &Target, program: &ProgramHandle, count: usize) -> Result<Answer> {
