@@ -8,6 +8,9 @@ pub(crate) struct Quirks {
     /// Oclgrind has no thread of its own: it runs commands inside a flush or a wait, and spins
     /// there until every user event in the way is set.
     pub runs_in_caller: bool,
+    /// Oclgrind's check for uninitialised values knows a buffer only as far as the host's last store
+    /// to it, or to a released one, reached. It reports reads past that, such as after a fill.
+    pub tracks_last_store_only: bool,
     /// rusticl's `clFinish` ignores work that was already flushed.
     pub finish_returns_early: bool,
     /// rusticl maps a buffer by copying it.
@@ -29,9 +32,12 @@ impl Quirks {
         let driver = device.driver_version()?;
         let major: u32 = driver.split('.').next().and_then(|n| n.parse().ok()).unwrap_or(0);
         Ok(match device.platform().name()?.as_str() {
-            "Oclgrind" => {
-                Self { runs_in_caller: true, binaries_keep_arg_info: true, ..Self::default() }
-            }
+            "Oclgrind" => Self {
+                runs_in_caller: true,
+                tracks_last_store_only: std::env::var_os("OCLGRIND_UNINITIALIZED").is_some(),
+                binaries_keep_arg_info: true,
+                ..Self::default()
+            },
             "rusticl" => Self {
                 finish_returns_early: true,
                 maps_by_copying: true,

@@ -65,8 +65,7 @@ impl Allocation {
         let Block { handle, size, history } = match context.shared().pool.take(size, lane) {
             Some(block) => block,
             None => {
-                // SAFETY: there is no host pointer.
-                let handle = unsafe { create_buffer(context, flags, size, std::ptr::null_mut())? };
+                let handle = new_block(context, flags, size)?;
                 context.shared().pool.count_new(size);
                 Block { handle, size, history: context.tracker().new_history() }
             }
@@ -176,4 +175,17 @@ pub(super) unsafe fn try_create_buffer(
             .map(|raw| MemHandle::from_raw(platform, raw))
     }
     .attempting(|| format!("allocate {size} bytes"))
+}
+
+fn new_block(context: &Context, flags: MemFlags, size: usize) -> Result<MemHandle> {
+    if !context.tracker().quirks.tracks_last_store_only {
+        // SAFETY: there is no host pointer.
+        return unsafe { create_buffer(context, flags, size, std::ptr::null_mut()) };
+    }
+    // Not zeros, which would hide a read of memory that nothing wrote.
+    let mut junk = vec![0xa5u8; size];
+    // SAFETY: the driver copies these `size` bytes during the call.
+    unsafe {
+        create_buffer(context, flags | MemFlags::COPY_HOST_PTR, size, junk.as_mut_ptr().cast())
+    }
 }

@@ -32,6 +32,9 @@ impl Queue {
         if view.size == 0 {
             return self.submit_nothing();
         }
+        if self.context().tracker().quirks.tracks_last_store_only {
+            return self.fill_by_doubling(view, pattern, view.size);
+        }
         // PoCL crashes when it fills shared memory that it did not allocate.
         let is_system_memory = view.address() != view.driver_address();
         if is_system_memory
@@ -39,7 +42,7 @@ impl Queue {
             || !is_native_pattern(view, pattern.len())
             || self.platform().api_version() < Version::V1_2
         {
-            return self.fill_by_doubling(view, pattern);
+            return self.fill_by_doubling(view, pattern, SEED_SIZE);
         }
         self.fill_natively(view, pattern)
     }
@@ -60,8 +63,13 @@ impl Queue {
         })
     }
 
-    fn fill_by_doubling(&self, view: &View, pattern: &[MaybeUninit<u8>]) -> Result<()> {
-        let seed = pattern.repeat((SEED_SIZE.min(view.size) / pattern.len()).max(1));
+    fn fill_by_doubling(
+        &self,
+        view: &View,
+        pattern: &[MaybeUninit<u8>],
+        seed_size: usize,
+    ) -> Result<()> {
+        let seed = pattern.repeat((seed_size.min(view.size) / pattern.len()).max(1));
         let mut done = seed.len();
         let seed = View::whole(self.allocate(&MemOptions::default(), done, Some(&seed))?, done);
         self.copy_view(&seed, &view.part(0..done))?;
