@@ -1,7 +1,5 @@
 //! The associative operators of reductions and scans.
 
-use std::marker::PhantomData;
-
 use ferrocl_core::Result;
 use ferrocl_core::types::ClType;
 
@@ -17,7 +15,8 @@ pub(crate) struct Operator<A> {
     pub combine: Function,
     /// Whether operands may change places, which allows a faster order of reading them.
     pub commutes: bool,
-    of: PhantomData<A>,
+    /// The same operator for host values, if there is one.
+    pub on_host: Option<fn(A, A) -> A>,
 }
 
 impl<A: Accumulator> Operator<A> {
@@ -26,7 +25,7 @@ impl<A: Accumulator> Operator<A> {
         combine: impl FnOnce(Expr<A>, Expr<A>) -> Expr<A>,
     ) -> Result<Self> {
         let (identity, combine) = (trace(identity)?, trace(|| combine(param(), param()))?);
-        Ok(Self { identity, combine, commutes: false, of: PhantomData })
+        Ok(Self { identity, combine, commutes: false, on_host: None })
     }
 
     pub fn commuting(self) -> Self {
@@ -40,7 +39,8 @@ impl<A: Scalar> Operator<A> {
     }
 
     pub fn sum() -> Result<Self> {
-        Ok(Self::custom(A::default(), |a, b| a + b)?.commuting())
+        let on_device = Self::custom(A::default(), |a, b| a + b)?.commuting();
+        Ok(Self { on_host: Some(A::wrapping_sum), ..on_device })
     }
 
     pub fn min() -> Result<Self> {

@@ -47,6 +47,7 @@ mod sealed {
 
         /// The number with the low bits of `bits` as its pattern.
         fn from_low_bits(bits: u64) -> Self;
+        fn wrapping_sum(self, other: Self) -> Self;
     }
 
     pub trait Real: Copy {
@@ -109,6 +110,15 @@ impl<W: Integer + Lanes<2>> Repr for Pair<W> {
     const TYPE: Type = Type { name: Self::INFO.name, kind: Kind::Pair, size: size_of::<Self>() };
 }
 
+macro_rules! wrapping_sum {
+    (Integer, $a:ident, $b:ident) => {
+        $a.wrapping_add($b)
+    };
+    (Float, $a:ident, $b:ident) => {
+        Self::from_f64($a.to_f64() + $b.to_f64())
+    };
+}
+
 macro_rules! scalars {
     ($($ty:ty: $class:ident $kind:ident, $sum:ty, $bits:ty, $word:ty, $min:expr, $max:expr;)*) => {$(
         impl Repr for $ty {
@@ -130,6 +140,10 @@ macro_rules! scalars {
 
             fn from_low_bits(bits: u64) -> Self {
                 bytemuck::cast(bits as $bits)
+            }
+
+            fn wrapping_sum(self, other: Self) -> Self {
+                wrapping_sum!($class, self, other)
             }
         }
 

@@ -126,18 +126,21 @@ impl Blueprint {
             code.write(out, name, constants)?;
             constants += code.constant_count();
         }
-        let [mut params, mut args, mut elements, mut lanes] = [const { String::new() }; 4];
+        let [mut params, mut args, mut elements, mut lanes, mut prefetches] =
+            [const { String::new() }; 5];
         for (k, input) in self.inputs.iter().enumerate() {
             write!(params, ", global const {}* in{k}, ulong offset{k}", input.name)?;
             write!(args, ", in{k}, offset{k}")?;
             write!(elements, ", (in{k} + offset{k})[index]")?;
             write!(lanes, ", ((global const {}4*)(in{k} + offset{k}))[index].s##lane", input.name)?;
+            write!(prefetches, " prefetch_to_cache(in{k} + offset{k} + (index));")?;
         }
         for k in 0..constants {
             write!(params, ", ulong k{k}")?;
             write!(args, ", k{k}")?;
         }
         writeln!(out, "#define PARAMS ulong len{params}\n#define ARGS len{args}")?;
+        writeln!(out, "#define prefetch_inputs(index) {{{prefetches} }}")?;
         writeln!(out, "#define load_lane(index, lane) make_value(4 * (index) + lane{lanes})")?;
         writeln!(out, "#define load(index) make_value(index{elements})")
     }

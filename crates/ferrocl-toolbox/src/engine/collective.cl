@@ -56,10 +56,3 @@ INLINE acc_t group_scan(PARAMS, acc_t value, acc_t* total, local acc_t* scratch)
     return item() ? scratch[item() - 1] : identity();
 #endif
 }
-
-// Combines the ITEMS consecutive elements of a staged tile that are this work-item's.
-INLINE acc_t fold_staged(PARAMS, local const acc_t* staged) {
-    acc_t folded = identity();
-    UNROLL for (int k = 0; k < ITEMS; k++) folded = combine(folded, staged[item() * ITEMS + k]);
-    return folded;
-}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ferrocl_core::constants::ErrorCode;
 use ferrocl_core::types::ClType;
-use ferrocl_core::{Arg, Error, Result, WorkSize};
+use ferrocl_core::{Arg, Buffer, Error, Result, WorkSize};
 
 use super::blueprint::{Algorithm, Blueprint};
 use super::{Compiled, Engine, Shape, Source, View, Workload};
@@ -92,6 +92,12 @@ impl Launcher<'_> {
     /// The tiles that cover the source.
     pub fn tiles(&self) -> usize {
         self.shape.tiles(self.len())
+    }
+
+    /// The `status` of `look_back.cl`, for totals of type `A`.
+    pub fn look_back_status<A>(&self) -> Result<Buffer<u64>> {
+        let nodes = self.tiles() + self.tiles().div_ceil(31);
+        self.engine.queue.zeros(1 + nodes * size_of::<A>().div_ceil(4))
     }
 
     /// Launches `groups` groups of the kernel `name`, with `rest` after PARAMS.

@@ -11,6 +11,7 @@
 #if NVIDIA
 
 #define MAX_LEVELS 7
+#define TILES_AHEAD 64
 
 // Tiles are handed out in the order in which groups start, so a group waits only for running ones.
 INLINE uint claim_tile(global ulong* status, local uint* claimed) {
@@ -18,6 +19,16 @@ INLINE uint claim_tile(global ulong* status, local uint* claimed) {
     if (item() == 0) *claimed = atomic_inc((global uint*)status);
     group_barrier();
     return *claimed;
+}
+
+INLINE void prefetch_to_cache(global const void* address) {
+    __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+// Asks for the input of a later tile, so that memory stays busy while groups wait for one another.
+INLINE void prefetch_ahead(PARAMS) {
+    const ulong index = (get_group_id(0) + (ulong)TILES_AHEAD) * TILE + item() * ITEMS;
+    if (index < len) prefetch_inputs(index);
 }
 
 // The siblings before `node`, combined in the team's last lane.

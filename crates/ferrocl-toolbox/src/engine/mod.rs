@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ferrocl_core::info::Device;
-use ferrocl_core::{Buffer, Error, Kernel, Program, Queue, Result};
+use ferrocl_core::{Error, Kernel, Program, Queue, Result};
 use parking_lot::Mutex;
 
 pub(crate) use self::blueprint::Algorithm;
@@ -94,12 +94,6 @@ impl Engine {
 
     pub fn profile(&self) -> &Profile {
         &self.programs.profile
-    }
-
-    /// The `status` of `look_back.cl`, for `tiles` totals of type `A`.
-    pub fn look_back_status<A>(&self, tiles: usize) -> Result<Buffer<u64>> {
-        let nodes = tiles + tiles.div_ceil(31);
-        self.queue.zeros(1 + nodes * size_of::<A>().div_ceil(4))
     }
 
     fn compiled(&self, blueprint: Blueprint) -> Result<Arc<Compiled>> {

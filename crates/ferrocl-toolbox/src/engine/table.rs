@@ -9,21 +9,24 @@ use super::{Path, Tuning};
 const NVIDIA_VENDOR_ID: u32 = 0x10de;
 const WARP: usize = 32;
 const LARGEST_GROUP: usize = 256;
-/// The most elements that one work-item may loop over. llvmpipe ends a kernel's loops after 65,535
-/// iterations in all, and says nothing.
-const LONGEST_LOOP: usize = 16_384;
 
 /// A kind of kernel. `bytes` is the size of an element, in memory or as staged in local memory.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Workload {
     /// Each element on its own.
     Stream { bytes: usize },
+    /// A few consecutive indices for each work-item.
+    Indices,
     /// Reading in any order, to give a few values.
     Fold,
     /// A short loop of its own for each result.
     Piece,
     /// Each work-item takes consecutive elements.
     Ordered { bytes: usize },
+    /// As `Ordered`, with a flag for each element.
+    Segmented { bytes: usize },
+    /// As `Ordered`, with the elements in private memory too.
+    Select { bytes: usize },
     /// Ranking keys by a digit.
     Radix { bytes: usize },
 }
@@ -46,17 +49,14 @@ impl Shape {
     pub fn tiles(self, len: usize) -> usize {
         len.div_ceil(self.tile())
     }
-
-    /// Whole tiles for one group to loop over: at least `wanted` elements, if it can.
-    pub fn run(self, wanted: usize) -> usize {
-        self.tiles(wanted).min(LONGEST_LOOP / self.items).max(1) * self.tile()
-    }
 }
 
 /// What matters here about one device, under one tuning.
 pub(crate) struct Profile {
     pub compute_units: usize,
     pub local_memory: usize,
+    /// The most elements that one work-item may loop over.
+    longest_loop: usize,
     pub(super) path: Path,
     pub(super) group: usize,
     /// The sub-group shuffle function, where it is used.
@@ -94,6 +94,10 @@ impl Profile {
         if device.single_fp_config()?.contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT) {
             options.push("-cl-fp32-correctly-rounded-divide-sqrt");
         }
+        // Oclgrind cannot run some of the instructions that its own optimiser emits.
+        if device.platform().name()? == "Oclgrind" {
+            options.push("-cl-opt-disable");
+        }
         let version = device.platform().api_version();
         let shuffle = if path != Path::Portable || tuning.without_sub_groups {
             None
@@ -108,6 +112,8 @@ impl Profile {
         Ok(Self {
             compute_units: device.max_compute_units()? as usize,
             local_memory: device.local_mem_size()?.min(1 << 20) as usize,
+            // llvmpipe ends a kernel's loops after 65,535 iterations in all, and says nothing.
+            longest_loop: if is_llvmpipe { 1 << 14 } else { 1 << 20 },
             path,
             group: if path == Path::Cpu { 1 } else { 1 << limit.ilog2() },
             shuffle,
@@ -116,16 +122,34 @@ impl Profile {
         })
     }
 
+    /// Whole tiles for one group to loop over: at least `wanted` elements, if it can.
+    pub fn run(&self, shape: Shape, wanted: usize) -> usize {
+        shape.tiles(wanted).min(self.longest_loop / shape.items).max(1) * shape.tile()
+    }
+
     pub fn has_groups(&self) -> bool {
         self.group > 1
     }
 
     /// The length from which a matrix's rows each keep a group busy.
     pub fn shortest_tiled_row(&self) -> usize {
-        (16 * self.group).max(256)
+        if self.has_groups() { 15 * self.group } else { 256 }
     }
 
-    /// The shape for groups of `group`, or None if it would not fit in `memory` bytes of local memory.
+    /// How many totals are quicker to read and combine on the host than to reduce in another launch.
+    pub fn most_host_totals(&self) -> usize {
+        if self.has_groups() { 128 } else { 1024 }
+    }
+
+    /// The run of one group in a reduction of `len` elements. A small input gets short runs, so that
+    /// more of its loads overlap.
+    pub fn fold_run(&self, shape: Shape, len: usize) -> usize {
+        let least = if shape.group == LARGEST_GROUP { shape.batch } else { shape.items };
+        let items = len.div_ceil(self.most_host_totals() * shape.group).next_power_of_two();
+        items.clamp(least, shape.items) * shape.group
+    }
+
+    /// The shape for groups of `group`, or None if it needs more local memory than `memory`.
     pub(super) fn shape(&self, workload: Workload, group: usize, memory: usize) -> Option<Shape> {
         let nvidia = self.path == Path::Nvidia && group >= WARP;
         // The items that fit beside `fixed` bytes, and the scratch of a group scan.
@@ -136,20 +160,29 @@ impl Profile {
         // A digit counter for each warp, as many vote words without ballots, and the displacements.
         let radix_tables = 1024 * group.div_ceil(WARP) * if nvidia { 1 } else { 2 } + 2048;
         let same = |items| (items, items);
+        // Strides of an odd number of elements spread over the banks of local memory.
+        let odd = |most: usize| same(most.saturating_sub(1 - most % 2));
+        // The most that pays: wide elements need larger tiles to hide the wait for a prefix.
+        let staged = |bytes: usize| if bytes > 4 { 168 / bytes } else { 128 / bytes };
         let (items, batch) = match (workload, group) {
-            (Workload::Stream { .. }, 1) => (8192, 32),
+            (Workload::Stream { .. } | Workload::Indices, 1) => (8192, 32),
             (Workload::Piece, 1) => (64, 1),
-            (Workload::Fold | Workload::Ordered { .. }, 1) => (4096, 64),
             (Workload::Radix { bytes }, 1) => (fitting(bytes, radix_tables).min(4096), 8),
+            (_, 1) => (4096, 64),
             (Workload::Stream { bytes }, _) => same((16 / bytes).clamp(4, 16).next_multiple_of(4)),
+            (Workload::Indices, _) => same(8),
             (Workload::Piece, _) => (1, 1),
             (Workload::Fold, _) => (64, 8),
-            (Workload::Ordered { bytes }, _) => {
-                // Odd, to spread over the banks of local memory, and one bit each fits a word.
-                same((fitting(bytes, 0).min(128 / bytes).min(32).checked_sub(1)? & !1) + 1)
+            (Workload::Ordered { bytes }, _) => odd(fitting(bytes, 0).min(staged(bytes)).min(64)),
+            // In three batches, as each element takes two registers.
+            (Workload::Segmented { bytes }, _) => {
+                let (batch, _) = odd(fitting(bytes, 0).min(200 / bytes) / 3);
+                (3 * batch, batch)
             }
+            // A word has one bit for each of a work-item's elements.
+            (Workload::Select { bytes }, _) => odd(fitting(bytes, 0).min(staged(bytes)).min(32)),
             (Workload::Radix { bytes }, _) => {
-                same(fitting(bytes, radix_tables).min(128 / bytes).min(32))
+                odd(fitting(bytes, radix_tables).min(128 / bytes).min(32))
             }
         };
         (items > 0).then_some(Shape { group, items, batch, nvidia })

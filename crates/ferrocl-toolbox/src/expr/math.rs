@@ -26,13 +26,13 @@ impl<T: Scalar> Expr<T> {
     /// The lesser of the two. If one is NaN, the other.
     pub fn min(self, other: impl Into<Self>) -> Self {
         let integer = "$1 < $0 ? $1 : $0";
-        self.binary(by_kind::<T>(integer, integer, "($1 < $0) | ($0 != $0) ? $1 : $0"), other)
+        self.binary(by_kind::<T>(integer, integer, "(($1 < $0) | ($0 != $0)) ? $1 : $0"), other)
     }
 
     /// The greater of the two. If one is NaN, the other.
     pub fn max(self, other: impl Into<Self>) -> Self {
         let integer = "$1 > $0 ? $1 : $0";
-        self.binary(by_kind::<T>(integer, integer, "($1 > $0) | ($0 != $0) ? $1 : $0"), other)
+        self.binary(by_kind::<T>(integer, integer, "(($1 > $0) | ($0 != $0)) ? $1 : $0"), other)
     }
 
     /// The nearest value from `low` to `high`. NaN stays NaN.

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use ferrocl_core::constants::ErrorCode;
-use ferrocl_core::{Buffer, Error, Local, Result};
+use ferrocl_core::{Arg, Buffer, Error, Local, Result};
 
 use crate::engine::{Algorithm, Engine, Job, Source, View, Workload};
 use crate::expr::Expr;
@@ -13,8 +13,6 @@ use crate::scalar::{Float, Integer, Real, Scalar};
 
 static HISTOGRAM: Algorithm =
     Algorithm { name: "histogram", files: &[include_str!("histogram.cl")] };
-
-const MOST_LOCAL_BINS: usize = 8192;
 
 /// Histograms. An element that falls in no bin is not counted.
 ///
@@ -73,20 +71,19 @@ fn count_bins(engine: &Engine, source: &Source<u64>, bins: usize) -> Result<Buff
     if bins == 0 || len == 0 {
         return Ok(counts);
     }
-    let local_bins = if bins <= MOST_LOCAL_BINS.min(profile.local_memory / 5) { bins } else { 0 };
-    let histogram = Job::new(&HISTOGRAM, Workload::Fold, source)
-        .define("COUNTS_LOCALLY", local_bins > 0)
-        .build(engine)?;
-    // Long runs spread the cost of adding each group's counts to the result.
-    let run = histogram.shape.run((4 * local_bins).max(len / (64 * profile.compute_units)));
-    let partial = Local::<u32>::new(local_bins.max(1));
-    // SAFETY: the kernel checks each bin against `bins`, the length of the counters that it uses.
-    unsafe {
-        histogram.launch(
-            "histogram",
-            len.div_ceil(run),
-            &[&(run as u32), &(bins as u64), &partial, &&mut counts],
-        )?;
-    }
+    let room = profile.local_memory * 3 / 4 / size_of::<u32>();
+    let shared = bins > room;
+    let slots = if shared { 1 << (room / 2).max(1).ilog2() } else { bins };
+    let histogram =
+        Job::new(&HISTOGRAM, Workload::Fold, source).define("SHARED", shared).build(engine)?;
+    // Long runs spread the cost of adding a group's counts to the result, but leave fewer groups.
+    let per_unit = len / profile.compute_units.max(1);
+    let run =
+        profile.run(histogram.shape, (64 * slots).min(per_unit / 8).max(per_unit / 64).max(slots));
+    let partial = Local::<u32>::new(if shared { 2 * slots } else { slots });
+    let args: [&dyn Arg; 5] =
+        [&(run as u32), &(bins as u64), &(slots as u32), &partial, &&mut counts];
+    // SAFETY: the kernel checks each bin against `bins`, and `partial` is as long as it expects.
+    unsafe { histogram.launch("histogram", len.div_ceil(run), &args)? };
     Ok(counts)
 }

@@ -57,7 +57,7 @@ pub(super) fn scatter<T: ClType, I: Integer>(
 ) -> Result<()> {
     let (engine, input) = (Engine::new(queue.clone())?, View::of(indices));
     let source = widened::<I>(&input)?;
-    let scatter = Job::new(&SCATTER, Workload::Stream { bytes: size_of::<I>() }, &source)
+    let scatter = Job::new(&SCATTER, Workload::Indices, &source)
         .alias::<T>("element_t")
         .define("STRAY", STRAY)
         .define("REPEATED", REPEATED)

@@ -7,8 +7,10 @@ KERNEL map(PARAMS, global value_t* out, ulong out_offset) {
     // every buffer is aligned for it.
     if (GROUP > 1 && count == TILE) {
         QUAD(value_t) batch[ITEMS / 4];
-        UNROLL for (int k = 0; k < ITEMS / 4; k++) batch[k] = load_quad(start / 4 + item() + k * GROUP);
-        UNROLL for (int k = 0; k < ITEMS / 4; k++) ((global QUAD(value_t)*)out)[item() + k * GROUP] = batch[k];
+        UNROLL for (int k = 0; k < ITEMS / 4; k++)
+            batch[k] = load_quad(start / 4 + item() + k * GROUP);
+        UNROLL for (int k = 0; k < ITEMS / 4; k++)
+            ((global QUAD(value_t)*)out)[item() + k * GROUP] = batch[k];
         return;
     }
 #endif

@@ -9,6 +9,7 @@ use crate::operator::{Accumulator, Operator};
 pub(crate) const TILES: &str = include_str!("tiles.cl");
 
 static BY_TILES: Algorithm = Algorithm { name: "reduce", files: &[COLLECTIVE, TILES] };
+static BY_ROWS: Algorithm = Algorithm { name: "row reduce", files: &[include_str!("rows.cl")] };
 static BY_PIECES: Algorithm =
     Algorithm { name: "matrix reduce", files: &[include_str!("pieces.cl")] };
 
@@ -32,48 +33,90 @@ pub(super) fn total<A: Accumulator>(
 ) -> Result<A> {
     let engine = Engine::new(queue)?;
     let axes = Axes { outer: 1, len: source.len(), inner: 1 };
-    engine.queue.get(&*totals(&engine, source, operator, axes)?, 0)
+    let Some(combine) = operator.on_host else {
+        return engine.queue.get(&*totals(&engine, source, operator, axes, 1)?, 0);
+    };
+    let partial = totals(&engine, source, operator, axes, engine.profile().most_host_totals())?;
+    Ok(pairwise(&engine.queue.to_vec(&partial)?, combine))
 }
 
-/// The totals `[outer][inner]` of a source that is not empty, and has exactly those axes.
+fn pairwise<A: Copy>(values: &[A], combine: fn(A, A) -> A) -> A {
+    match values.split_at(values.len() / 2) {
+        ([], only) => only[0],
+        (front, back) => combine(pairwise(front, combine), pairwise(back, combine)),
+    }
+}
+
+/// Reduces a source that is not empty, and has exactly these axes, until `len` is at most `most`.
 pub(super) fn totals<A: Accumulator>(
     engine: &Engine,
     source: &Source<A>,
     operator: &Operator<A>,
     axes: Axes,
+    most: usize,
 ) -> Result<Buffer<A>> {
     debug_assert_eq!(source.len(), axes.outer * axes.len * axes.inner);
-    let fills_groups = axes.outer == 1 || axes.len >= engine.profile().shortest_tiled_row();
-    let partial = if axes.inner == 1 && fills_groups {
-        let workload = if operator.commutes {
-            Workload::Fold
-        } else {
-            Workload::Ordered { bytes: size_of::<A>() }
-        };
-        let reduce = Job::new(&BY_TILES, workload, source).operator(operator).build(engine)?;
-        tile_totals(engine, &reduce, axes.outer)?
-    } else {
-        piece_totals(engine, source, operator, axes)?
-    };
-    match partial.len() / (axes.outer * axes.inner) {
-        1 => Ok(partial),
-        len => totals(engine, &Source::plain(&View::of(&partial))?, operator, Axes { len, ..axes }),
+    let partial = level(engine, source, operator, axes)?;
+    let len = partial.len() / (axes.outer * axes.inner);
+    if len <= most {
+        return Ok(partial);
     }
+    totals(engine, &Source::plain(&View::of(&partial))?, operator, Axes { len, ..axes }, most)
 }
 
-/// The total of each tile of each of `rows` equal rows, from a program that holds [`TILES`].
+/// Shortens the middle axis once, by the kernel that suits the axes.
+fn level<A: Accumulator>(
+    engine: &Engine,
+    source: &Source<A>,
+    operator: &Operator<A>,
+    axes: Axes,
+) -> Result<Buffer<A>> {
+    let profile = engine.profile();
+    let ordered = Workload::Ordered { bytes: size_of::<A>() };
+    let has_short_rows = axes.outer > 1 && axes.len < profile.shortest_tiled_row();
+    if axes.inner > 1 || has_short_rows && !profile.has_groups() {
+        return piece_totals(engine, source, operator, axes);
+    }
+    if has_short_rows {
+        let reduce = Job::new(&BY_ROWS, ordered, source).operator(operator).build(engine)?;
+        if axes.len <= reduce.shape.tile() {
+            return row_totals(engine, &reduce, axes);
+        }
+    }
+    let workload = if operator.commutes { Workload::Fold } else { ordered };
+    let reduce = Job::new(&BY_TILES, workload, source).operator(operator).build(engine)?;
+    tile_totals(engine, &reduce, axes.outer, profile.fold_run(reduce.shape, source.len()))
+}
+
+/// The total of each `run` elements of each of `rows` equal rows, from a program that holds
+/// [`TILES`]. A run is at most the program's tile.
 pub(crate) fn tile_totals<A: Accumulator>(
     engine: &Engine,
     program: &Launcher,
     rows: usize,
+    run: usize,
 ) -> Result<Buffer<A>> {
     let row_len = program.len() / rows;
-    let row_tiles = program.shape.tiles(row_len);
-    // SAFETY: each group reads one tile of one row, and writes its own total.
+    let row_tiles = row_len.div_ceil(run);
+    // SAFETY: each group reads one run of one row, and writes its own total.
     unsafe {
         let mut totals = engine.queue.uninit(rows * row_tiles)?;
-        let (row_len, tiles) = (row_len as u64, row_tiles as u32);
-        program.launch("reduce_tiles", totals.len(), &[&row_len, &tiles, &&mut totals])?;
+        let (row_len, tiles, run) = (row_len as u64, row_tiles as u32, run as u32);
+        program.launch("reduce_tiles", totals.len(), &[&row_len, &tiles, &run, &&mut totals])?;
+        Ok(totals)
+    }
+}
+
+fn row_totals<A: Accumulator>(
+    engine: &Engine,
+    program: &Launcher,
+    axes: Axes,
+) -> Result<Buffer<A>> {
+    let groups = axes.outer.div_ceil(program.shape.tile() / axes.len);
+    // SAFETY: each group reads the whole rows that fit in its tile, and writes their totals.
+    unsafe {
+        let mut totals = engine.queue.uninit(axes.outer)?;
+        program.launch("reduce_rows", groups, &[&(axes.len as u32), &&mut totals])?;
         Ok(totals)
     }
 }

@@ -95,6 +95,6 @@ impl<'a, T: Scalar> Lines<'a, T> {
             return self.queue.filled(self.axes.outer * self.axes.inner, identity);
         }
         let engine = Engine::new(self.queue.clone())?;
-        totals(&engine, &Source::mapped(&View::of(self.matrix), map)?, operator, self.axes)
+        totals(&engine, &Source::mapped(&View::of(self.matrix), map)?, operator, self.axes, 1)
     }
 }

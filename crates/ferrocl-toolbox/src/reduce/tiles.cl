@@ -1,10 +1,24 @@
+#if GROUP > 1
+// Stages a tile, and combines the ITEMS consecutive elements that are this work-item's.
+INLINE acc_t stage_and_fold(PARAMS, ulong start, int count, local tile_t* staged) {
+    stage(ARGS, start, count, identity(), staged);
+    acc_t folded = identity();
+    UNROLL for (int k = 0; k < ITEMS; k++)
+        folded = combine(folded, get_staged(staged, item() * ITEMS + k));
+    return folded;
+}
+#endif
+
+// A scan that looks back needs no totals.
+#if !(NVIDIA && defined(out_t))
 // Reduces each tile to one total. The input is rows of `row_len` elements, in `row_tiles` tiles each.
-KERNEL reduce_tiles(PARAMS, ulong row_len, uint row_tiles, global acc_t* totals) {
+// A tile has `run` elements, which is at most TILE.
+KERNEL reduce_tiles(PARAMS, ulong row_len, uint row_tiles, uint run, global acc_t* totals) {
     local acc_t scratch[GROUP_SCRATCH];
     const uint tile = get_group_id(0);
-    const ulong start_in_row = tile % row_tiles * (ulong)TILE;
+    const ulong start_in_row = tile % row_tiles * (ulong)run;
     const ulong start = tile / row_tiles * row_len + start_in_row;
-    const int count = count_before(row_len, start_in_row, TILE);
+    const int count = count_before(row_len, start_in_row, run);
 
 #if COMMUTES
     // Independent accumulators vectorise, and keep each chain of roundings short.
@@ -21,12 +35,12 @@ KERNEL reduce_tiles(PARAMS, ulong row_len, uint row_tiles, global acc_t* totals)
         mine = combine(mine, part);
     }
 #else
-    local acc_t staged[TILE];
-    stage(ARGS, start, count, identity(), staged);
-    const acc_t mine = fold_staged(ARGS, staged);
+    local tile_t staged;
+    const acc_t mine = stage_and_fold(ARGS, start, count, &staged);
 #endif
 
     acc_t total;
     group_scan(ARGS, mine, &total, scratch);
     if (item() == 0) totals[tile] = total;
 }
+#endif

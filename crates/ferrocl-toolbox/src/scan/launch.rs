@@ -7,11 +7,10 @@ use crate::engine::{Algorithm, COLLECTIVE, Engine, Job, LOOK_BACK, Source, View,
 use crate::expr::{Expr, Function, param, trace};
 use crate::operator::{Accumulator, Operator};
 use crate::reduce::{TILES, tile_totals};
+use crate::scalar::Kind;
 
-static SCAN: Algorithm = Algorithm {
-    name: "scan",
-    files: &[COLLECTIVE, LOOK_BACK, "#if !NVIDIA\n", TILES, "#endif\n", include_str!("scan.cl")],
-};
+static SCAN: Algorithm =
+    Algorithm { name: "scan", files: &[COLLECTIVE, LOOK_BACK, TILES, include_str!("scan.cl")] };
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Prefix {
@@ -91,7 +90,16 @@ fn scan_into<A: Accumulator, R: Accumulator>(
     if out.len == 0 {
         return Ok(());
     }
-    let scan = Job::new(&SCAN, Workload::Ordered { bytes: size_of::<A>() }, source)
+    let job = match (A::TYPE.kind, size_of::<A>()) {
+        (Kind::Pair, 8) => {
+            Job::new(&SCAN, Workload::Segmented { bytes: 5 }, source).alias::<u32>("flagged_t")
+        }
+        (Kind::Pair, _) => {
+            Job::new(&SCAN, Workload::Segmented { bytes: 9 }, source).alias::<u64>("flagged_t")
+        }
+        (_, bytes) => Job::new(&SCAN, Workload::Ordered { bytes }, source),
+    };
+    let scan = job
         .operator(operator)
         .function("choose", &output.choose)
         .function("finish", &output.finish)
@@ -106,9 +114,9 @@ fn scan_into<A: Accumulator, R: Accumulator>(
     if tiles == 1 {
         launch(&Null)
     } else if scan.shape.nvidia {
-        launch(&&mut engine.look_back_status::<A>(tiles)?)
+        launch(&&mut scan.look_back_status::<A>()?)
     } else {
-        let mut totals = tile_totals::<A>(engine, &scan, 1)?;
+        let mut totals = tile_totals::<A>(engine, &scan, 1, scan.shape.tile())?;
         scan_in_place(engine, &View::of_mut(&mut totals), operator, Prefix::Inclusive)?;
         launch(&&totals)
     }

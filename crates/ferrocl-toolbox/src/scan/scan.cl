@@ -15,6 +15,7 @@ KERNEL scan(PARAMS, global carry_t* carries, global out_t* out, ulong out_offset
 #if NVIDIA
     local uint claimed;
     local acc_t levels[MAX_LEVELS];
+    prefetch_ahead(ARGS);
     const uint tile = claim_tile(carries, &claimed);
 #else
     const uint tile = get_group_id(0);
@@ -29,13 +30,13 @@ KERNEL scan(PARAMS, global carry_t* carries, global out_t* out, ulong out_offset
     const int mine = count;
     acc_t done = identity();
 #else
-#define ELEMENT(k) staged[item() * ITEMS + (k)]
-#define STORE(k, prefix) ELEMENT(k) = (prefix)
-    local acc_t staged[TILE], scratch[GROUP_SCRATCH];
+#define ELEMENT(k) get_staged(&staged, item() * ITEMS + (k))
+#define STORE(k, prefix) set_staged(&staged, item() * ITEMS + (k), prefix)
+    local tile_t staged;
+    local acc_t scratch[GROUP_SCRATCH];
     const int mine = ITEMS;
-    stage(ARGS, start, count, identity(), staged);
     acc_t total;
-    acc_t done = group_scan(ARGS, fold_staged(ARGS, staged), &total, scratch);
+    acc_t done = group_scan(ARGS, stage_and_fold(ARGS, start, count, &staged), &total, scratch);
 #endif
 
 #if NVIDIA
@@ -63,6 +64,6 @@ KERNEL scan(PARAMS, global carry_t* carries, global out_t* out, ulong out_offset
     group_barrier();
     out += item();
     UNROLL for (int k = 0; k < TILE; k += GROUP)
-        if (k < count - item()) out[k] = finish(staged[k + item()]);
+        if (k < count - item()) out[k] = finish(get_staged(&staged, k + item()));
 #endif
 }

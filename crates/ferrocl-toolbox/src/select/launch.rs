@@ -36,7 +36,7 @@ pub(super) fn select<T: Scalar>(
     let (engine, input, sum) =
         (Engine::new(queue.clone())?, View::of(slice), Operator::<u64>::sum()?);
     let source = Source::<T>::plain(&input)?;
-    let select = Job::new(&SELECT, Workload::Ordered { bytes: size_of::<T>() }, &source)
+    let select = Job::new(&SELECT, Workload::Select { bytes: size_of::<T>() }, &source)
         .operator(&sum)
         .function("keep", &keep)
         .define("PARTITION", partition)
@@ -64,7 +64,7 @@ pub(super) fn select<T: Scalar>(
         } else if tiles == 1 {
             compact(&Null, &Null)?;
         } else {
-            compact(&Null, &&mut engine.look_back_status::<u64>(tiles)?)?;
+            compact(&Null, &&mut select.look_back_status::<u64>()?)?;
         }
         let count = queue.get(&count, 0)? as usize;
         Ok((cut(&queue, kept, count)?, cut(&queue, rest, len - count)?))

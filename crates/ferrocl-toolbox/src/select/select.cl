@@ -50,15 +50,17 @@ KERNEL compact(PARAMS, global const uint* masks, global ulong* ends, global valu
 #else
 
 // Stages a tile and takes this work-item's ITEMS elements, which are at most 32.
-INLINE void take_elements(PARAMS, ulong start, int count, local value_t* staged, value_t* mine) {
+INLINE void take_elements(PARAMS, ulong start, int count, local tile_t* staged, value_t* mine) {
     stage(ARGS, start, count, 0, staged);
-    UNROLL for (int k = 0; k < ITEMS; k++) mine[k] = FERROCL_READ(value_t, staged[item() * ITEMS + k]);
+    UNROLL for (int k = 0; k < ITEMS; k++)
+        mine[k] = FERROCL_READ(value_t, staged->values[item() * ITEMS + k]);
 }
 
-INLINE uint mark_elements(PARAMS, ulong start, int count, local const value_t* staged,
+INLINE uint mark_elements(PARAMS, ulong start, int count, local const tile_t* staged,
                           const value_t* mine) {
     const int first = item() * ITEMS;
-    value_t previous = first ? FERROCL_READ(value_t, staged[first - 1]) : load(start - (start != 0));
+    value_t previous =
+        first ? FERROCL_READ(value_t, staged->values[first - 1]) : load(start - (start != 0));
     uint mask = 0;
     UNROLL for (int k = 0; k < ITEMS; k++) {
         mask |= (uint)keep(start + first + k, mine[k], previous) << k;
@@ -67,15 +69,23 @@ INLINE uint mark_elements(PARAMS, ulong start, int count, local const value_t* s
     return mask & (uint)((1ul << clamp(count - first, 0, ITEMS)) - 1);
 }
 
+// Each warp writes an aligned stretch, so that memory sees whole lines.
+INLINE void copy_out(local const value_t* from, int count, global value_t* out, ulong position) {
+    out += position;
+    int i = item() - (int)(position % WARP);
+    if (i >= 0 && i < count) out[i] = from[i];
+    for (i += GROUP; i < count; i += GROUP) out[i] = from[i];
+}
+
 #if !NVIDIA
 KERNEL mark(PARAMS, global uint* masks, global ulong* counts) {
-    local value_t staged[TILE];
+    local tile_t staged;
     local ulong scratch[GROUP_SCRATCH];
     const ulong tile = get_group_id(0), start = tile * TILE;
     const int count = count_before(len, start, TILE);
     value_t mine[ITEMS];
-    take_elements(ARGS, start, count, staged, mine);
-    const uint mask = mark_elements(ARGS, start, count, staged, mine);
+    take_elements(ARGS, start, count, &staged, mine);
+    const uint mask = mark_elements(ARGS, start, count, &staged, mine);
     masks[tile * GROUP + item()] = mask;
     ulong total;
     group_scan(ARGS, popcount(mask), &total, scratch);
@@ -85,11 +95,12 @@ KERNEL mark(PARAMS, global uint* masks, global ulong* counts) {
 
 KERNEL compact(PARAMS, global const uint* masks, global ulong* ends, global value_t* kept,
                global value_t* rest, global ulong* kept_count) {
-    local value_t staged[TILE];
+    local tile_t staged;
     local ulong scratch[GROUP_SCRATCH];
 #if NVIDIA
     local uint claimed;
     local ulong levels[MAX_LEVELS];
+    prefetch_ahead(ARGS);
     const ulong tile = claim_tile(ends, &claimed);
 #else
     const ulong tile = get_group_id(0);
@@ -97,9 +108,9 @@ KERNEL compact(PARAMS, global const uint* masks, global ulong* ends, global valu
     const ulong start = tile * TILE;
     const int count = count_before(len, start, TILE);
     value_t mine[ITEMS];
-    take_elements(ARGS, start, count, staged, mine);
+    take_elements(ARGS, start, count, &staged, mine);
 #if NVIDIA
-    const uint mask = mark_elements(ARGS, start, count, staged, mine);
+    const uint mask = mark_elements(ARGS, start, count, &staged, mine);
 #else
     const uint mask = masks[tile * GROUP + item()];
 #endif
@@ -114,8 +125,8 @@ KERNEL compact(PARAMS, global const uint* masks, global ulong* ends, global valu
     const int kept_here = total;
     int next_other = kept_here + item() * ITEMS - next_kept;
     UNROLL for (int k = 0; k < ITEMS; k++) {
-        if (mask & 1u << k) staged[next_kept++] = mine[k];
-        else if (PARTITION) staged[next_other++] = mine[k];
+        if (mask & 1u << k) staged.values[next_kept++] = mine[k];
+        else if (PARTITION) staged.values[next_other++] = mine[k];
     }
 
 #if NVIDIA
@@ -124,11 +135,8 @@ KERNEL compact(PARAMS, global const uint* masks, global ulong* ends, global valu
     const ulong kept_before = tile ? ends[tile - 1] : 0;
     group_barrier();
 #endif
-    for (int i = item(); i < kept_here; i += GROUP) kept[kept_before + i] = staged[i];
-    if (PARTITION) {
-        for (int i = item(); i < count - kept_here; i += GROUP)
-            rest[start - kept_before + i] = staged[kept_here + i];
-    }
+    copy_out(staged.values, kept_here, kept, kept_before);
+    if (PARTITION) copy_out(staged.values + kept_here, count - kept_here, rest, start - kept_before);
     if (item() == 0 && start + count == len) *kept_count = kept_before + total;
 }
 

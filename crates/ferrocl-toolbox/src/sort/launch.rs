@@ -106,7 +106,8 @@ impl<K: Integer> Sorter<K> {
             .alias::<V>("payload_t")
             .define("PAYLOAD", from.payload.is_some())
             .build(engine)?;
-        let run = radix.shape.run(KEYS_TO_TABLE * DIGITS * size_of::<I>() / bytes);
+        let run =
+            engine.profile().run(radix.shape, KEYS_TO_TABLE * DIGITS * size_of::<I>() / bytes);
         let groups = source.len().div_ceil(run);
         let settings: [&dyn Arg; 4] = [&(run as u32), &shift, &self.flips[0], &self.flips[1]];
 

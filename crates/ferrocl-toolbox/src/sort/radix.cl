@@ -77,7 +77,8 @@ KERNEL distribute(PARAMS, uint run, uint shift, value_t flip, value_t negative_f
         // The padding of the last tile is the greatest code, so it stays behind every key.
         value_t codes[ITEMS];
         UNROLL for (int k = 0; k < rows; k++)
-            codes[k] = k * WARP < count - first ? load(start + first + k * WARP) : DECODE((value_t)-1);
+            codes[k] = k * WARP < count - first ? load(start + first + k * WARP)
+                                                : DECODE((value_t)-1);
         for (int digit = item() % WARP; digit < DIGITS; digit += WARP) {
             warp_counts[digit] = 0;
             if (VOTES_IN_MEMORY) warp_votes[digit] = 0;

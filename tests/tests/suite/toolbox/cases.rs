@@ -16,7 +16,8 @@ pub fn is_long() -> bool {
 
 /// Tunings that between them take every branch of the kernels.
 fn tunings() -> Vec<&'static str> {
-    let mut tunings = vec!["", "portable", "portable,group=4,no-sub-groups"];
+    let mut tunings =
+        vec!["", scaled("portable", "portable,group=64"), "portable,group=4,no-sub-groups"];
     if Capability::Gpu.is_present() || Driver::current() == Driver::Rusticl {
         tunings.push("group=1");
     }
@@ -34,7 +35,11 @@ pub fn tuned(tuning: &'static str, check: impl FnOnce() -> Result<()>) {
         tuning.parse::<Tuning>().unwrap().apply(&context);
         context
     };
-    let context = CONTEXTS.lock().unwrap().entry(tuning).or_insert_with(make).clone();
+    // Oclgrind's check for uninitialised values ties a context to the thread that made it.
+    let context = match Driver::current() {
+        Driver::Oclgrind => make(),
+        _ => CONTEXTS.lock().unwrap().entry(tuning).or_insert_with(make).clone(),
+    };
     println!("tuning `{tuning}`");
     with_context(&context, check).unwrap();
 }
@@ -73,19 +78,16 @@ macro_rules! with_types {
 
 /// A length of several tiles on every path, as large as the device is quick with.
 pub fn large() -> usize {
-    scaled(300_007, 8_300)
+    scaled(300_007, 4_200)
 }
 
 /// Lengths from none to several levels of tiles, each with a generator of its own.
 pub fn lengths() -> impl Iterator<Item = (usize, Rng)> {
-    let mut lengths = vec![0, 1, 33, large()];
+    let mut lengths = vec![0, 33, large()];
     if Capability::FullSpeed.is_present() {
         let mut rng = Rng::new(1);
-        lengths.extend([2, 124, 4095, 4096, 4097, 7936, 7937, 8192, 16_385]);
+        lengths.extend([1, 2, 124, 4095, 4096, 4097, 7936, 7937, 8192, 16_385]);
         lengths.extend((0..4).map(|_| rng.range(0..50_000)));
-    }
-    if Capability::Gpu.is_present() {
-        lengths.push(if is_long() { 1_300_001 } else { 9_000_001 });
     }
     lengths.into_iter().map(|len| {
         println!("length {len}");

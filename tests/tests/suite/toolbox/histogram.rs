@@ -1,4 +1,5 @@
 use ferrocl::prelude::*;
+use ferrocl_tests::scaled;
 
 use super::cases::*;
 
@@ -7,7 +8,7 @@ fn elements_are_counted_by_bin_and_strays_are_skipped() {
     on_every_path(|| {
         for (len, mut rng) in lengths() {
             // The last is too many for local memory.
-            for bins in [0, 1, 200, 9000] {
+            for bins in [0, 1, 200, scaled(150_000, 9000)] {
                 let x = rng.vec(len, |rng| rng.range(0..2 * bins + 20) as i32 - 10);
                 let mut expected = vec![0u64; bins];
                 for count in x.iter().map(|v| (v >> 1) as usize).filter(|&bin| bin < bins) {

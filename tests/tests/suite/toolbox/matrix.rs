@@ -9,7 +9,16 @@ fn for_each_matrix(
 ) {
     let mut shapes = vec![[0, 3], [3, 0], [1, 1], [70, 3], [5, 130], [2, 4100]];
     if Capability::FullSpeed.is_present() {
-        shapes.extend([[1, 9000], [9000, 1], [3, 40_001], [40_001, 3], [333, 257]]);
+        shapes.extend([
+            [1, 9000],
+            [9000, 1],
+            [3, 40_001],
+            [40_001, 3],
+            [333, 257],
+            [9001, 32],
+            [7, 3000],
+            [50, 100],
+        ]);
     }
     on_every_path(|| {
         for &[rows, columns] in &shapes {

@@ -43,8 +43,9 @@ fn a_queue_of_another_context_is_refused() {
 }
 
 #[test]
-fn threads_share_programs_from_a_cold_start() -> Result<()> {
-    let x = queue().upload(&Vec::from_iter(0..100u32))?;
+fn threads_share_programs_from_a_cold_start() {
+    require!(Capability::FullSpeed);
+    let x = queue().upload(&Vec::from_iter(0..100u32)).unwrap();
     thread::scope(|scope| {
         for factor in 0..8 {
             let x = &x;
@@ -53,7 +54,6 @@ fn threads_share_programs_from_a_cold_start() -> Result<()> {
             });
         }
     });
-    Ok(())
 }
 
 /// What a primitive took from the pool and gave back lies idle there afterwards.

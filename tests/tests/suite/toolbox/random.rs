@@ -48,7 +48,7 @@ fn the_stream_is_the_same_for_any_range_type_and_path() {
         stream = words::<u32>(large(), Philox::new(9))?;
         let bytes = Vec::from_iter(stream.iter().flat_map(|word| word.to_le_bytes()).take(99));
         assert_eq!(words::<u8>(99, Philox::new(9))?, bytes);
-        assert_eq!(words::<u32>(9, Philox::new(9).with_position(2000))?, stream[8000..8009]);
+        assert_eq!(words::<u32>(9, Philox::new(9).with_position(1000))?, stream[4000..4009]);
         Ok(())
     });
     on_every_path(|| {

@@ -79,7 +79,7 @@ fn segmented_sums_restart_at_each_head() {
         }
         Ok(())
     }
-    with_types!(check: i64, f32);
+    with_types!(check: f32, i64);
 }
 
 #[test]
@@ -123,6 +123,20 @@ fn results_are_the_same_on_every_run_even_if_the_operator_is_not_associative() {
             assert_holds(&x.inclusive_scan()?, &sums);
             assert_holds(&x.inclusive_scan_by(0.0, |a, b| a - b)?, &differences);
         }
+        Ok(())
+    });
+}
+
+#[test]
+fn prefixes_cross_several_levels_of_tiles() {
+    require!(Capability::Gpu);
+    on_own_path(|| {
+        let maps = Rng::new(2).vec(17_000_000, invertible_map);
+        let buffer = Buffer::from_slice(&maps)?;
+        let (expected, _) = prefixes(&maps, UNCHANGED, compose, |_| false);
+        assert_holds(&buffer.inclusive_scan_by(UNCHANGED, compose_on_device)?, &expected);
+        let expected = Vec::from_iter(maps.into_iter().filter(|&v| v > 1 << 31));
+        assert_holds(&buffer.filter(|v| v.gt(1 << 31))?, &expected);
         Ok(())
     });
 }

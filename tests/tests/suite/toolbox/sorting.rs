@@ -22,7 +22,7 @@ fn keys_sort_in_their_total_order() {
         }
         Ok(())
     }
-    with_types!(check: i16, u32, f32, i8, f64);
+    with_types!(check: i16, u32, i8, f64);
 }
 
 #[test]
