@@ -1,8 +1,10 @@
 //! One binary, so that the library is linked and each driver is started only once.
 
+mod compile_fail;
 mod harness;
 mod interop;
 mod programs;
 mod runtime;
+mod soundness;
 mod toolbox;
 mod types;
