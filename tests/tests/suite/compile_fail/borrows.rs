@@ -27,7 +27,7 @@ fn outlive_the_buffer(x: Buffer<u8>) -> Result<u8> {
 
 fn use_while_mapped(mut x: Buffer<u8>, mut image: Image<u8>) {
     x.with_mapped(|_| x.fill(1)); //~ E0502 also borrowed as immutable
-    x.with_mapped_mut(|_| x.to_vec()); //~ E0502 also borrowed as immutable
+    x.with_mapped_mut(|_| x.to_vec()); //~ E0502 also borrowed as mutable
     image.with_mapped(.., |_| image.write(.., &[1])); //~ E0502 also borrowed as immutable
     x.with_mapped(|_| drop(x)); //~ E0505 because it is borrowed
 }

@@ -24,27 +24,28 @@ fn what_threads_may_share() {
     send::<PixelRowsMut<u8>>(); //~ E0277 cannot be sent
 }
 
-fn what_must_stay_on_its_thread(queue: &Queue, event: &Event, x: &mut Buffer<u8>, rc: Rc<[u8]>) {
-    x.write_async(rc.clone()); //~ E0277 cannot be sent
-    event.on_complete(move |_| drop(rc)); //~ E0277 cannot be sent
-    x.on_destroy(move || drop(rc)); //~ E0277 cannot be sent
-    queue.run_native((), move |()| drop(rc)); //~ E0277 cannot be sent
-    let cell = Cell::new(0);
+fn what_must_stay_on_its_thread(queue: &Queue, event: &Event, x: &mut Buffer<u8>) {
+    let rcs = (Rc::<[u8]>::from([1]), Rc::new(1u8), Rc::new(1u16), Rc::new(1u32));
+    x.write_async(rcs.0); //~ E0277 cannot be sent
+    event.on_complete(move |_| drop(rcs.1)); //~ E0277 cannot be sent
+    x.on_destroy(move || drop(rcs.2)); //~ E0277 cannot be sent
+    queue.run_native((), move |()| drop(rcs.3)); //~ E0277 cannot be sent
+    let cell = Cell::new(0u8);
     Context::builder().on_error(move |_| cell.set(1)); //~ E0277 cannot be shared
-    queue.context().local::<Cell<u8>>(); //~ E0277 cannot be shared
+    queue.context().local::<Cell<u16>>(); //~ E0277 cannot be shared
 }
 
 fn elements_with_invalid_bit_patterns(queue: &Queue, kernel: &Kernel) {
     queue.zeros::<bool>(1); //~ E0277 no OpenCL C counterpart
     queue.zeros::<char>(1); //~ E0277 no OpenCL C counterpart
     queue.zeros::<&'static u8>(1); //~ E0277 no OpenCL C counterpart
-    unsafe { kernel.launch(1, (1usize,)) }; //~ E0277 kernel
+    unsafe { kernel.launch(1, (1usize,)) }; //~ E0277 not a list of kernel arguments
 }
 
 fn see_padding(padded: &Buffer<Padded>, bytes: &mut Buffer<u8>, image: &mut Image<u8>) {
-    padded.cast::<u8>(); //~ E0277 Padded
-    bytes.cast_mut::<Padded>(); //~ E0277 Padded
-    image.copy_from_buffer(.., padded); //~ E0277 Padded
+    padded.cast::<u8>(); //~ E0277 NoUninit
+    bytes.cast_mut::<Padded>(); //~ E0277 NoUninit
+    image.copy_from_buffer(.., padded); //~ E0277 NoUninit
 }
 
 fn make_a_second_owner(x: &mut Buffer<u8>, y: &mut Buffer<u8>, image: &Image<u8>) {

@@ -1,5 +1,6 @@
 //! Safe code under random programs, threads, load, leaks, panics and exits.
 
+mod drivers;
 mod exits;
 mod forgetting;
 mod lifetimes;

@@ -1,12 +1,11 @@
 //! Sixteen threads that share everything, from a cold start.
 
-use std::sync::{Barrier, OnceLock};
+use std::sync::{Barrier, OnceLock, RwLock};
 use std::thread;
 
 use ferrocl::prelude::*;
 use ferrocl::{Result, TransferMode};
 use ferrocl_tests::*;
-use std::sync::RwLock;
 
 use super::{Mix, another_queue, by_mode};
 

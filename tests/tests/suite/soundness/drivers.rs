@@ -1,0 +1,73 @@
+//! What drivers get wrong or take on trust, where no feature's own tests cover it.
+
+use std::sync::mpsc::channel;
+
+use ferrocl::prelude::*;
+use ferrocl::{Error, Result};
+use ferrocl_tests::*;
+
+use super::Mix;
+
+#[track_caller]
+fn assert_misuse<T: std::fmt::Debug>(outcome: Result<T>, text: &str) {
+    let error = outcome.unwrap_err();
+    assert!(matches!(error, Error::Misuse { .. }) && error.to_string().contains(text), "{error}");
+}
+
+#[test]
+fn a_buffer_is_refused_for_a_number_and_for_an_image() {
+    require!(Capability::Images);
+    scoped(|| {
+        let (mix, buffer) = (Mix::new(&Context::current()?).0, Buffer::<f32>::zeros(1)?);
+        assert_misuse(mix.unbound().set("x_at", &buffer), "it takes a value");
+        let sample = Program::build(include_str!("sample.cl"))?.kernel("sample")?;
+        assert_misuse(sample.unbound().set(0, &buffer), "it takes an image");
+        assert_misuse(sample.unbound().set(0, 1u64), "it takes an image");
+        Ok(())
+    });
+}
+
+#[test]
+fn no_safe_call_hands_the_driver_arguments_that_were_not_checked() {
+    let queue = queue();
+    let built = Mix::new(queue.context()).0;
+    let binary = built.program().binaries().unwrap().remove(0);
+    // SAFETY: the driver has just made the binary.
+    let loaded = unsafe { Program::from_driver_binaries(queue.context(), &[(&device(), &binary)]) };
+    let kernel = loaded.unwrap().kernel("mix_in").unwrap();
+    let wild = (0xdead_u64, 0u32, 0xbeef_u64, 0u32, 0u32, 0u32, 0u32);
+    let error = queue.suggested_local_size(&kernel, 1, wild).unwrap_err();
+    assert!(matches!(error, Error::Misuse { .. } | Error::Unsupported { .. }), "{error}");
+}
+
+#[test]
+fn finish_waits_for_work_that_was_flushed_before() {
+    let queue = queue();
+    let (mix, x) = (Mix::new(queue.context()), queue.upload(&[1]).unwrap());
+    let mut y = queue.zeros(1).unwrap();
+    for _ in 0..10 {
+        let launched = queue.event_of(|queue| mix.launch(queue, &x, &mut y, 0, scaled(60_000, 9)));
+        queue.flush().and_then(|()| queue.finish()).unwrap();
+        assert_eq!(launched.unwrap().command_execution_status().unwrap().code(), 0);
+    }
+}
+
+#[test]
+fn a_callback_on_an_event_that_has_ended_may_query_it() {
+    let event = queue().marker().unwrap();
+    event.wait().unwrap();
+    let ((sender, receiver), same) = (channel(), event.clone());
+    event.on_complete(move |_| sender.send(same.status()).unwrap()).unwrap();
+    assert_eq!(receiver.recv_timeout(PATIENCE).unwrap().unwrap().code(), 0);
+}
+
+#[test]
+fn a_kernels_loop_runs_to_its_end() {
+    require!(Capability::FullSpeed);
+    known_bug(Bug::LongLoops, || {
+        let (queue, len) = (queue(), 70_000);
+        let (x, mut y) = (queue.filled(len, 1).unwrap(), queue.zeros(len).unwrap());
+        Mix::new(queue.context()).launch(&queue, &x, &mut y, 0, 0).unwrap();
+        assert_eq!(y.get(len - 1).unwrap(), 1);
+    });
+}
