@@ -10,6 +10,8 @@ use std::sync::mpsc::{Sender, channel};
 
 use parking_lot::Mutex;
 
+use crate::background;
+
 pub(crate) type Job = Box<dyn FnOnce() + Send>;
 
 /// The shape of OpenCL's destructor and release callbacks.
@@ -21,8 +23,11 @@ pub(crate) fn defer(job: impl FnOnce() + Send + 'static) {
     let mut jobs = JOBS.lock();
     if jobs.is_none() {
         let (sender, receiver) = channel::<Job>();
-        let serve = move || receiver.into_iter().for_each(|job| drop(catching(job)));
-        *jobs = crate::background::spawn("callbacks", serve).ok().map(|()| sender);
+        let serve = move || {
+            background::guard_thread();
+            receiver.into_iter().for_each(background::unless_exiting);
+        };
+        *jobs = background::spawn("callbacks", serve).ok().map(|()| sender);
     }
     match &*jobs {
         Some(sender) => drop(sender.send(Box::new(job))),

@@ -116,6 +116,8 @@ impl Queue {
         let mut recorder = Recorder { commands, api: recording, previous: None };
         body(&mut recorder)?;
         recorder.commands.is_empty = recorder.previous.is_none();
+        // `body` may have swapped the recorder with one of another platform.
+        let (platform, api) = (recorder.commands.queue.platform(), recorder.commands.api);
         // SAFETY: the command buffer is alive, and still recording.
         unsafe { call!(platform, api.clFinalizeCommandBufferKHR(recorder.commands.raw)) }
             .attempting(|| "finalize a command buffer".into())?;

@@ -17,6 +17,8 @@ pub(crate) struct Quirks {
     pub maps_by_copying: bool,
     /// Images over a buffer crash PoCL before 4.0 and hold wrong data on rusticl 22.
     pub broken_buffer_images: bool,
+    /// A command on a buffer makes PoCL 7 retain its sub-buffers, also one that is being freed.
+    pub revives_sub_buffers: bool,
     /// PoCL compiles every kernel to machine code before it gives out a program's binary.
     pub slow_to_give_binaries: bool,
     /// Given link options, PoCL drops parameter info unless asked for it, which Intel refuses.
@@ -47,6 +49,7 @@ impl Quirks {
             },
             "Portable Computing Language" => Self {
                 broken_buffer_images: major < 4,
+                revives_sub_buffers: major >= 4,
                 slow_to_give_binaries: true,
                 links_without_arg_info: true,
                 builds_built_ins: true,

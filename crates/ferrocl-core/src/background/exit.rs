@@ -1,23 +1,35 @@
 //! A clean exit with work pending.
 //!
 //! `exit` runs the static destructors of the driver and its compiler while the driver's threads may
-//! still be using them. So the work is waited for first. The main thread's thread-local destructors
-//! run before any static one; an `atexit` handler covers an exit from another thread. Neither calls
-//! the driver itself, whose own thread-local state may be gone by then.
+//! still be using them. So an `atexit` handler waits for the work first. Handlers run last-in
+//! first-out, and a compiler registers more whenever it runs, so ours is registered again by a
+//! thread-local destructor: `exit` runs those of its thread before any handler. The handler does not
+//! call the driver itself, whose own thread-local state may be gone by then.
 
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
-use parking_lot::RwLock;
+use parking_lot::{Condvar, Mutex};
 
 use crate::{context, trace};
 
 /// A kernel that never ends must not keep the process from ending.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
+/// Nor must a callback that never returns.
+const LONGEST_WAIT_FOR_THREADS: Duration = Duration::from_secs(2);
 
-static EXITING: RwLock<bool> = RwLock::new(false);
+/// What the library's own threads are doing.
+struct Background {
+    may_start: bool,
+    jobs: usize,
+}
+
+static BACKGROUND: Mutex<Background> = Mutex::new(Background { may_start: true, jobs: 0 });
+static JOB_ENDED: Condvar = Condvar::new();
 
 struct ThreadGuard {
     is_main: bool,
@@ -25,8 +37,9 @@ struct ThreadGuard {
 
 impl Drop for ThreadGuard {
     fn drop(&mut self) {
-        if self.is_main {
-            before_exit();
+        static LEFT: AtomicU32 = AtomicU32::new(1 << 16);
+        if self.is_main || spend(&LEFT) {
+            register();
         }
     }
 }
@@ -34,32 +47,53 @@ impl Drop for ThreadGuard {
 thread_local! {
     static GUARD: ThreadGuard =
         ThreadGuard { is_main: std::thread::current().name() == Some("main") };
+    /// The background jobs that this thread is inside, which its own exit cannot wait for.
+    static OWN_JOBS: Cell<usize> = const { Cell::new(0) };
 }
 
-/// Arranges the wait. Handlers run last-in first-out, so this is called again after whatever may
-/// have given the driver new statics.
-pub(crate) fn guard_exit() {
+/// Arranges the wait for an exit from this thread.
+#[inline]
+pub(crate) fn guard_thread() {
     let _ = GUARD.try_with(|_| ());
-    #[cfg(unix)]
-    {
-        use std::sync::atomic::{AtomicU32, Ordering};
-        static LEFT: AtomicU32 = AtomicU32::new(16);
-        if LEFT.try_update(Ordering::Relaxed, Ordering::Relaxed, |n| n.checked_sub(1)).is_ok() {
-            // SAFETY: the handler does not unwind, and its code is never unloaded.
-            unsafe { libc::atexit(before_exit) };
-        }
+}
+
+/// Also arranges it for an exit from a thread that never uses the library, as far as that can be
+/// done: call it again after whatever may have given the driver new statics.
+pub(crate) fn guard_exit() {
+    static LEFT: AtomicU32 = AtomicU32::new(1 << 12);
+    guard_thread();
+    if spend(&LEFT) {
+        register();
     }
+}
+
+/// A handler takes a few words of memory for good, so their number is limited.
+fn spend(left: &AtomicU32) -> bool {
+    left.try_update(Ordering::Relaxed, Ordering::Relaxed, |n| n.checked_sub(1)).is_ok()
+}
+
+/// Windows stops the other threads, the driver's included, before it runs any handler.
+fn register() {
+    let _handler: extern "C" fn() = before_exit;
+    // SAFETY: the handler does not unwind, and its code is never unloaded.
+    #[cfg(unix)]
+    unsafe {
+        libc::atexit(_handler)
+    };
 }
 
 extern "C" fn before_exit() {
-    // Windows has already stopped the other threads, the driver's included.
-    if cfg!(unix) && !EXITING.try_read().is_some_and(|exiting| *exiting) {
-        on_fresh_thread(|| {
-            context::live().iter().for_each(|context| context.tracker.drain());
-            trace::finish_at_exit();
-            *EXITING.write() = true;
-        });
+    static HAS_RUN: AtomicBool = AtomicBool::new(false);
+    if HAS_RUN.swap(true, Ordering::Relaxed) {
+        return;
     }
+    on_fresh_thread(|| {
+        context::live().iter().for_each(|context| context.tracker.drain());
+        trace::finish_at_exit();
+    });
+    let (mut background, own) = (BACKGROUND.lock(), OWN_JOBS.get());
+    background.may_start = false;
+    JOB_ENDED.wait_while_for(&mut background, |now| now.jobs > own, LONGEST_WAIT_FOR_THREADS);
 }
 
 fn on_fresh_thread(work: impl FnOnce() + Send + 'static) {
@@ -84,11 +118,19 @@ pub(crate) fn outside_teardown(
     }
 }
 
-/// Runs background `work` that calls the driver, unless the process has begun to exit. The exit
+/// Runs background `work` that may call the driver, unless the process has begun to exit. The exit
 /// waits for work that has started.
 pub(crate) fn unless_exiting(work: impl FnOnce()) {
-    let exiting = EXITING.read();
-    if !*exiting {
-        work();
+    let mut background = BACKGROUND.lock();
+    if !background.may_start {
+        // Dropping what it holds would call the driver too.
+        return std::mem::forget(work);
     }
+    background.jobs += 1;
+    drop(background);
+    OWN_JOBS.set(OWN_JOBS.get() + 1);
+    let _ = crate::callback::catching(work);
+    OWN_JOBS.set(OWN_JOBS.get() - 1);
+    BACKGROUND.lock().jobs -= 1;
+    JOB_ENDED.notify_one();
 }

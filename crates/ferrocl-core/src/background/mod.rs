@@ -4,7 +4,7 @@ pub(crate) mod crew;
 mod exit;
 pub(crate) mod watch;
 
-pub(crate) use exit::{guard_exit, outside_teardown, unless_exiting};
+pub(crate) use exit::{guard_exit, guard_thread, outside_teardown, unless_exiting};
 
 /// Starts a detached thread named after its job.
 pub(crate) fn spawn(job: &str, body: impl FnOnce() + Send + 'static) -> std::io::Result<()> {

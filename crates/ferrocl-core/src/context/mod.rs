@@ -19,6 +19,7 @@ pub(crate) use limits::Limits;
 pub use partition::PartitionDevice;
 
 use crate::error::device_name;
+use crate::image::Samplers;
 use crate::memory::pool::Pool;
 use crate::order::Tracker;
 use crate::queue::QueueCore;
@@ -52,6 +53,7 @@ pub(crate) struct Shared {
     pub staging: Staging,
     pub limits: Limits,
     default_queues: Mutex<Vec<Arc<QueueCore>>>,
+    pub samplers: Samplers,
     locals: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
     owner: Mutex<Weak<Owner>>,
     devices: Vec<Device>,
@@ -110,6 +112,7 @@ impl Context {
             staging: Staging::new(&limits, quirks)?,
             limits,
             default_queues: Mutex::default(),
+            samplers: Samplers::default(),
             locals: Mutex::default(),
             owner: Mutex::default(),
             devices,

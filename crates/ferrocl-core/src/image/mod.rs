@@ -18,6 +18,7 @@ use ferrocl_info::{ImageFormat, MemHandle};
 pub use map::{PixelRows, PixelRowsMut};
 pub use pixel::{Channel, Color, Format, Pixel};
 pub use sampler::Sampler;
+pub(crate) use sampler::Samplers;
 pub use shape::{Region, Shape};
 
 use crate::memory::View;

@@ -7,6 +7,7 @@ use std::ops::Deref;
 use ferrocl_info::constants::{AddressingMode, ErrorCode, FilterMode, SamplerInfo};
 use ferrocl_info::sys::cl_sampler;
 use ferrocl_info::{SamplerHandle, Version, create};
+use parking_lot::Mutex;
 
 use crate::error::Attempt;
 use crate::{Context, Error, Result};
@@ -26,6 +27,10 @@ pub struct Sampler {
     handle: SamplerHandle,
     context: Context,
 }
+
+/// Every sampler of a context, under its settings if we made it. PoCL reads a launch's sampler when
+/// the launch runs, and holds no reference until then. There are only 16 valid settings.
+pub(crate) type Samplers = Mutex<Vec<(Option<[u32; 3]>, SamplerHandle)>>;
 
 impl Sampler {
     /// A sampler in the current scope. With `normalized`, coordinates run from 0 to 1.
@@ -57,6 +62,11 @@ impl Sampler {
         let (platform, raw) = (context.platform(), context.as_raw());
         let (normalized, addressing, filter) =
             (u32::from(normalized), addressing.code(), filter.code());
+        let settings = Some([normalized, addressing, filter]);
+        let mut known = context.shared().samplers.lock();
+        if let Some((_, handle)) = known.iter().find(|(its, _)| *its == settings) {
+            return Ok(Self { handle: handle.clone(), context: context.clone() });
+        }
         let [first, second, third] =
             [SamplerInfo::NormalizedCoords, SamplerInfo::AddressingMode, SamplerInfo::FilterMode]
                 .map(SamplerInfo::code);
@@ -69,13 +79,12 @@ impl Sampler {
             }
             .map(|raw| SamplerHandle::from_raw(platform, raw))
         };
-        Ok(Self {
-            handle: handle.attempting(|| "create a sampler".into())?,
-            context: context.clone(),
-        })
+        let handle = handle.attempting(|| "create a sampler".into())?;
+        known.push((settings, handle.clone()));
+        Ok(Self { handle, context: context.clone() })
     }
 
-    /// Shares a sampler that other code made, adding a reference to it.
+    /// Shares a sampler that other code made, adding a reference that lasts as long as `context`.
     ///
     /// # Safety
     ///
@@ -91,6 +100,10 @@ impl Sampler {
                 ErrorCode::InvalidContext,
                 "the raw sampler is of another context",
             ));
+        }
+        let mut known = context.shared().samplers.lock();
+        if known.iter().all(|(_, other)| *other != handle) {
+            known.push((None, handle.clone()));
         }
         Ok(Self { handle, context: context.clone() })
     }

@@ -17,7 +17,8 @@ use crate::work_size::Extent;
 use crate::{Event, Program, Queue, Result, WorkSize};
 
 impl Queue {
-    /// Enqueues `kernel` over `size` work-items. It allocates nothing and waits for nothing.
+    /// Enqueues `kernel` over `size` work-items. It allocates nothing, and waits only if the queue is
+    /// thousands of commands behind.
     ///
     /// The arguments' count, kinds, address spaces, types and context are checked first, and so are
     /// the sizes. A size of 1 is OpenCL's task, and a size of 0 does nothing.
@@ -28,6 +29,7 @@ impl Queue {
     ///
     /// - stays within the bounds of each argument, and has no data race or other undefined behaviour;
     /// - writes only to memory that is passed as `&mut`;
+    /// - enqueues only to a [`DeviceQueue`](crate::DeviceQueue) that is kept until the launch ends;
     /// - gets arguments of the right types, where its [`Signature`](crate::program::Signature) has no
     ///   parameters to check them against.
     #[doc(alias(
@@ -84,6 +86,12 @@ impl Queue {
             && platform.api().clGetKernelSuggestedLocalWorkSize.get().is_ok();
         let supported = is_core || self.device().has_extension("cl_khr_suggested_local_work_size");
         require(supported, "suggested local sizes (OpenCL 3.1)", self.device())?;
+        // The driver would follow a number that was passed for a pointer.
+        if kernel.signature().params().is_none() {
+            let problem =
+                format_args!("its parameters are unknown, so arguments cannot be checked");
+            return Err(kernel.misuse(ErrorCode::KernelArgInfoNotAvailable, problem));
+        }
         args.with_values(|values| {
             let mut local = Extent { all: [1; 3], ..size.global };
             if !kernel.check_launch(self, &mut size, values)? {

@@ -117,8 +117,8 @@ impl Queue {
     /// Runs `body` on a thread of a CPU driver's, as a command of this queue, with the elements of
     /// `buffers` as slices.
     ///
-    /// `body` must not call this library, which may deadlock there. If it panics, the command fails
-    /// with the panic's message.
+    /// `body` must not call this library or drop its objects, which may deadlock there. If it panics,
+    /// the command fails with the panic's message.
     ///
     /// ```
     /// use ferrocl_core::Context;

@@ -3,15 +3,18 @@
 #![allow(unsafe_code)]
 
 use std::ffi::c_void;
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use ferrocl_info::constants::{ErrorCode, MemFlags};
+use ferrocl_info::constants::{ErrorCode, ExecutionStatus, MemFlags};
 use ferrocl_info::{ContextHandle, MemHandle, create};
 use parking_lot::Mutex;
 
 use super::pool::{self, Block};
+use super::sub_buffer::SubBuffers;
 use super::svm::SvmBlock;
+use crate::background::watch;
 use crate::error::Attempt;
 use crate::order::History;
 use crate::{Context, Error, Queue, Result};
@@ -37,6 +40,7 @@ pub(crate) struct Allocation {
     from_pool: bool,
     /// Set once code that we cannot see may know the handle.
     exported: AtomicBool,
+    pub(super) sub_buffers: Mutex<SubBuffers>,
     pub home: Queue,
 }
 
@@ -52,6 +56,7 @@ impl Allocation {
             mappings: 0.into(),
             from_pool: false,
             exported: false.into(),
+            sub_buffers: Mutex::default(),
             home: queue.bare(),
         }
     }
@@ -100,6 +105,22 @@ impl Allocation {
         self.exported.store(true, Ordering::Relaxed);
     }
 
+    /// Drops `value` once every command that uses this memory is over, and holds up no queue for
+    /// that. If it cannot be known, `value` leaks.
+    pub fn drop_after_use(&self, value: impl Send + Sync + 'static) {
+        let (context, value) = (self.home.context(), ManuallyDrop::new(Arc::new(value)));
+        let Ok(uses) = context.tracker().last_uses(&self.history) else { return };
+        for mark in uses {
+            let (share, last_use) = (value.clone(), mark.clone());
+            let _ = watch::when(context, &mark, ExecutionStatus::Complete, move || {
+                if last_use.is_complete() {
+                    drop(ManuallyDrop::into_inner(share));
+                }
+            });
+        }
+        drop(ManuallyDrop::into_inner(value));
+    }
+
     /// Refuses host access that the memory's flags forbid.
     #[inline]
     pub fn check_host_may(&self, write: bool) -> Result<()> {
@@ -127,6 +148,10 @@ impl Drop for Allocation {
                 shared.pool.give_back(Block { handle, size: self.size, history }, reusable);
             }
             Storage::Shared(block) => block.free_after_use(self),
+            // rusticl reports an object as destroyed while a launch has yet to read the host's memory.
+            Storage::Object(handle) if self.flags.contains(MemFlags::USE_HOST_PTR) => {
+                self.drop_after_use(handle);
+            }
             // The driver keeps a memory object until the commands that use it are over.
             Storage::Object(_) | Storage::Released => {}
         }

@@ -13,6 +13,7 @@ pub(crate) mod pool;
 mod rect;
 mod scoped;
 mod slice;
+mod sub_buffer;
 mod svm;
 mod view;
 

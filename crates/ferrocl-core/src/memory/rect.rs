@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::{BufferSlice, View};
 use crate::order::{Label, Mode};
@@ -190,6 +191,14 @@ impl Queue {
         }
         let (from, to) =
             (Side::of(source, source_grid, size)?, Side::of(target, target_grid, size)?);
+        // Within one buffer, OpenCL takes only equal pitches.
+        if Arc::ptr_eq(&from.view.allocation, &to.view.allocation) && from.pitch != to.pitch {
+            // SAFETY: the first copy writes all of it.
+            let mut packed = unsafe { self.uninit(size.iter().product())? };
+            let grid = Grid::planes_of(size[0], size[1]);
+            self.copy_rect(source, source_grid, &mut packed, grid, size)?;
+            return self.copy_rect(&packed, grid, target, target_grid, size);
+        }
         size[0] *= size_of::<T>();
         let accesses = [from.view.access(Mode::Read), to.view.access(to.write_mode(size))];
         let (source, target) = (from.view.allocation.object()?, to.view.allocation.object()?);

@@ -6,12 +6,11 @@ use std::alloc::{self, Layout};
 use std::ptr::{NonNull, null_mut};
 use std::sync::{Arc, OnceLock};
 
-use ferrocl_info::constants::{ErrorCode, ExecutionStatus, MemFlags, SvmCapabilities};
-use ferrocl_info::{MemHandle, Version, invoke};
+use ferrocl_info::constants::{ErrorCode, MemFlags, SvmCapabilities};
+use ferrocl_info::{ContextHandle, MemHandle, Version, invoke};
 
 use super::allocation::{checked_size, create_buffer};
 use super::{Allocation, Buffer, BufferSlice, Storage, pool};
-use crate::background::watch;
 use crate::error::{Attempt, require_version};
 use crate::order::{Access, Label, Mode};
 use crate::types::ClType;
@@ -153,30 +152,37 @@ impl SvmBlock {
     /// Frees the block after the last command that uses it. If that cannot be known, it leaks.
     pub(super) fn free_after_use(mut self, allocation: &Allocation) {
         self.object.take();
-        let queue = &allocation.home;
-        if queue.context().tracker().health.faults() > 0 {
+        let (queue, context) = (&allocation.home, allocation.home.context());
+        if context.tracker().health.faults() > 0 {
             return;
         }
-        let label = Label::Memory("free", allocation.size);
+        // Among several queues, a command that frees it would hold its own up behind the others.
+        if self.kind == Svm::System || !context.tracker().may_block_on(queue.core().id) {
+            return allocation.drop_after_use(Freed(self, ContextHandle::clone(context)));
+        }
         let access = [Access { allocation, bytes: 0..0, mode: Mode::Touch }];
-        if self.kind != Svm::System {
-            let mut list = [self.address().cast()];
-            // SAFETY: the driver made this block, and the command follows every use of it.
-            let freed = queue.submit(label, access, |s| unsafe {
-                enqueue!(s, clEnqueueSVMFree(1, list.as_mut_ptr(), None, null_mut()))
-            });
-            return drop(freed.and_then(|()| queue.flush()));
-        }
-        let Ok(mark) = queue.submit_marked(label, &access, None, &mut |slot| slot.marker()) else {
-            return;
-        };
-        let last_use = mark.clone();
-        let _ = watch::when(queue.context(), &mark, ExecutionStatus::Complete, move || {
-            let block = self;
-            if last_use.is_complete() {
-                // SAFETY: this is the layout that it was allocated with, and its last use is over.
-                unsafe { alloc::dealloc(block.address(), block.layout) };
-            }
+        let mut list = [self.address().cast()];
+        // SAFETY: the driver made this block, and the command follows every use of it.
+        let freed = queue.submit(Label::Memory("free", allocation.size), access, |s| unsafe {
+            enqueue!(s, clEnqueueSVMFree(1, list.as_mut_ptr(), None, null_mut()))
         });
+        drop(freed.and_then(|()| queue.flush()));
+    }
+}
+
+/// Frees its block when it is dropped, which must be after the block's last use.
+struct Freed(SvmBlock, ContextHandle);
+
+impl Drop for Freed {
+    fn drop(&mut self) {
+        let Self(block, context) = self;
+        let address = block.address();
+        // SAFETY: the block goes back the way that it came, and its last use is over.
+        unsafe {
+            match block.kind {
+                Svm::System => alloc::dealloc(address, block.layout),
+                _ => _ = invoke!(context.platform(), clSVMFree(context.as_raw(), address.cast())),
+            }
+        }
     }
 }

@@ -1,16 +1,11 @@
 //! A byte range of an allocation: what buffers, slices, images and pipes are made of.
 
-#![allow(unsafe_code)]
-
 use std::ops::{Bound, Range};
 use std::sync::{Arc, OnceLock};
 
-use ferrocl_info::constants::{BufferCreateType, ErrorCode};
-use ferrocl_info::sys::cl_buffer_region;
-use ferrocl_info::{MemHandle, create};
+use ferrocl_info::MemHandle;
 
 use super::{Allocation, Svm};
-use crate::error::Attempt;
 use crate::order::{Access, Mode};
 use crate::scope::with_current_of;
 use crate::{Error, Queue, Result};
@@ -108,33 +103,11 @@ impl View {
             Some(own) => Ok(own),
             // A sub-buffer cannot be empty, and nothing may be read through this one anyway.
             None if self.is_whole || self.size == 0 => self.allocation.object(),
-            None => self.sub_buffer().map(|made| self.own.get_or_init(|| made)),
+            None => {
+                let made = self.allocation.sub_buffer(self.offset, self.size)?;
+                Ok(self.own.get_or_init(|| made))
+            }
         }
-    }
-
-    #[cold]
-    fn sub_buffer(&self) -> Result<MemHandle> {
-        let Self { offset, size, .. } = *self;
-        let alignment = self.allocation.home.context().shared().limits.base_alignment;
-        if offset % alignment != 0 {
-            let message = format!(
-                "a slice for a kernel must start at a multiple of {alignment} bytes on this device, \
-                 and this one starts at byte {offset}; `FromStart` passes any slice"
-            );
-            return Err(Error::misuse(ErrorCode::MisalignedSubBufferOffset, message));
-        }
-        let parent = self.allocation.object()?;
-        let (platform, kind) = (parent.platform(), BufferCreateType::Region.code());
-        let region = cl_buffer_region { origin: offset, size };
-        // SAFETY: the region lies within the parent, and the new reference is ours.
-        unsafe {
-            create!(
-                platform,
-                clCreateSubBuffer(parent.as_raw(), 0, kind, (&raw const region).cast())
-            )
-            .map(|raw| MemHandle::from_raw(platform, raw))
-        }
-        .attempting(|| format!("make a sub-buffer of {size} bytes at byte {offset}"))
     }
 
     /// Calls `body` with the scope's queue if that is of this context, else the one that made it.

@@ -1,6 +1,6 @@
 //! Outcomes that the host decides, and the sets of them that a command depends on.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::{Condvar, Mutex};
@@ -18,6 +18,7 @@ pub(crate) struct Failure {
 /// Something that commands wait behind, fail with, or both: a user event, the body of a native
 /// kernel, or a fault of the device.
 pub(crate) struct Gate {
+    id: u64,
     outcome: OnceLock<Option<Failure>>,
     /// Whether the driver still holds commands back for it.
     blocking: Mutex<bool>,
@@ -27,7 +28,9 @@ pub(crate) struct Gate {
 
 impl Gate {
     pub fn new(blocking: bool) -> Arc<Self> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Arc::new(Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             outcome: OnceLock::new(),
             blocking: Mutex::new(blocking),
             released: Condvar::new(),
@@ -84,7 +87,7 @@ struct Link {
     taints: bool,
 }
 
-/// The gates ahead of one command.
+/// The gates ahead of one command, oldest first.
 #[derive(Clone, Default)]
 pub(crate) struct Gates(Vec<Link>);
 
@@ -93,9 +96,9 @@ impl Gates {
         if gate.is_spent() || !(taints || gate.is_blocking()) {
             return;
         }
-        match self.0.iter_mut().find(|link| Arc::ptr_eq(&link.gate, gate)) {
-            Some(link) => link.taints |= taints,
-            None => self.0.push(Link { gate: gate.clone(), taints }),
+        match self.0.binary_search_by_key(&gate.id, |link| link.gate.id) {
+            Ok(known) => self.0[known].taints |= taints,
+            Err(place) => self.0.insert(place, Link { gate: gate.clone(), taints }),
         }
     }
 

@@ -55,15 +55,18 @@ impl History {
         Self { complete: tracked, faults_seen: health.faults(), ..Self::default() }
     }
 
-    /// Learns of what happened without this allocation being told: tracking began, or a fault.
-    pub(super) fn catch_up(&mut self, start: Option<&Arc<Mark>>, health: &Health) {
+    /// Learns that tracking has begun, with `start` as the last command before it.
+    pub(super) fn catch_up(&mut self, start: Option<&Arc<Mark>>) {
         if !std::mem::replace(&mut self.complete, true) {
             self.write = start.cloned();
         }
+    }
+
+    /// Suspects all of the contents if there was a fault. Commands in flight keep their order.
+    pub(super) fn notice_faults(&mut self, health: &Health) {
+        let faults = health.faults();
         if let Some(fault) = health.fault_since(self.faults_seen) {
-            // Some drivers hang on a command that waits for a failed one.
-            *self = Self::new(true, health);
-            self.suspects.push((0..usize::MAX, fault));
+            (self.faults_seen, self.suspects) = (faults, vec![(0..usize::MAX, fault)]);
         }
     }
 
@@ -137,7 +140,7 @@ impl History {
 /// and a length in proportion to the work in flight.
 pub(super) fn push_pruning(marks: &mut Vec<Arc<Mark>>, mark: &Arc<Mark>) {
     if marks.len() == marks.capacity() {
-        marks.retain(|mark| !mark.is_complete());
+        marks.retain(|mark| !mark.is_over());
         marks.reserve(marks.len());
     }
     marks.push(mark.clone());

@@ -4,12 +4,13 @@
 
 use std::sync::{Arc, Weak};
 
-use ferrocl_info::{QueueHandle, call};
+use ferrocl_info::{EventHandle, QueueHandle, call};
 
 use super::history::push_pruning;
 use super::{Gate, Gates, Mark};
 use crate::Result;
 use crate::queue::QueueCore;
+use crate::quirks::Quirks;
 
 /// A queue that has been given work. It outlives the user's handle until that work is over.
 pub(super) struct Lane {
@@ -23,6 +24,10 @@ pub(super) struct Lane {
     /// Gates that commands here fail with, so that `finish` can report what nobody else did.
     taints: Vec<Arc<Gate>>,
     unflushed: bool,
+    /// How many commands it has been given.
+    pub commands: u64,
+    /// The latest marker that [`Tracker::pace`](super::Tracker::pace) placed.
+    pub checkpoint: Option<EventHandle>,
 }
 
 impl Lane {
@@ -36,11 +41,18 @@ impl Lane {
             barrier: None,
             taints: Vec::new(),
             unflushed: false,
+            commands: 0,
+            checkpoint: None,
         }
     }
 
-    pub fn is_abandoned(&self) -> bool {
-        self.user.strong_count() == 0 && self.outstanding.iter().all(|mark| mark.is_complete())
+    /// Whether the user has dropped the queue and its work is over. Work that is left gets the flush
+    /// that releasing the queue would have given it.
+    pub fn is_retired(&mut self, quirks: Quirks) -> bool {
+        if self.user.strong_count() > 0 || (quirks.runs_in_caller && self.is_blocked()) {
+            return false;
+        }
+        self.flush().is_ok() && self.outstanding.iter().all(|mark| mark.is_over())
     }
 
     /// Adds the gates that the queue itself puts a new command behind.

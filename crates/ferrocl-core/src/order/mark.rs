@@ -67,6 +67,8 @@ pub(crate) struct Mark {
     faults_before: u32,
     /// Set once the command is over: the fault that ended it, if any.
     ended: OnceLock<Option<Arc<Gate>>>,
+    /// Held while the host does the command's work: a fault ends the event without waiting for that.
+    host_work: Mutex<()>,
 }
 
 impl Mark {
@@ -77,7 +79,8 @@ impl Mark {
         health: &Arc<Health>,
     ) -> Arc<Self> {
         let (health, faults_before) = (health.clone(), health.faults());
-        Arc::new(Self { event, lane, gates, health, faults_before, ended: OnceLock::new() })
+        let (ended, host_work) = Default::default();
+        Arc::new(Self { event, lane, gates, health, faults_before, ended, host_work })
     }
 
     /// Blocks until the driver is done with the command, and so with the memory that it used.
@@ -87,10 +90,19 @@ impl Mark {
         }
         self.gates.wait_until_released();
         let failed = wait_until_over(&self.event).err();
+        let _host_is_done = self.host_work.lock();
         self.ended.get_or_init(|| {
             let earlier = self.health.fault_since(self.faults_before);
             earlier.or_else(|| failed.map(|status| self.health.record_fault(status)))
         })
+    }
+
+    /// Runs `work` as part of the command, unless that is already over.
+    pub fn work_on_host(&self, work: impl FnOnce()) {
+        let _working = self.host_work.lock();
+        if self.ended.get().is_none() {
+            work();
+        }
     }
 
     /// Waits, and reports a failure as "`what` because …".
@@ -114,16 +126,24 @@ impl Mark {
                 && raw_status(&self.event).is_ok_and(|now| now <= status.code())
     }
 
-    /// Whether the driver ran the command to its end, so that nothing need wait for it.
+    /// Without blocking: none while the command is pending, and then the fault that ended it, if any.
+    pub fn outcome(&self) -> Option<&Option<Arc<Gate>>> {
+        // Seeing the status does not yet make the command's writes visible; a wait does.
+        self.has_reached(ExecutionStatus::Complete).then(|| self.wait_until_over())
+    }
+
+    /// Whether nothing need wait for the command any more.
+    pub fn is_over(&self) -> bool {
+        self.outcome().is_some()
+    }
+
+    /// Whether the driver ran the command to its end, and so all that it had to wait for.
     pub fn is_complete(&self) -> bool {
-        match self.ended.get() {
-            Some(fault) => fault.is_none(),
-            None => !self.gates.are_blocking() && raw_status(&self.event).is_ok_and(|s| s == 0),
-        }
+        matches!(self.outcome(), Some(None))
     }
 }
 
-fn raw_status(event: &EventHandle) -> ferrocl_info::Result<i32> {
+pub(super) fn raw_status(event: &EventHandle) -> ferrocl_info::Result<i32> {
     let mut status = 0i32;
     let (query, value) = (EventInfo::CommandExecutionStatus.code(), (&raw mut status).cast());
     // SAFETY: the handle keeps the event alive, and this query fills one `cl_int`.

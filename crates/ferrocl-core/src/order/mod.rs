@@ -13,6 +13,7 @@ mod gate;
 mod history;
 mod lane;
 mod mark;
+mod pace;
 mod submit;
 mod tracker;
 

@@ -126,12 +126,17 @@ impl Queue {
         let accesses = accesses.into_iter();
         let tracker = self.context().tracker();
         if self.is_plain() && accesses.clone().all(|access| self.owns(access.allocation)) {
-            let mut state = tracker.state.lock();
-            if state.sole == Some(self.core().id) && tracker.health.faults() == 0 {
-                state.sole_is_busy = true;
+            let (mut state, id) = (tracker.state.lock(), self.core().id);
+            if state.sole == Some(id) && tracker.health.faults() == 0 {
                 match enqueue(Slot::on(self)) {
+                    Ok(()) => {
+                        let number = state.count(id);
+                        drop(state);
+                        tracker.pace(self, id, number);
+                        return Ok(());
+                    }
                     Err(error) if pool::is_out_of_memory(error.code()) => {}
-                    done => return done.attempting(|| label.to_string()),
+                    refused => return refused.attempting(|| label.to_string()),
                 }
             }
         }
@@ -156,9 +161,11 @@ impl Queue {
             return Err(Error::misuse(ErrorCode::InvalidContext, message));
         }
         let started = trace::now();
-        let mark = pool::making_room(|| self.try_submit(label, accesses, outcome, enqueue))?;
+        let (mark, number) =
+            pool::making_room(|| self.try_submit(label, accesses, outcome, enqueue))?;
         self.note_event(&mark);
         trace::command(self, label, &mark, started);
+        self.context().tracker().pace(self, self.core().id, number);
         Ok(mark)
     }
 
@@ -168,7 +175,7 @@ impl Queue {
         accesses: &[Access<'_>],
         outcome: Option<&Arc<Gate>>,
         enqueue: Enqueue<'_>,
-    ) -> Result<Arc<Mark>> {
+    ) -> Result<(Arc<Mark>, u64)> {
         let (tracker, queue) = (self.context().tracker(), self.core());
         let state = &mut *tracker.state.lock();
         let lane = tracker.admit(state, queue)?;
@@ -176,23 +183,26 @@ impl Queue {
 
         let mut gates = Gates::default();
         let mut earlier: Vec<Arc<Mark>> = Vec::new();
-        for event in self.waits() {
-            gates.inherit(&event.mark().gates, true);
-            earlier.push(event.mark().clone());
+        // Some drivers hang on a command that waits for a failed one, so none reaches the list.
+        for mark in self.waits().iter().map(|event| event.mark()) {
+            gates.inherit(&mark.gates, true);
+            mark.outcome().into_iter().flatten().for_each(|fault| gates.add(fault, true));
+            earlier.push(mark.clone());
         }
         gates.report(|| format!("cannot {label}: an event that it waits for has failed"))?;
         for access in accesses {
             let mut history = access.allocation.history.lock();
-            history.catch_up(state.start.as_ref(), &tracker.health);
-            if access.mode.reads() {
-                history.taint(&access.bytes, &mut gates);
-            }
+            history.catch_up(state.start.as_ref());
             for mark in history.conflicts(access.mode) {
                 gates.inherit(&mark.gates, false);
                 let is_ahead_on_this_queue = queue.in_order && mark.lane == Some(queue.id);
-                if !is_ahead_on_this_queue && !mark.is_complete() {
+                if !is_ahead_on_this_queue && !mark.is_over() {
                     earlier.push(mark.clone());
                 }
+            }
+            history.notice_faults(&tracker.health);
+            if access.mode.reads() {
+                history.taint(&access.bytes, &mut gates);
             }
         }
         gates.report(|| {
@@ -219,8 +229,7 @@ impl Queue {
         if tracker.is_tracked() {
             state.lanes[lane].record(&mark, matches!(label, Label::Barrier));
         }
-        state.sole_is_busy = true;
-        Ok(mark)
+        Ok((mark, state.count(queue.id)))
     }
 
     /// A command that does nothing, in place of an empty one: it still waits, and has an event.

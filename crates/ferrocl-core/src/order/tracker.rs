@@ -9,7 +9,7 @@ use ferrocl_info::{QueueHandle, call};
 use parking_lot::Mutex;
 
 use super::lane::Lane;
-use super::{Gates, Health, History, Mark, Slot};
+use super::{Gates, Health, History, Mark, Mode, Slot};
 use crate::Result;
 use crate::error::Attempt;
 use crate::queue::QueueCore;
@@ -45,6 +45,24 @@ pub(super) struct State {
 impl State {
     pub fn lane(&mut self, id: u64) -> Option<&mut Lane> {
         self.lanes.iter_mut().find(|lane| lane.id == id)
+    }
+
+    /// Counts a command that queue `id` has taken, and returns its number there.
+    #[inline]
+    pub fn count(&mut self, id: u64) -> u64 {
+        self.sole_is_busy = true;
+        self.lane(id).map_or(0, |lane| {
+            lane.commands += 1;
+            lane.commands
+        })
+    }
+
+    /// A mark that follows the commands which made no event, if any may still be running.
+    fn mark_sole(&mut self, health: &Arc<Health>) -> ferrocl_info::Result<Option<Arc<Mark>>> {
+        let busy = self.sole.filter(|_| self.sole_is_busy);
+        let Some(lane) = busy.and_then(|id| self.lane(id)) else { return Ok(None) };
+        let marker = Slot::marker_on(&lane.handle)?;
+        Ok(Some(Mark::new(marker, Some(lane.id), Gates::default(), health)))
     }
 }
 
@@ -90,7 +108,7 @@ impl Tracker {
             }
         }
         Ok(state.lanes.iter().position(|lane| lane.id == queue.id).unwrap_or_else(|| {
-            state.lanes.retain(|lane| !lane.is_abandoned());
+            state.lanes.retain_mut(|lane| !lane.is_retired(self.quirks));
             state.lanes.push(Lane::new(queue));
             state.lanes.len() - 1
         }))
@@ -140,11 +158,13 @@ impl Tracker {
         let mut marks = state.lane(id).map(|lane| lane.outstanding.clone()).unwrap_or_default();
         let blocked = marks.iter().any(|mark| mark.gates.are_blocking());
         let Quirks { runs_in_caller, finish_returns_early, .. } = self.quirks;
-        if state.sole == Some(id) {
-            state.sole_is_busy = false;
-        }
-        // A marker also covers what other libraries enqueued through the raw handle.
-        let by_marker = self.is_tracked() || runs_in_caller || finish_returns_early;
+        let commands = state.lane(id).map(|lane| lane.commands);
+        // A marker also covers what other libraries enqueued through the raw handle, and unlike
+        // `clFinish` nothing that another thread adds meanwhile, perhaps behind a user event.
+        let by_marker = self.is_tracked()
+            || patience == Patience::Runnable
+            || runs_in_caller
+            || finish_returns_early;
         if by_marker && !blocked {
             let marker = Slot::marker_on(queue).attempting(|| "finish the queue".into())?;
             marks.push(Mark::new(marker, Some(id), Gates::default(), &self.health));
@@ -164,10 +184,22 @@ impl Tracker {
             }
         }
         self.health.fault_since(faults).iter().try_for_each(|fault| fault.report(what))?;
-        if by_marker {
-            self.state.lock().lane(id).map_or(Ok(()), |lane| lane.report_unseen_failures())?;
+        let mut state = self.state.lock();
+        if state.sole == Some(id) && state.lane(id).map(|lane| lane.commands) == commands {
+            state.sole_is_busy = false;
         }
-        Ok(())
+        state.lane(id).map_or(Ok(()), |lane| lane.report_unseen_failures())
+    }
+
+    /// Commands that end no earlier than every one which has used the memory behind `history`.
+    pub fn last_uses(&self, history: &Mutex<History>) -> ferrocl_info::Result<Vec<Arc<Mark>>> {
+        let mut state = self.state.lock();
+        if !self.is_tracked() {
+            return Ok(state.mark_sole(&self.health)?.into_iter().collect());
+        }
+        let mut history = history.lock();
+        history.catch_up(state.start.as_ref());
+        Ok(history.conflicts(Mode::Overwrite).filter(|mark| !mark.is_complete()).cloned().collect())
     }
 
     /// Whether any command may still be running. Makes no driver call.
@@ -179,12 +211,7 @@ impl Tracker {
     pub fn drain(&self) {
         let mut state = self.state.lock();
         let mut marks: Vec<_> = state.lanes.iter().flat_map(|l| l.outstanding.clone()).collect();
-        if let Some(id) = state.sole.filter(|_| state.sole_is_busy)
-            && let Some(lane) = state.lane(id)
-            && let Ok(marker) = Slot::marker_on(&lane.handle)
-        {
-            marks.push(Mark::new(marker, Some(id), Gates::default(), &self.health));
-        }
+        marks.extend(state.mark_sole(&self.health).ok().flatten());
         drop(state);
         for mark in marks.iter().filter(|mark| !mark.gates.are_blocking()) {
             mark.wait_until_over();

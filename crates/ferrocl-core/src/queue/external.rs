@@ -1,5 +1,7 @@
 //! Lending a queue and buffers to other OpenCL code.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use super::Queue;
 use crate::Result;
 use crate::kernel::Args;
@@ -24,15 +26,18 @@ impl Queue {
             let hold = |access| Access { mode: Mode::Hold, ..access };
             let barrier = &mut |slot: Slot<'_>| slot.barrier();
             self.submit_marked(Label::Barrier, &accesses, None, barrier)?;
-            let value = work();
+            // Commands that it enqueued before a panic are ordered too.
+            let value = catch_unwind(AssertUnwindSafe(work));
             // With no wait list, a barrier follows the foreign commands on any kind of queue.
-            let done = self.bare().barrier()?;
             let accesses: Vec<_> = accesses
                 .into_iter()
                 .map(|access| if access.mode.writes() { access } else { hold(access) })
                 .collect();
-            self.after(&[&done]).submit_marked(Label::Barrier, &accesses, None, barrier)?;
-            Ok(value)
+            let ordered = self.bare().barrier().and_then(|done| {
+                self.after(&[&done]).submit_marked(Label::Barrier, &accesses, None, barrier)
+            });
+            let value = value.unwrap_or_else(|panic| resume_unwind(panic));
+            ordered.map(|_| value)
         })
     }
 }

@@ -72,10 +72,13 @@ impl Queue {
             if let Ok((turn, mark)) = job.recv() {
                 mark.gates.wait_until_released();
                 // SAFETY: the second marker holds conflicting commands and the owner back until `signal`.
-                unsafe { move_in_turn(&queue, &turn, transfer, mover) };
+                unsafe { move_in_turn(&queue, &turn, &mark, transfer, mover) };
             }
+            // A context's last owner waits for its work, so that must not go before the signal.
+            let owner = allocation.home.clone();
             drop(allocation);
             let _ = UserEvent::complete_raw(&signal);
+            background::unless_exiting(move || drop((signal, queue, owner)));
         });
         let mut turn = None;
         let mark =
@@ -97,20 +100,28 @@ impl Queue {
 /// # Safety
 ///
 /// As for [`Mover::run`], from the moment that `turn` completes.
-unsafe fn move_in_turn(queue: &Queue, turn: &EventHandle, transfer: Transfer, mover: Mover) {
+unsafe fn move_in_turn(
+    queue: &Queue,
+    turn: &EventHandle,
+    mark: &Mark,
+    transfer: Transfer,
+    mover: Mover,
+) {
     let context = queue.context();
     if let Err(status) = wait_until_over(turn) {
         context.tracker().health.record_fault(status);
         return;
     }
-    // SAFETY: the caller's promise is the same, and the plain call blocks.
-    let moved = unsafe { mover.run(queue, transfer) }.or_else(|_| {
-        let service = context.shared().staging.service_queue(context, queue.device())?;
-        pool::making_room_without_waiting(|| {
-            // SAFETY: as above.
-            unsafe { transfer.enqueue(Slot::on(&service), true) }
-                .attempting(|| transfer.label().to_string())
-        })
+    mark.work_on_host(|| {
+        // SAFETY: the caller's promise is the same, and the plain call blocks.
+        let moved = unsafe { mover.run(queue, transfer) }.or_else(|_| {
+            let service = context.shared().staging.service_queue(context, queue.device())?;
+            pool::making_room_without_waiting(|| {
+                // SAFETY: as above.
+                unsafe { transfer.enqueue(Slot::on(&service), true) }
+                    .attempting(|| transfer.label().to_string())
+            })
+        });
+        let _ = moved.inspect_err(|error| queue.spoil(error));
     });
-    let _ = moved.inspect_err(|error| queue.spoil(error));
 }

@@ -93,12 +93,16 @@ impl<T: Send + 'static> Pending<Vec<T>> {
 
 impl<O: Send + 'static> Pending<O> {
     /// Blocks until the transfer is over, and gives the host's side back.
-    pub fn wait(self) -> Result<O> {
-        Ok(self.wait_or_recover()?)
+    pub fn wait(mut self) -> Result<O> {
+        self.outcome()
     }
 
     /// As [`wait`](Self::wait), but a failure gives the host's side back too. After a failed read its
     /// contents are unspecified.
+    ///
+    /// # Panics
+    ///
+    /// If it was polled until it returned: there is no host's side left to give.
     pub fn wait_or_recover(mut self) -> Result<O, Refused<O>> {
         self.take().expect("a future is not used after it has returned")
     }
@@ -106,6 +110,10 @@ impl<O: Send + 'static> Pending<O> {
     /// The transfer's event, for wait lists and callbacks.
     pub fn event(&self) -> &Event {
         self.ending.event()
+    }
+
+    fn outcome(&mut self) -> Result<O> {
+        Ok(self.take().ok_or_else(|| Error::invalid("the future has already returned"))??)
     }
 
     fn take(&mut self) -> Option<Result<O, Refused<O>>> {
@@ -129,9 +137,7 @@ impl<O: Send + 'static> Future for Pending<O> {
     type Output = Result<O>;
 
     fn poll(mut self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Result<O>> {
-        self.ending.poll_ended(task).map(|()| {
-            Ok(self.take().ok_or_else(|| Error::invalid("the future has already returned"))??)
-        })
+        self.ending.poll_ended(task).map(|()| self.outcome())
     }
 }
 
