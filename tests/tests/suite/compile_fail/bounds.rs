@@ -24,15 +24,26 @@ fn what_threads_may_share() {
     send::<PixelRowsMut<u8>>(); //~ E0277 cannot be sent
 }
 
-fn what_must_stay_on_its_thread(queue: &Queue, event: &Event, x: &mut Buffer<u8>) {
-    let rcs = (Rc::<[u8]>::from([1]), Rc::new(1u8), Rc::new(1u16), Rc::new(1u32));
-    x.write_async(rcs.0); //~ E0277 cannot be sent
-    event.on_complete(move |_| drop(rcs.1)); //~ E0277 cannot be sent
-    x.on_destroy(move || drop(rcs.2)); //~ E0277 cannot be sent
-    queue.run_native((), move |()| drop(rcs.3)); //~ E0277 cannot be sent
-    let cell = Cell::new(0u8);
+fn what_must_stay_on_its_thread(context: &Context, x: &mut Buffer<u8>, rc: Rc<[u8]>) {
+    x.write_async(rc); //~ E0277 cannot be sent
+    context.local::<Cell<u16>>(); //~ E0277 cannot be shared
+}
+
+// A closure's captures are checked only in a function that has no other error.
+fn event_callback(event: &Event, rc: Rc<u8>) {
+    event.on_complete(move |_| drop(rc)); //~ E0277 cannot be sent
+}
+
+fn destructor_callback(x: &Buffer<u8>, rc: Rc<u8>) {
+    x.on_destroy(move || drop(rc)); //~ E0277 cannot be sent
+}
+
+fn native_kernel(queue: &Queue, rc: Rc<u8>) {
+    queue.run_native((), move |()| drop(rc)); //~ E0277 cannot be sent
+}
+
+fn error_handler(cell: Cell<u8>) {
     Context::builder().on_error(move |_| cell.set(1)); //~ E0277 cannot be shared
-    queue.context().local::<Cell<u16>>(); //~ E0277 cannot be shared
 }
 
 fn elements_with_invalid_bit_patterns(queue: &Queue, kernel: &Kernel) {

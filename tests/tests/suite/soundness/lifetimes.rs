@@ -33,6 +33,8 @@ fn an_adopted_vector_is_freed_only_after_the_launches_that_read_it() {
     x.on_destroy(move || destroyed.send(()).unwrap()).unwrap();
     let go = UserEvent::new(queue.context()).unwrap();
     mix.launch(&queue.after(&[&go]), &x, &mut y, 0, 0).unwrap();
+    // Some drivers hold the last arguments of a kernel.
+    mix.launch(&queue, &y, &mut queue.zeros(64).unwrap(), 0, 0).unwrap();
     drop(x);
 
     // Callbacks run in turn, so one that the drop set off is over when this one is.
@@ -58,8 +60,9 @@ fn a_launch_outlives_its_image_and_its_sampler() {
         // SAFETY: the one work-item writes the one element.
         unsafe { queue.after(&[&go]).launch(&sample, 1, (&image, &repeating, &mut out))? };
         drop((image, repeating));
+        // One of these would take the place of a sampler that was freed.
         let clamping = || Sampler::new(false, AddressingMode::ClampToEdge, FilterMode::Nearest);
-        let _others = [clamping()?, clamping()?, clamping()?];
+        let _others = (0..32).map(|_| clamping()).collect::<ferrocl::Result<Vec<_>>>()?;
         go.complete()?;
         assert_eq!(out.to_vec()?, [1.0]);
         Ok(())

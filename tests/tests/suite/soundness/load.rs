@@ -3,7 +3,7 @@
 use ferrocl::prelude::*;
 use ferrocl_tests::*;
 
-use super::{Mix, another_queue, by_mode};
+use super::{Mix, SUB_BUFFER_STEP, another_queue, by_mode};
 
 /// What the commands in flight may take, in the driver and in the library.
 const RESIDENT_SLACK: usize = 48 << 20;
@@ -85,6 +85,24 @@ fn allocations_on_one_queue_keep_memory_flat() {
 #[test]
 fn allocations_on_several_queues_keep_memory_flat() {
     allocate_many(3);
+}
+
+#[test]
+fn launches_on_ever_new_slices_keep_their_results() {
+    let (queue, rows) = (queue(), by_mode(200, 3000));
+    let (mix, x) = (Mix::new(queue.context()), queue.filled(SUB_BUFFER_STEP, 1).unwrap());
+    let mut y = queue.zeros(rows * SUB_BUFFER_STEP).unwrap();
+    for row in 0..rows {
+        let mut slice = y.slice_mut(row * SUB_BUFFER_STEP..(row + 1) * SUB_BUFFER_STEP).unwrap();
+        mix.launch(&queue, &x, &mut slice, row as u32, 0).unwrap();
+        drop(slice);
+        queue
+            .fill(&mut y.slice_mut(row * SUB_BUFFER_STEP..=row * SUB_BUFFER_STEP).unwrap(), 0)
+            .unwrap();
+    }
+    for (row, salt) in y.to_vec().unwrap().chunks(SUB_BUFFER_STEP).zip(0..) {
+        assert_eq!((row[0], &row[1..]), (0, &[1 + salt; SUB_BUFFER_STEP - 1][..]));
+    }
 }
 
 #[test]
