@@ -253,11 +253,11 @@ fn both(
 ) -> Result<()> {
     let (x, y, len) = (from.range.clone(), to.range.clone(), from.range.len());
     if let Ok([source, target]) = buffers.get_disjoint_mut([from.buffer, to.buffer]) {
-        return work(&*source.slice(x)?, &mut *target.slice_mut(y)?);
+        return work(&source.slice(x)?, &mut target.slice_mut(y)?);
     }
     let (mut front, mut back) = buffers[to.buffer].split_at_mut(x.start.max(y.start))?;
     match x.start < y.start {
-        true => work(&*front.slice(x)?, &mut *back.slice_mut(..len)?),
-        false => work(&*back.slice(..len)?, &mut *front.slice_mut(y)?),
+        true => work(&front.slice(x)?, &mut back.slice_mut(..len)?),
+        false => work(&back.slice(..len)?, &mut front.slice_mut(y)?),
     }
 }
