@@ -1,11 +1,13 @@
 //! What a suite runs with: the device, the options, and a record of failures.
 
 use std::cell::Cell;
-use std::thread;
+use std::{env, thread};
 
 use ferrocl::prelude::*;
 
 use crate::{Options, Result};
+
+pub const EXPECTED_DEVICE: &str = "FERROCL_BENCH_EXPECTED_DEVICE";
 
 pub struct Bench {
     pub options: Options,
@@ -18,6 +20,7 @@ pub struct Bench {
 impl Bench {
     /// Runs `suite` inside `with_default`, so that it can use scoped forms too.
     pub fn enter(options: Options, suite: impl FnOnce(&Self) -> Result) -> Result {
+        expected_device()?;
         with_default(|| {
             let queue = Queue::current()?;
             let on_gpu = queue.device().device_type()? == DeviceType::GPU;
@@ -51,8 +54,19 @@ impl Bench {
     }
 }
 
-pub fn describe_machine() -> Result<String> {
+/// The default device, if it is the one that the first process named at the head of the report.
+pub fn expected_device() -> Result<Device> {
     let device = ferrocl::info::default_device()?;
+    let found = device.name()?;
+    match env::var(EXPECTED_DEVICE) {
+        Ok(expected) if expected != found => {
+            Err(format!("a child process got the device {found}, not {expected}").into())
+        }
+        _ => Ok(device),
+    }
+}
+
+pub fn describe_machine(device: &Device) -> Result<String> {
     let (name, driver) = (device.name()?, device.driver_version()?);
     let (platform, cores) = (device.platform().name()?, thread::available_parallelism()?);
     Ok(format!("{name}; {platform}, driver {driver}; {cores} host cores."))

@@ -66,13 +66,15 @@ fn main() -> ExitCode {
 
 /// A suite that crashes or hangs loses only its remaining rows.
 fn run_each_in_its_own_process(options: &Options) -> Result {
-    println!("{}", bench::describe_machine()?);
+    let device = bench::expected_device()?;
+    println!("{}", bench::describe_machine(&device)?);
     let suites = if options.suites.is_empty() { Suite::value_variants() } else { &options.suites };
     let mut failed = Vec::new();
     for suite in suites {
         let name = suite.to_possible_value().expect("no suite is hidden").get_name().to_owned();
         let start = Instant::now();
         let mut command = Command::new(env::current_exe()?);
+        command.env(bench::EXPECTED_DEVICE, device.name()?);
         let mut child = command.args(env::args_os().skip(1)).args(["--run-here", &name]).spawn()?;
         while child.try_wait()?.is_none() {
             if start.elapsed().as_secs() >= options.time_limit {

@@ -7,6 +7,7 @@ use std::process::Command;
 use ferrocl::prelude::*;
 
 use crate::Result;
+use crate::bench::expected_device;
 use crate::data::{Affine, check, random_words, source};
 use crate::libraries::{Explicit, Library, Ocl, Opencl3};
 use crate::measure::timed;
@@ -22,7 +23,7 @@ pub fn command(library: &str) -> Result<Command> {
 }
 
 pub fn serve(library: &str) -> Result {
-    let device = ferrocl::info::default_device()?;
+    let device = expected_device()?;
     let queue = || Context::new(std::slice::from_ref(&device))?.default_queue();
     match library {
         "ocl" => answer_with(Ocl::open(&device)?),
