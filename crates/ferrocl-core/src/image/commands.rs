@@ -1,107 +1,20 @@
-//! Reading, writing, filling and copying images.
+//! Filling, copying and migrating images on the device.
 
 #![allow(unsafe_code)]
 
 use bytemuck::NoUninit;
 use ferrocl_info::Version;
-use ferrocl_info::constants::{ErrorCode, MigrationFlags};
+use ferrocl_info::constants::{ErrorCode, MemObjectType, MigrationFlags};
 
 use super::shape::Area;
-use super::{Color, Image, Pixel, Region};
+use super::{Color, Format, Image, Pixel, Region, Shape};
 use crate::error::require;
 use crate::memory::View;
 use crate::order::{Label, Mode};
-use crate::transfer::{Lent, Place, Transfer, with_room_for};
 use crate::types::ClType;
-use crate::{BufferSlice, Error, Pending, Queue, Refused, Result};
-
-impl<P: Pixel> Image<P> {
-    /// A transfer of `region` from or to exactly `host`, and how it uses the image.
-    fn transfer(
-        &self,
-        upload: bool,
-        region: impl Into<Region>,
-        host: *const [P],
-    ) -> Result<(Mode, Transfer)> {
-        let area @ Area { origin, size: [width, rows, planes], .. } = self.area(region)?;
-        area.check_len("host slice", host.len(), area.pixels(), "pixels")?;
-        let place =
-            Place::Image { memory: self.view.object()?.as_raw(), origin, pixel: size_of::<P>() };
-        let size = [width * size_of::<P>(), rows, planes];
-        let mode = if upload { area.write_mode() } else { Mode::Read };
-        Ok((mode, Transfer::packed(upload, place, size, host.cast_mut().cast())))
-    }
-}
+use crate::{BufferSlice, Error, Queue, Result};
 
 impl Queue {
-    /// Overwrites `region` of `target` with `pixels`, which has its size, and waits for that.
-    #[doc(alias = "clEnqueueWriteImage")]
-    pub fn write_image<P: Pixel>(
-        &self,
-        target: &mut Image<P>,
-        region: impl Into<Region>,
-        pixels: &[P],
-    ) -> Result<()> {
-        let (mode, transfer) = target.transfer(true, region, pixels)?;
-        // SAFETY: the region lies within the image and is the slice's size; both are borrowed.
-        unsafe { self.transfer(&target.view, mode, transfer) }
-    }
-
-    /// Reads `region` of `source` into `out`, which has its size.
-    #[doc(alias = "clEnqueueReadImage")]
-    pub fn read_image<P: Pixel>(
-        &self,
-        source: &Image<P>,
-        region: impl Into<Region>,
-        out: &mut [P],
-    ) -> Result<()> {
-        let (mode, transfer) = source.transfer(false, region, &raw mut *out)?;
-        // SAFETY: the region lies within the image and is the slice's size; both are borrowed.
-        unsafe { self.transfer(&source.view, mode, transfer) }
-    }
-
-    /// Reads all of `source` into a new vector.
-    pub fn image_to_vec<P: Pixel>(&self, source: &Image<P>) -> Result<Vec<P>> {
-        let len = source.view.size / size_of::<P>();
-        let mut out = with_room_for::<P>(len)?;
-        let room = std::ptr::slice_from_raw_parts_mut(out.as_mut_ptr(), len);
-        let (mode, transfer) = source.transfer(false, .., room)?;
-        // SAFETY: there is room for every pixel, and after a read that succeeded each is there.
-        unsafe {
-            self.transfer(&source.view, mode, Transfer { host_is_new: true, ..transfer })?;
-            out.set_len(len);
-        }
-        Ok(out)
-    }
-
-    /// Starts to overwrite `region` of `target`, as [`write_async`](Self::write_async) does a buffer.
-    pub fn write_image_async<P: Pixel, O: AsRef<[P]> + Send + 'static>(
-        &self,
-        target: &mut Image<P>,
-        region: impl Into<Region>,
-        pixels: O,
-    ) -> Result<Pending<O>, Refused<O>> {
-        Lent::new(pixels).start(|pixels| {
-            let (mode, transfer) = target.transfer(true, region, O::as_ref(pixels))?;
-            // SAFETY: the sizes agree, and `Lent` keeps the owner untouched for long enough.
-            unsafe { self.start_transfer(&target.view, mode, transfer) }
-        })
-    }
-
-    /// Starts to read `region` of `source`, as [`read_async`](Self::read_async) does a buffer.
-    pub fn read_image_async<P: Pixel, O: AsMut<[P]> + Send + 'static>(
-        &self,
-        source: &Image<P>,
-        region: impl Into<Region>,
-        out: O,
-    ) -> Result<Pending<O>, Refused<O>> {
-        Lent::new(out).start(|out| {
-            let (mode, transfer) = source.transfer(false, region, &raw mut *out.as_mut())?;
-            // SAFETY: the sizes agree, and `Lent` keeps the owner untouched for long enough.
-            unsafe { self.start_transfer(&source.view, mode, transfer) }
-        })
-    }
-
     /// Sets every pixel in `region` of `target` to `color`.
     #[doc(alias = "clEnqueueFillImage")]
     pub fn fill_image<P: Pixel>(
@@ -148,16 +61,7 @@ impl Queue {
         }
         let from = source.area(region)?;
         let to = target.area(Region::new(crate::work_size::padded(origin, 0), from.size))?;
-        if to.pixels() == 0 {
-            return self.submit_nothing();
-        }
-        let accesses = [source.view.access(Mode::Read), target.view.access(to.write_mode())];
-        let (source, target) = (source.view.object()?.as_raw(), target.view.object()?.as_raw());
-        let [from, origin, size] = [&from.origin, &to.origin, &to.size].map(|three| three.as_ptr());
-        // SAFETY: each area lies within its image.
-        self.submit(Label::Memory("copy", to.pixels() * size_of::<P>()), accesses, |s| unsafe {
-            enqueue!(s, clEnqueueCopyImage(source, target, from, origin, size))
-        })
+        self.copy_areas((source, from), (target, to), to.write_mode())
     }
 
     /// Copies `region` of `source` into `target`, which has as many bytes.
@@ -202,18 +106,95 @@ impl Queue {
             true => [buffer.access(Mode::Read), image.view.access(area.write_mode())],
             false => [image.view.access(Mode::Read), buffer.access(Mode::Overwrite)],
         };
-        let (image, memory) = (image.view.object()?.as_raw(), buffer.allocation.object()?.as_raw());
+        let (raw, memory) = (image.view.object()?.as_raw(), buffer.allocation.object()?.as_raw());
         let (origin, size, offset) = (area.origin.as_ptr(), area.size.as_ptr(), buffer.offset);
         // SAFETY: the area lies within the image, and the buffer's view has as many bytes.
-        self.submit(Label::Memory("copy", buffer.size), accesses, |s| unsafe {
+        let copied = self.submit(Label::Memory("copy", buffer.size), accesses, |s| unsafe {
             match to_image {
-                true => {
-                    enqueue!(s, clEnqueueCopyBufferToImage(memory, image, offset, origin, size))
-                }
-                false => {
-                    enqueue!(s, clEnqueueCopyImageToBuffer(image, memory, origin, size, offset))
-                }
+                true => enqueue!(s, clEnqueueCopyBufferToImage(memory, raw, offset, origin, size)),
+                false => enqueue!(s, clEnqueueCopyImageToBuffer(raw, memory, origin, size, offset)),
             }
+        });
+        match copied {
+            Err(Error::Driver { cause, .. })
+                if image.kind == MemObjectType::Image1dArray
+                    && cause.code() == Some(ErrorCode::InvalidValue) =>
+            {
+                self.copy_through_picture(to_image, image, area, buffer)
+            }
+            copied => copied,
+        }
+    }
+
+    /// NVIDIA copies only the first row of a 1-D array to or from a buffer, but any row to or from a
+    /// 2-D image.
+    fn copy_through_picture<P: Pixel>(
+        &self,
+        to_image: bool,
+        array: &Image<P>,
+        area: Area,
+        buffer: &View,
+    ) -> Result<()> {
+        let Area { origin: [x, y, _], size: [width, rows, _], .. } = area;
+        let format = Format::<P>::new(array.format.order, array.format.channel_type)?;
+        let picture = self.image_zeros(Shape::D2([width, rows]), format)?;
+        if to_image {
+            self.copy_with_buffer(true, &picture, picture.area(..)?, buffer)?;
+        }
+        for row in 0..rows {
+            let in_array = (array, array.area(Region::new([x, y + row], [width, 1]))?);
+            let in_picture = (&picture, picture.area(Region::new([0, row], [width, 1]))?);
+            match to_image {
+                // The last row completes what the caller overwrites.
+                true if row + 1 == rows => {
+                    self.copy_areas(in_picture, in_array, area.write_mode())?
+                }
+                true => self.copy_areas(in_picture, in_array, Mode::Touch)?,
+                false => self.copy_areas(in_array, in_picture, Mode::Touch)?,
+            }
+        }
+        if to_image {
+            Ok(())
+        } else {
+            self.copy_with_buffer(false, &picture, picture.area(..)?, buffer)
+        }
+    }
+
+    /// The areas have one size, and the images one format.
+    fn copy_areas<P: Pixel>(
+        &self,
+        (source, from): (&Image<P>, Area),
+        (target, to): (&Image<P>, Area),
+        mode: Mode,
+    ) -> Result<()> {
+        if to.pixels() == 0 {
+            return self.submit_nothing();
+        }
+        let accesses = [source.view.access(Mode::Read), target.view.access(mode)];
+        let (source, target) = (source.view.object()?.as_raw(), target.view.object()?.as_raw());
+        let [from, origin, size] = [&from.origin, &to.origin, &to.size].map(|three| three.as_ptr());
+        // SAFETY: each area lies within its image.
+        self.submit(Label::Memory("copy", to.pixels() * size_of::<P>()), accesses, |s| unsafe {
+            enqueue!(s, clEnqueueCopyImage(source, target, from, origin, size))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Context;
+
+    #[test]
+    fn rows_of_an_array_travel_through_a_picture() -> Result<()> {
+        let queue = Context::builder().build()?.default_queue()?;
+        let pixels = Vec::from_iter((0..9).map(|n| [n; 4]));
+        let array = queue.upload_image(Shape::D1Array(3, 3), Format::RGBA8, &pixels)?;
+        let bytes = queue.zeros::<u8>(16)?;
+        let area = |origin| array.area(Region::new(origin, [2, 2]));
+        queue.copy_through_picture(false, &array, area([1, 1])?, &bytes.view)?;
+        queue.copy_through_picture(true, &array, area([0, 0])?, &bytes.view)?;
+        assert_eq!(array.to_vec()?, [4, 5, 2, 7, 8, 5, 6, 7, 8].map(|n| [n; 4]));
+        Ok(())
     }
 }

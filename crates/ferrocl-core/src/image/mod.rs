@@ -7,6 +7,7 @@ mod pixel;
 mod sampler;
 mod scoped;
 mod shape;
+mod transfers;
 
 use std::fmt;
 use std::marker::PhantomData;

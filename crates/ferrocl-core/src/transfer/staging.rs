@@ -1,6 +1,8 @@
 //! Choosing a transfer's route, and the pinned memory that the staged route keeps.
 
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
+use std::sync::mpsc::{Sender, channel};
+use std::sync::{Arc, OnceLock, Weak};
 
 use ferrocl_info::constants::QueueProperties;
 use ferrocl_info::{ContextHandle, Device, QueueHandle};
@@ -8,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::{Place, Transfer, mapped, staged};
 use crate::background::{self, crew};
-use crate::context::Limits;
+use crate::context::{Limits, Shared};
 use crate::memory::PinnedBlock;
 use crate::queue::create_queue;
 use crate::quirks::Quirks;
@@ -98,7 +100,6 @@ pub(crate) struct Staging {
     idle: Mutex<Vec<Ring>>,
     /// Idle or in use.
     rings: AtomicUsize,
-    is_pinning: AtomicBool,
     service_queues: Mutex<Vec<(Device, QueueHandle)>>,
 }
 
@@ -113,13 +114,15 @@ impl Staging {
                 return Err(Error::invalid(message));
             }
         };
+        if !limits.host_memory {
+            pinning_thread();
+        }
         Ok(Self {
             mode: AtomicU8::new(mode as u8),
             host_memory: limits.host_memory,
             quirks,
             idle: Mutex::default(),
             rings: 0.into(),
-            is_pinning: false.into(),
             service_queues: Mutex::default(),
         })
     }
@@ -153,13 +156,15 @@ impl Staging {
             }
         } else if PinnedBlock::holds(transfer.host) {
             Route::Plain
-        } else if transfer.bytes() >= PAYS_FOR_A_RING
-            || self.idle.lock().iter().any(|ring| ring.device == *queue.device())
-        {
+        } else if transfer.bytes() >= PAYS_FOR_A_RING || self.has_idle_ring(queue.device()) {
             Route::Threaded(Mover::Staged)
         } else {
             Route::PlainWhilePinning
         }
+    }
+
+    fn has_idle_ring(&self, device: &Device) -> bool {
+        self.idle.lock().iter().any(|ring| ring.device == *device)
     }
 
     pub(super) fn take(&self, device: &Device) -> Option<Ring> {
@@ -185,22 +190,10 @@ impl Staging {
 
     /// Gets a ring and the threads ready for the queue's next large transfer.
     pub(super) fn pin_in_background(queue: &Queue) {
-        let (shared, device) = (queue.context().shared().clone(), queue.device().clone());
-        if shared.staging.is_pinning.swap(true, Ordering::Acquire) {
-            return;
+        if let Some(requests) = pinning_thread() {
+            let _ =
+                requests.send((Arc::downgrade(queue.context().shared()), queue.device().clone()));
         }
-        let _ = background::spawn("pinning", move || {
-            background::unless_exiting(move || {
-                let staging = &shared.staging;
-                crew::run(crew::size(), &|| ());
-                if let Some(ring) =
-                    staging.take(&device).or_else(|| staging.pin(&shared.handle, &device))
-                {
-                    staging.put(ring);
-                }
-                staging.is_pinning.store(false, Ordering::Release);
-            });
-        });
     }
 
     /// A queue of the library's own, which no user event can hold up.
@@ -213,6 +206,31 @@ impl Staging {
         queues.push((device.clone(), queue.clone()));
         Ok(queue)
     }
+}
+
+/// Started with the first context that may need it, so that no transfer waits for a thread to start.
+fn pinning_thread() -> Option<&'static Sender<(Weak<Shared>, Device)>> {
+    static REQUESTS: OnceLock<Option<Sender<(Weak<Shared>, Device)>>> = OnceLock::new();
+    let start = || {
+        let (sender, requests) = channel::<(Weak<Shared>, Device)>();
+        let serve = move || {
+            crew::size();
+            for (context, device) in requests {
+                background::unless_exiting(|| {
+                    let Some(context) = context.upgrade() else { return };
+                    let staging = &context.staging;
+                    if !staging.has_idle_ring(&device)
+                        && let Some(ring) = staging.pin(&context.handle, &device)
+                    {
+                        staging.put(ring);
+                    }
+                    crew::run(crew::size(), &|| ());
+                });
+            }
+        };
+        background::spawn("pinning", serve).ok().map(|()| sender)
+    };
+    REQUESTS.get_or_init(start).as_ref()
 }
 
 impl Context {
