@@ -19,6 +19,8 @@ pub(crate) struct Quirks {
     pub broken_buffer_images: bool,
     /// A command on a buffer makes PoCL 7 retain its sub-buffers, also one that is being freed.
     pub revives_sub_buffers: bool,
+    /// rusticl 22 takes the wrong row when it copies between a 1-D array and another type of image.
+    pub broken_mixed_image_copies: bool,
     /// PoCL compiles every kernel to machine code before it gives out a program's binary.
     pub slow_to_give_binaries: bool,
     /// Given link options, PoCL drops parameter info unless asked for it, which Intel refuses.
@@ -45,6 +47,7 @@ impl Quirks {
                 maps_by_copying: true,
                 binaries_keep_arg_info: true,
                 broken_buffer_images: major < 23,
+                broken_mixed_image_copies: major < 23,
                 ..Self::default()
             },
             "Portable Computing Language" => Self {

@@ -170,6 +170,14 @@ impl Queue {
         if to.pixels() == 0 {
             return self.submit_nothing();
         }
+        let is_mixed = (source.kind == MemObjectType::Image1dArray)
+            != (target.kind == MemObjectType::Image1dArray);
+        let is_broken = is_mixed && self.context().tracker().quirks.broken_mixed_image_copies;
+        require(
+            !is_broken,
+            "copies between a 1-D array and another type of image: its driver's are faulty",
+            self.device(),
+        )?;
         let accesses = [source.view.access(Mode::Read), target.view.access(mode)];
         let (source, target) = (source.view.object()?.as_raw(), target.view.object()?.as_raw());
         let [from, origin, size] = [&from.origin, &to.origin, &to.size].map(|three| three.as_ptr());
@@ -192,7 +200,12 @@ mod tests {
         let array = queue.upload_image(Shape::D1Array(3, 3), Format::RGBA8, &pixels)?;
         let bytes = queue.zeros::<u8>(16)?;
         let area = |origin| array.area(Region::new(origin, [2, 2]));
-        queue.copy_through_picture(false, &array, area([1, 1])?, &bytes.view)?;
+        let read = queue.copy_through_picture(false, &array, area([1, 1])?, &bytes.view);
+        if queue.context().tracker().quirks.broken_mixed_image_copies {
+            assert!(matches!(read, Err(Error::Unsupported { .. })));
+            return Ok(());
+        }
+        read?;
         queue.copy_through_picture(true, &array, area([0, 0])?, &bytes.view)?;
         assert_eq!(array.to_vec()?, [4, 5, 2, 7, 8, 5, 6, 7, 8].map(|n| [n; 4]));
         Ok(())

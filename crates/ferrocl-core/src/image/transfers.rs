@@ -2,7 +2,6 @@
 
 #![allow(unsafe_code)]
 
-
 use super::shape::Area;
 use super::{Image, Pixel, Region};
 use crate::order::Mode;

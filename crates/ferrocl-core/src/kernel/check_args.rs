@@ -1,5 +1,7 @@
 //! Checking arguments against a kernel's parameters. Drivers crash on most of these mistakes.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use ferrocl_info::constants::{AccessQualifier, AddressQualifier, ErrorCode, MemFlags};
 
 use super::value::{Kind, Role, Value};
@@ -13,6 +15,54 @@ impl Kernel {
     /// Checks a whole launch's arguments, and that its local memory fits.
     #[inline]
     pub(super) fn check_args(&self, values: &[Value<'_>], limits: &GroupLimits) -> Result<()> {
+        let routines = &self.0.routines;
+        let is_routine = |(value, routine): (&Value<'_>, &AtomicUsize)| {
+            self.routine_of(value) == Some(routine.load(Ordering::Relaxed))
+        };
+        if values.len() == routines.len()
+            && values.iter().zip(routines).all(is_routine)
+            && limits.own_local_memory <= limits.local_memory
+        {
+            return Ok(());
+        }
+        self.check_each_arg(values, limits)?;
+        let params = self.signature().params().unwrap_or_default();
+        for ((value, routine), param) in
+            values.iter().filter(|value| value.indirect().is_none()).zip(routines).zip(params)
+        {
+            // A `constant` argument's size matters too.
+            if let Some(key) =
+                self.routine_of(value).filter(|_| param.address != AddressQualifier::Constant)
+            {
+                routine.store(key, Ordering::Relaxed);
+            }
+        }
+        Ok(())
+    }
+
+    /// For the commonest arguments, a value or a whole unrestricted buffer of this context, a number
+    /// that stands for everything that the checks depend on. It is never 0.
+    #[inline]
+    fn routine_of(&self, value: &Value<'_>) -> Option<usize> {
+        match value.0 {
+            Kind::Data { ty, .. } => Some(std::ptr::from_ref(ty).addr()),
+            Kind::Memory {
+                view, role: role @ (Role::Buffer(ty) | Role::FromStart(ty)), ..
+            } if (view.is_whole || matches!(role, Role::FromStart(_)))
+                && !view
+                    .allocation
+                    .flags
+                    .intersects(MemFlags::READ_ONLY | MemFlags::WRITE_ONLY)
+                && view.allocation.home.context() == self.context() =>
+            {
+                Some(std::ptr::from_ref(ty).addr() | 1)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn check_each_arg(&self, values: &[Value<'_>], limits: &GroupLimits) -> Result<()> {
         self.check_count(values)?;
         let (mut index, mut local) = (0, limits.own_local_memory);
         for value in values {
@@ -44,7 +94,6 @@ impl Kernel {
         Ok(())
     }
 
-    #[inline]
     pub(super) fn check_count(&self, values: &[Value<'_>]) -> Result<()> {
         let (given, signature) =
             (values.iter().filter(|v| v.indirect().is_none()).count(), self.signature());
@@ -65,7 +114,6 @@ impl Kernel {
         Err(self.misuse(ErrorCode::InvalidArgValue, problem))
     }
 
-    #[inline]
     pub(super) fn check_arg(&self, index: usize, value: &Value<'_>) -> Result<()> {
         if value.context().is_some_and(|context| context != self.context()) {
             return Err(self.refuse(
@@ -94,7 +142,6 @@ impl Kernel {
         })
     }
 
-    #[inline]
     fn check_against(&self, index: usize, param: &Param, value: &Value<'_>) -> Result<()> {
         let (kind, is_local) = (self.0.kinds[index], param.address == AddressQualifier::Local);
         let ty = match (kind, value.0) {

@@ -63,7 +63,7 @@ impl Queue {
         }
         let (raw, (dimensions, offset, global, local)) = (kernel.as_raw(), size.as_raw());
         let (label, accesses) =
-            (Label::Kernel(kernel.name(), &size), values.iter().filter_map(Value::access));
+            (Label::Kernel(kernel, &size), values.iter().filter_map(Value::access));
         // SAFETY: everything has been checked, the closure runs under the lock, and the caller
         // vouches for the kernel.
         self.submit(label, accesses, |s| unsafe {
@@ -219,15 +219,22 @@ impl Kernel {
     /// The values have passed `check_launch`, and the context's ordering lock is held.
     #[inline]
     pub(crate) unsafe fn set_args(&self, values: &[Value<'_>]) -> ferrocl_info::Result<()> {
+        let platform = self.platform();
+        let (set_arg, _turn) = platform.enter(&platform.api().clSetKernelArg)?;
         for (value, index) in values.iter().filter(|value| value.indirect().is_none()).zip(0..) {
             // SAFETY: the caller's promise is the same.
-            unsafe { value.set(self, index)? };
+            unsafe { value.set(self, index, set_arg)? };
         }
         let has_indirect = values.len() > self.signature().len();
         if !has_indirect && !self.0.has_indirect.load(Ordering::Relaxed) {
             return Ok(());
         }
         self.0.has_indirect.store(has_indirect, Ordering::Relaxed);
+        self.name_indirect(values)
+    }
+
+    #[cold]
+    fn name_indirect(&self, values: &[Value<'_>]) -> ferrocl_info::Result<()> {
         let pointers: Vec<_> =
             values.iter().filter_map(|value| value.indirect()?.driver_address()).collect();
         let (name, size, list) =

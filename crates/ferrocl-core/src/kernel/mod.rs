@@ -10,7 +10,7 @@ mod value;
 
 use std::fmt;
 use std::ops::Deref;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 
 use ferrocl_info::constants::ErrorCode;
@@ -58,6 +58,8 @@ struct Inner {
     kinds: Vec<ParamKind>,
     /// For each parameter, the first type that it was found to take.
     accepted: Box<[OnceLock<&'static TypeInfo>]>,
+    /// For each parameter, what its last argument was like, so that another such needs no checking.
+    routines: Box<[AtomicUsize]>,
     limits: Vec<(Device, GroupLimits)>,
     /// Whether the driver still holds an earlier launch's indirect pointers.
     has_indirect: AtomicBool,
@@ -83,6 +85,7 @@ impl Kernel {
         limits: Vec<(Device, GroupLimits)>,
     ) -> Self {
         let accepted = (0..signature.len()).map(|_| OnceLock::new()).collect();
+        let routines = (0..signature.len()).map(|_| AtomicUsize::new(0)).collect();
         let kinds = signature.params().unwrap_or_default().iter().map(Param::kind).collect();
         Self(Arc::new(Inner {
             handle,
@@ -90,6 +93,7 @@ impl Kernel {
             signature,
             kinds,
             accepted,
+            routines,
             limits,
             has_indirect: false.into(),
         }))

@@ -10,7 +10,7 @@ use std::ptr::{null, null_mut};
 use ferrocl_info::constants::MemObjectType;
 use ferrocl_info::{KernelHandle, call};
 
-use crate::memory::View;
+use crate::memory::{Storage, View};
 use crate::order::{Access, Mode};
 use crate::types::TypeInfo;
 use crate::{Context, DeviceQueue, Sampler};
@@ -74,42 +74,63 @@ impl<'a> Value<'a> {
 
     /// # Safety
     ///
-    /// The value has passed the kernel's checks for this index, and the context's lock is held.
+    /// The value has passed the kernel's checks for this index, the context's lock is held, and
+    /// `set_arg` is the platform's `clSetKernelArg`, entered.
     #[inline]
-    pub(super) unsafe fn set(&self, kernel: &KernelHandle, index: u32) -> ferrocl_info::Result<()> {
-        let (platform, kernel) = (kernel.platform(), kernel.as_raw());
-        // SAFETY: each caller below passes `size` readable bytes, or null for local memory.
-        let set = |size, value: *const c_void| unsafe {
-            call!(platform, clSetKernelArg(kernel, index, size, value))
-        };
-        let set_handle =
-            |handle: *mut c_void| set(size_of_val(&handle), (&raw const handle).cast());
-        match self.0 {
-            Kind::Data { bytes, .. } => set(bytes.len(), bytes.as_ptr().cast()),
+    pub(super) unsafe fn set(
+        &self,
+        kernel: &KernelHandle,
+        index: u32,
+        set_arg: SetArg,
+    ) -> ferrocl_info::Result<()> {
+        let handle: *mut c_void;
+        let (size, value): (usize, *const c_void) = match self.0 {
+            Kind::Data { bytes, .. } => (bytes.len(), bytes.as_ptr().cast()),
             // Before OpenCL 3.1, no local memory is an error.
-            Kind::Local { ty, len } => set(ty.size * len.max(1), null()),
-            Kind::Null => set_handle(null_mut()),
-            Kind::Sampler(sampler) => set_handle(sampler.as_raw()),
-            Kind::Queue(queue) => set_handle(queue.as_raw()),
-            Kind::Memory { view, role, .. } => {
-                let from_start = matches!(role, Role::FromStart(_));
-                if let Some(address) =
-                    view.address().filter(|_| !matches!(role, Role::Image { .. }))
-                {
-                    let address =
-                        address.wrapping_sub(if from_start { view.offset } else { 0 }).cast();
-                    // SAFETY: the address is within shared memory of this context.
-                    return unsafe {
-                        call!(platform, clSetKernelArgSVMPointer(kernel, index, address))
-                    };
+            Kind::Local { ty, len } => (ty.size * len.max(1), null()),
+            Kind::Memory { view, role: role @ (Role::Buffer(_) | Role::FromStart(_)), .. }
+                if let Some(address) = view.address() =>
+            {
+                let address = address
+                    .wrapping_sub(if let Role::FromStart(_) = role { view.offset } else { 0 })
+                    .cast();
+                // SAFETY: the address is within shared memory of this context.
+                return unsafe {
+                    call!(
+                        kernel.platform(),
+                        clSetKernelArgSVMPointer(kernel.as_raw(), index, address)
+                    )
+                };
+            }
+            _ => {
+                handle = self.handle();
+                (size_of_val(&handle), (&raw const handle).cast())
+            }
+        };
+        // SAFETY: `value` is `size` readable bytes, or null for local memory.
+        ferrocl_info::Error::check("clSetKernelArg", unsafe {
+            set_arg(kernel.as_raw(), index, size, value)
+        })
+    }
+
+    #[inline]
+    fn handle(&self) -> *mut c_void {
+        match self.0 {
+            Kind::Memory { view, role, .. } => match &view.allocation.storage {
+                Storage::Object(whole) if view.is_whole || matches!(role, Role::FromStart(_)) => {
+                    whole.as_raw()
                 }
                 // The checks have made the object, so asking again cannot fail.
-                let object = if from_start { view.allocation.object() } else { view.object() };
-                set_handle(object.map_or(null_mut(), |object| object.as_raw()))
-            }
+                _ => view.object().map_or(null_mut(), |object| object.as_raw()),
+            },
+            Kind::Sampler(sampler) => sampler.as_raw(),
+            Kind::Queue(queue) => queue.as_raw(),
+            Kind::Data { .. } | Kind::Local { .. } | Kind::Null => null_mut(),
         }
     }
 }
+
+type SetArg = unsafe extern "system" fn(*mut c_void, u32, usize, *const c_void) -> i32;
 
 /// The argument as a Rust programmer wrote it.
 impl fmt::Display for Value<'_> {

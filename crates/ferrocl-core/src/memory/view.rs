@@ -16,7 +16,7 @@ pub(crate) struct View {
     pub offset: usize,
     pub size: usize,
     /// Whether the allocation's own object stands for this view.
-    is_whole: bool,
+    pub is_whole: bool,
     /// A sub-buffer, made when a kernel first needs it, or an image over the allocation.
     own: OnceLock<MemHandle>,
 }

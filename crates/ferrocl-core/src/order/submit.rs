@@ -13,12 +13,12 @@ use ferrocl_info::{EventHandle, Platform, QueueHandle, Version, call};
 use super::{Access, Gate, Gates, Mark};
 use crate::error::Attempt;
 use crate::memory::pool;
-use crate::{Error, Queue, Result, WorkSize, trace};
+use crate::{Error, Kernel, Queue, Result, WorkSize, trace};
 
 /// Names a command in errors and traces.
 #[derive(Clone, Copy)]
 pub(crate) enum Label<'a> {
-    Kernel(&'a str, &'a WorkSize),
+    Kernel(&'a Kernel, &'a WorkSize),
     /// A verb, and the bytes that it moves.
     Memory(&'static str, usize),
     /// As `Memory`, for a marker that stands in for a transfer which the host makes.
@@ -32,7 +32,7 @@ pub(crate) enum Label<'a> {
 impl fmt::Display for Label<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Kernel(name, _) => write!(f, "launch kernel `{name}`"),
+            Self::Kernel(kernel, _) => write!(f, "launch kernel `{}`", kernel.name()),
             Self::Memory(verb, bytes) | Self::Staged(verb, bytes) => {
                 write!(f, "{verb} {bytes} bytes")
             }

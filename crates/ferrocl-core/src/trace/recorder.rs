@@ -94,7 +94,9 @@ impl Recorder {
 
     fn span_of(&mut self, queue: &Queue, label: Label<'_>, started: Instant) -> Option<Span> {
         let (category, name, bytes, items) = match label {
-            Label::Kernel(name, size) => ("kernel", name, 0, Some(format!("{:?}", size.global))),
+            Label::Kernel(kernel, size) => {
+                ("kernel", kernel.name(), 0, Some(format!("{:?}", size.global)))
+            }
             Label::Memory(verb, bytes) => ("memory", verb, bytes, None),
             Label::Other(phrase) => ("other", phrase, 0, None),
             Label::Marker | Label::Barrier | Label::Staged(..) => return None,
