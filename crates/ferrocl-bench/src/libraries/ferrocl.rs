@@ -3,7 +3,7 @@
 
 use ferrocl::prelude::*;
 
-use super::Library;
+use super::{Library, NonBlocking};
 use crate::Result;
 use crate::data::Affine;
 
@@ -102,5 +102,19 @@ impl Library for Scoped {
 
     fn download(&self, buffer: &Buffer<u32>, _: usize) -> Result<Vec<u32>> {
         Ok(buffer.to_vec()?)
+    }
+}
+
+impl NonBlocking for Explicit {
+    fn write_and_wait(&self, buffer: &mut Buffer<u32>, data: Vec<u32>) -> Result<Vec<u32>> {
+        Ok(self.0.write_async(buffer, data)?.wait()?)
+    }
+
+    fn read_and_wait(&self, buffer: &Buffer<u32>, data: Vec<u32>) -> Result<Vec<u32>> {
+        Ok(self.0.read_async(buffer, data)?.wait()?)
+    }
+
+    fn download_and_wait(&self, buffer: &Buffer<u32>, _: usize) -> Result<Vec<u32>> {
+        Ok(self.0.to_vec_async(buffer)?.wait()?)
     }
 }

@@ -56,6 +56,17 @@ pub trait Library {
     }
 }
 
+/// Transfers that are started without blocking, and then waited for through their event.
+pub trait NonBlocking: Library {
+    fn write_and_wait(&self, buffer: &mut Self::Buffer, data: Vec<u32>) -> Result<Vec<u32>>;
+
+    fn read_and_wait(&self, buffer: &Self::Buffer, data: Vec<u32>) -> Result<Vec<u32>>;
+
+    fn download_and_wait(&self, buffer: &Self::Buffer, len: usize) -> Result<Vec<u32>> {
+        self.read_and_wait(buffer, vec![0; len])
+    }
+}
+
 /// One of each, on one device.
 pub struct Libraries {
     pub explicit: Explicit,

@@ -4,7 +4,7 @@
 use ocl::core::{DeviceId, PlatformId};
 use ocl::{Buffer, Context, Kernel, Platform, Program, Queue};
 
-use super::Library;
+use super::{Library, NonBlocking};
 use crate::Result;
 use crate::data::Affine;
 
@@ -77,5 +77,21 @@ impl Library for Ocl {
             .len(data.len())
             .copy_host_slice(data)
             .build()?)
+    }
+}
+
+impl NonBlocking for Ocl {
+    fn write_and_wait(&self, buffer: &mut Buffer<u32>, data: Vec<u32>) -> Result<Vec<u32>> {
+        let mut event = ocl::Event::empty();
+        // SAFETY: `data` is kept until the event has been waited for.
+        unsafe { buffer.write(&data).block(false) }.enew(&mut event).enq()?;
+        Ok(event.wait_for().map(|()| data)?)
+    }
+
+    fn read_and_wait(&self, buffer: &Buffer<u32>, mut data: Vec<u32>) -> Result<Vec<u32>> {
+        let mut event = ocl::Event::empty();
+        // SAFETY: `data` is kept until the event has been waited for.
+        unsafe { buffer.read(&mut data).block(false) }.enew(&mut event).enq()?;
+        Ok(event.wait_for().map(|()| data)?)
     }
 }

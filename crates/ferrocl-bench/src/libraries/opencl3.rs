@@ -9,9 +9,9 @@ use opencl3::device::Device;
 use opencl3::kernel::{ExecuteKernel, Kernel};
 use opencl3::memory::{Buffer, CL_MEM_READ_WRITE};
 use opencl3::program::Program;
-use opencl3::types::CL_BLOCKING;
+use opencl3::types::{CL_BLOCKING, CL_NON_BLOCKING};
 
-use super::Library;
+use super::{Library, NonBlocking};
 use crate::Result;
 use crate::data::Affine;
 
@@ -81,5 +81,21 @@ impl Library for Opencl3 {
 
     fn finish(&self) -> Result {
         Ok(self.queue.finish()?)
+    }
+}
+
+impl NonBlocking for Opencl3 {
+    fn write_and_wait(&self, buffer: &mut Buffer<u32>, data: Vec<u32>) -> Result<Vec<u32>> {
+        // SAFETY: `data` is kept until the event has been waited for.
+        unsafe { self.queue.enqueue_write_buffer(buffer, CL_NON_BLOCKING, 0, &data, &[]) }?
+            .wait()?;
+        Ok(data)
+    }
+
+    fn read_and_wait(&self, buffer: &Buffer<u32>, mut data: Vec<u32>) -> Result<Vec<u32>> {
+        // SAFETY: `data` is kept until the event has been waited for.
+        unsafe { self.queue.enqueue_read_buffer(buffer, CL_NON_BLOCKING, 0, &mut data, &[]) }?
+            .wait()?;
+        Ok(data)
     }
 }

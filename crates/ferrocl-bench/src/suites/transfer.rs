@@ -3,12 +3,10 @@
 use std::cell::RefCell;
 use std::mem::take;
 
-use ferrocl::Queue;
-
 use crate::Result;
 use crate::bench::Bench;
 use crate::data::{GIB, KIB, MIB, check, random_words, show_bytes, source};
-use crate::libraries::{Libraries, Library, Raw, entries};
+use crate::libraries::{Libraries, Library, NonBlocking, Raw, entries};
 use crate::measure::{Entry, entry, timed};
 use crate::table::{Goal, Table, Times};
 
@@ -69,22 +67,38 @@ pub fn run(bench: &Bench) -> Result {
     // The contenders share what they download into, since touching new pages is slow.
     let (host, pinned) =
         (RefCell::new(data.clone()), RefCell::new(Raw(&libraries.opencl3).pinned(most)?));
-    let ours = [Libraries::OURS, &["non-blocking"]].concat();
-    let table = Table::new(bench, "Transfers", [&ours, Libraries::PEERS, &["pinned"]]);
+    // The peers' `to_vec` of 1 GiB would take most of the suite's time.
+    let cases = Transfer::ALL.into_iter().flat_map(|(transfer, name)| {
+        let sizes = sizes.iter().filter(move |&&bytes| transfer != Transfer::ToVec || bytes < GIB);
+        sizes.map(move |&bytes| (transfer, bytes, format!("{name} {}", show_bytes(bytes))))
+    });
 
-    for (transfer, name) in Transfer::ALL {
-        // The peers' `to_vec` of 1 GiB would take most of the suite's time.
-        for &bytes in sizes.iter().filter(|&&bytes| transfer != Transfer::ToVec || bytes < GIB) {
-            let data = &data[..bytes / 4];
-            let entries = || {
-                let mut entries = entries!(libraries, blocking(transfer, data, &host));
-                entries.insert(2, non_blocking(&bench.queue, transfer, data)?);
-                entries.push(limit(&libraries.opencl3, transfer, data, &pinned)?);
-                Ok(entries)
-            };
-            let case = format!("{name} {}", show_bytes(bytes));
-            table.row(&case, entries, |times| Some(transfer.goal(bytes, bench.on_gpu, times)));
-        }
+    let table = Table::new(bench, "Transfers", [Libraries::OURS, Libraries::PEERS, &["pinned"]]);
+    for (transfer, bytes, case) in cases.clone() {
+        let data = &data[..bytes / 4];
+        let entries = || {
+            let mut entries = entries!(libraries, blocking(transfer, data, &host));
+            entries.push(limit(&libraries.opencl3, transfer, data, &pinned)?);
+            Ok(entries)
+        };
+        table.row(&case, entries, |times| Some(transfer.goal(bytes, bench.on_gpu, times)));
+    }
+
+    let title = "Non-blocking transfers, started and waited for";
+    let table = Table::new(bench, title, [&["ferrocl"], Libraries::PEERS, &["pinned"]]);
+    for (transfer, bytes, case) in
+        cases.filter(|case| case.0 != Transfer::FromSlice && case.1 < GIB)
+    {
+        let data = &data[..bytes / 4];
+        let entries = || {
+            Ok(vec![
+                non_blocking(&libraries.explicit, transfer, data)?,
+                non_blocking(&libraries.ocl, transfer, data)?,
+                non_blocking(&libraries.opencl3, transfer, data)?,
+                limit(&libraries.opencl3, transfer, data, &pinned)?,
+            ])
+        };
+        table.row(&case, entries, |times| Some(transfer.goal(bytes, bench.on_gpu, times)));
     }
     Ok(())
 }
@@ -127,26 +141,28 @@ fn blocking<'a, L: Library>(
     }))
 }
 
-fn non_blocking<'a>(queue: &'a Queue, transfer: Transfer, data: &'a [u32]) -> Result<Entry<'a>> {
-    if transfer == Transfer::FromSlice {
-        return Ok(None);
-    }
+fn non_blocking<'a>(
+    library: &'a impl NonBlocking,
+    transfer: Transfer,
+    data: &'a [u32],
+) -> Result<Entry<'a>> {
+    let len = data.len();
     let mut buffer =
-        if transfer.is_upload() { queue.zeros(data.len())? } else { queue.upload(data)? };
+        if transfer.is_upload() { library.allocate(len)? } else { library.upload(data)? };
     let mut owner = if transfer == Transfer::ToVec { Vec::new() } else { data.to_vec() };
     Ok(entry(move |verify| {
         if verify && transfer == Transfer::Read {
             owner.fill(0);
         }
         let (seconds, returned) = timed(|| match transfer {
-            Transfer::Write => Ok(queue.write_async(&mut buffer, take(&mut owner))?.wait()?),
-            Transfer::Read => Ok(queue.read_async(&buffer, take(&mut owner))?.wait()?),
-            _ => Ok(queue.to_vec_async(&buffer)?.wait()?),
+            Transfer::Write => library.write_and_wait(&mut buffer, take(&mut owner)),
+            Transfer::Read => library.read_and_wait(&buffer, take(&mut owner)),
+            _ => library.download_and_wait(&buffer, len),
         })?;
         owner = returned;
         if verify {
             if transfer.is_upload() {
-                owner = queue.to_vec(&buffer)?;
+                library.read(&buffer, &mut owner)?;
             }
             check(owner == data)?;
         }
