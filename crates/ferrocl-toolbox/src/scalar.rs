@@ -10,7 +10,7 @@ pub(crate) use self::sealed::{Constant, Kind, Number, Real, Repr, Type};
 mod sealed {
     use super::{Float, Integer, Lanes};
 
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum Kind {
         Bool,
         Unsigned,
@@ -20,7 +20,7 @@ mod sealed {
     }
 
     /// A type as generated code sees it.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Type {
         pub name: &'static str,
         pub kind: Kind,

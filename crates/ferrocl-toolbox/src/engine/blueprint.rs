@@ -29,14 +29,8 @@ impl PartialEq for Algorithm {
 
 impl Eq for Algorithm {}
 
-impl Hash for Algorithm {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.name.hash(state);
-    }
-}
-
 /// The key of a compiled program. It holds no constant's value, and no length.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub(super) struct Blueprint {
     pub algorithm: &'static Algorithm,
     pub workload: Workload,
@@ -45,6 +39,14 @@ pub(super) struct Blueprint {
     pub functions: Vec<(&'static str, Code)>,
     pub aliases: Vec<(&'static str, &'static TypeInfo)>,
     pub numbers: Vec<(&'static str, usize)>,
+}
+
+/// Every call looks its program up, and hashing all of it would take as long as a launch.
+impl Hash for Blueprint {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let nodes: usize = self.functions.iter().map(|(_, code)| code.types().count()).sum();
+        (self.algorithm.name, nodes, self.functions[0].1.result_type().size).hash(state);
+    }
 }
 
 impl Blueprint {

@@ -11,7 +11,7 @@ const WARP: usize = 32;
 const LARGEST_GROUP: usize = 256;
 
 /// A kind of kernel. `bytes` is the size of an element, in memory or as staged in local memory.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Workload {
     /// Each element on its own.
     Stream { bytes: usize },

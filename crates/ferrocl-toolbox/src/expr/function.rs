@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use crate::scalar::{Kind, Type};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Op {
     Param,
     Constant,
@@ -15,7 +15,7 @@ pub(super) enum Op {
 }
 
 /// A function without the values of its constants: all that decides the kernel.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct Code {
     nodes: Vec<(Type, Op)>,
     result: usize,

@@ -76,10 +76,9 @@ fn count_bins(engine: &Engine, source: &Source<u64>, bins: usize) -> Result<Buff
     let slots = if shared { 1 << (room / 2).max(1).ilog2() } else { bins };
     let histogram =
         Job::new(&HISTOGRAM, Workload::Fold, source).define("SHARED", shared).build(engine)?;
-    // Long runs spread the cost of adding a group's counts to the result, but leave fewer groups.
-    let per_unit = len / profile.compute_units.max(1);
-    let run =
-        profile.run(histogram.shape, (64 * slots).min(per_unit / 8).max(per_unit / 64).max(slots));
+    // Long runs spread the cost of adding each group's counts to the result.
+    let groups = 8 * profile.compute_units.max(1);
+    let run = profile.run(histogram.shape, len.div_ceil(groups).max(slots));
     let partial = Local::<u32>::new(if shared { 2 * slots } else { slots });
     let args: [&dyn Arg; 5] =
         [&(run as u32), &(bins as u64), &(slots as u32), &partial, &&mut counts];

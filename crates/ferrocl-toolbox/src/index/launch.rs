@@ -7,15 +7,13 @@ use ferrocl_core::{Arg, Buffer, BufferSlice, Error, Queue, Result};
 
 use crate::engine::{Algorithm, Engine, Job, Source, View, Workload};
 use crate::expr::Expr;
-use crate::reduce::{Extreme, position};
+use crate::operator::Operator;
+use crate::reduce::{Extreme, fold, position};
 use crate::scalar::Integer;
 use crate::{OnQueue, Sort};
 
 static GATHER: Algorithm = Algorithm { name: "gather", files: &[include_str!("gather.cl")] };
 static SCATTER: Algorithm = Algorithm { name: "scatter", files: &[include_str!("scatter.cl")] };
-
-const STRAY: u8 = 1;
-const REPEATED: u8 = 2;
 
 /// As `u64`, a negative index is past the end of anything.
 fn widened<'a, I: Integer>(indices: &'a View) -> Result<Source<'a, u64>> {
@@ -57,23 +55,22 @@ pub(super) fn scatter<T: ClType, I: Integer>(
 ) -> Result<()> {
     let (engine, input) = (Engine::new(queue.clone())?, View::of(indices));
     let source = widened::<I>(&input)?;
-    let scatter = Job::new(&SCATTER, Workload::Indices, &source)
-        .alias::<T>("element_t")
-        .define("STRAY", STRAY)
-        .define("REPEATED", REPEATED)
-        .build(&engine)?;
+    let scatter =
+        Job::new(&SCATTER, Workload::Indices, &source).alias::<T>("element_t").build(&engine)?;
     let (tiles, len) = (scatter.tiles(), target.len());
 
-    let (mut seen, mut findings) = (queue.zeros::<u32>(len.div_ceil(32))?, queue.zeros::<u32>(1)?);
+    let mut seen = queue.zeros::<u32>(len.div_ceil(32))?;
     // SAFETY: `seen` has a bit for each index below `len`, and the kernel skips the others.
-    unsafe { scatter.launch("inspect", tiles, &[&(len as u64), &&mut seen, &&mut findings])? };
-    let findings = queue.get(&findings, 0)? as u8;
-    if findings & STRAY != 0 {
-        return Err(stray_index(queue, indices, len)?);
-    }
+    unsafe { scatter.launch("mark_indices", tiles, &[&(len as u64), &&mut seen])? };
+    let marked = fold((queue.clone(), &seen), |word| word.count_ones().cast(), &Operator::sum()?)?;
+    // Each index left a bit of its own, unless one is out of range or repeated.
+    let order = if marked == Some(indices.len() as u64) {
+        None
+    } else {
+        check_range(queue, indices, len)?;
+        Some(indices.on(queue).argsort::<u64>()?)
+    };
 
-    let order =
-        (findings & REPEATED != 0).then(|| indices.on(queue).argsort::<u64>()).transpose()?;
     let (values, target) = (View::of(values), View::of_mut(target));
     let moved = [&*values.allocation, &values.offset, &*target.allocation, &target.offset];
     // SAFETY: every index is inside the target, as just seen, and the borrow has kept them as they
@@ -86,17 +83,22 @@ pub(super) fn scatter<T: ClType, I: Integer>(
     }
 }
 
-/// The error for indices of which at least one is out of range.
-pub(super) fn stray_index<I: Integer>(
+/// Refuses the first of the indices that is not below `len`.
+pub(super) fn check_range<I: Integer>(
     queue: &Queue,
     indices: &BufferSlice<I>,
     len: usize,
-) -> Result<Error> {
+) -> Result<()> {
     let is_stray = |index: Expr<I>| index.cast::<u64>().ge(len as u64).cast::<u32>();
-    let at = position(queue.clone(), indices, is_stray, Extreme::Greatest)?.unwrap_or(0);
+    let Some(at) = position(queue.clone(), indices, is_stray, Extreme::Greatest)? else {
+        return Ok(());
+    };
     let index = queue.get(indices, at)?;
+    if index >= I::default() && index.constant_bits() < len as u64 {
+        return Ok(());
+    }
     let message = format!(
         "index {index:?}, at position {at} of the indices, is out of range for {len} elements"
     );
-    Ok(Error::misuse(ErrorCode::InvalidValue, message))
+    Err(Error::misuse(ErrorCode::InvalidValue, message))
 }

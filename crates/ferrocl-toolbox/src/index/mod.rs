@@ -27,8 +27,8 @@ pub trait Gather<T: ClType>: Operand<Element = T> {
         let (queue, data) = self.parts();
         let mut stray = queue.zeros::<u32>(1)?;
         let gathered = launch::gather(&queue, data, indices, T::zeroed(), &&mut stray)?;
-        if !indices.is_empty() && (data.is_empty() || queue.get(&stray, 0)? != 0) {
-            return Err(launch::stray_index(&queue, indices, data.len())?);
+        if data.is_empty() || queue.get(&stray, 0)? != 0 {
+            launch::check_range(&queue, indices, data.len())?;
         }
         Ok(gathered)
     }

@@ -1,36 +1,28 @@
 // The input is indices into a target of `target_len` elements.
 
-// Sets STRAY in `findings` for an index past the end, and REPEATED for one that occurs twice.
-// `seen` has a zeroed bit for each element of the target.
-KERNEL inspect(PARAMS, ulong target_len, global uint* seen, global uint* findings) {
+// Sets the bit in `seen` of each index that is inside the target.
+KERNEL mark_indices(PARAMS, ulong target_len, global uint* seen) {
     const ulong start = get_group_id(0) * (ulong)TILE + item() * ITEMS;
     if (start >= len) return;
     const int count = count_before(len, start, ITEMS);
 
     // Neighbouring indices often share a word, which then takes one atomic operation.
     ulong word = 0;
-    uint bits = 0, repeated = 0, found = 0;
+    uint bits = 0;
     for (int first = 0; first < count; first += BATCH) {
         ulong batch[BATCH];
         UNROLL for (int k = 0; k < BATCH; k++) batch[k] = load(start + min(first + k, count - 1));
         UNROLL for (int k = 0; k < BATCH; k++) {
-            const ulong index = batch[k];
-            if (index >= target_len) {
-                found = STRAY;
-            } else if (first + k < count) {
-                if (bits && index / 32 != word) {
-                    repeated |= atomic_or(seen + word, bits) & bits;
-                    bits = 0;
-                }
-                word = index / 32;
-                repeated |= bits & 1u << index % 32;
-                bits |= 1u << index % 32;
+            if (batch[k] >= target_len) continue;
+            if (bits && batch[k] / 32 != word) {
+                atomic_or(seen + word, bits);
+                bits = 0;
             }
+            word = batch[k] / 32;
+            bits |= 1u << batch[k] % 32;
         }
     }
-    if (bits) repeated |= atomic_or(seen + word, bits) & bits;
-    if (repeated) found |= REPEATED;
-    if (found) atomic_or(findings, found);
+    if (bits) atomic_or(seen + word, bits);
 }
 
 // The indices are inside the target, and none is repeated.

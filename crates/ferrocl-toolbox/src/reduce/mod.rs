@@ -119,7 +119,7 @@ pub trait Reduce<T: Scalar>: Operand<Element = T> {
 
 impl<T: Scalar, S: Operand<Element = T> + ?Sized> Reduce<T> for S {}
 
-fn fold<T: Scalar, A: Scalar>(
+pub(crate) fn fold<T: Scalar, A: Scalar>(
     (queue, slice): (Queue, &BufferSlice<T>),
     map: impl FnOnce(Expr<T>) -> Expr<A>,
     operator: &Operator<A>,
