@@ -165,8 +165,7 @@ impl Queue {
             },
         );
         if is_mapped {
-            let message =
-                "a buffer of the recorded commands is mapped; replay them after `with_mapped`";
+            let message = "a buffer of the recorded commands is mapped or being transferred; replay them afterwards";
             return Err(Error::misuse(ErrorCode::InvalidOperation, message));
         }
         commands.last_replay = Some(mark?);

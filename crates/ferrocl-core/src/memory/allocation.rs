@@ -34,14 +34,25 @@ pub(crate) struct Allocation {
     /// What the first byte's address is known to be a multiple of.
     pub alignment: usize,
     pub history: Mutex<History>,
-    /// How many closures hold some of it as a host slice now.
-    pub mappings: AtomicUsize,
+    /// How many [`HostUse`]s there are.
+    mappings: AtomicUsize,
     /// Counted by the pool as in use.
     from_pool: bool,
     /// Set once code that we cannot see may know the handle.
     exported: AtomicBool,
     pub(super) sub_buffers: Mutex<SubBuffers>,
     pub home: Queue,
+}
+
+/// Says that the host may be touching the memory itself, which commands that hold no borrow must
+/// not. They look under the context's lock, so make this before the command that gives the host its
+/// turn: each is then ordered before that command, or refused.
+pub(crate) struct HostUse<'a>(&'a Allocation);
+
+impl Drop for HostUse<'_> {
+    fn drop(&mut self) {
+        self.0.mappings.fetch_sub(1, Ordering::AcqRel);
+    }
 }
 
 impl Allocation {
@@ -94,6 +105,11 @@ impl Allocation {
     #[inline]
     pub fn shared(&self) -> Option<&SvmBlock> {
         if let Storage::Shared(block) = &self.storage { Some(block) } else { None }
+    }
+
+    pub fn use_on_host(&self) -> HostUse<'_> {
+        self.mappings.fetch_add(1, Ordering::AcqRel);
+        HostUse(self)
     }
 
     pub fn is_mapped(&self) -> bool {

@@ -4,11 +4,11 @@
 
 use std::ffi::c_void;
 use std::ptr::null_mut;
-use std::sync::atomic::Ordering;
 
 use ferrocl_info::constants::{ErrorCode, MapFlags};
 use ferrocl_info::sys::cl_mem;
 
+use super::allocation::HostUse;
 use super::{BufferSlice, Svm, View};
 use crate::order::{Label, Mode, Slot};
 use crate::types::ClType;
@@ -30,6 +30,7 @@ pub(crate) struct Mapping<'a> {
     object: Option<cl_mem>,
     writes: bool,
     is_open: bool,
+    _use: HostUse<'a>,
 }
 
 impl Queue {
@@ -120,13 +121,13 @@ impl<'a> Mapping<'a> {
             view.allocation.check_host_may(true)?;
         }
         let (label, mut address) = (Label::Memory("map", view.size), null_mut());
+        let _use = view.allocation.use_on_host();
         let mark = queue.submit_marked(label, &[view.access(mode)], None, &mut |slot| {
             address = map(slot, flags.bits())?.cast();
-            // Counted under the lock, so a replay is either ordered before it or sees it.
-            view.allocation.mappings.fetch_add(1, Ordering::AcqRel);
             Ok(())
         })?;
-        let mapping = Self { address, queue, view, object, writes: mode.writes(), is_open: true };
+        let mapping =
+            Self { address, queue, view, object, writes: mode.writes(), is_open: true, _use };
         mark.wait(|| format!("could not {label}"))?;
         Ok(mapping)
     }
@@ -154,10 +155,7 @@ impl<'a> Mapping<'a> {
             return Ok(());
         }
         let Self { view, object, .. } = *self;
-        let outcome =
-            if object.is_some() || is_coarse(view) { self.enqueue_unmap() } else { Ok(()) };
-        view.allocation.mappings.fetch_sub(1, Ordering::AcqRel);
-        outcome
+        if object.is_some() || is_coarse(view) { self.enqueue_unmap() } else { Ok(()) }
     }
 
     fn enqueue_unmap(&self) -> Result<()> {

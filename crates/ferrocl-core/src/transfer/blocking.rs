@@ -65,6 +65,7 @@ impl Queue {
         transfer: Transfer,
         mover: Mover,
     ) -> Result<()> {
+        let _use = view.allocation.use_on_host();
         // The pieces go through another queue, so this one's earlier commands must be over first.
         if self.may_block_with(view) {
             self.context().tracker().finish(self, self.core().id, Patience::Everything)?;

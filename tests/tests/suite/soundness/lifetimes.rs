@@ -3,10 +3,10 @@
 use std::sync::mpsc::channel;
 
 use ferrocl::prelude::*;
-use ferrocl::{Error, TransferMode};
+use ferrocl::{Error, Recorder, Result, TransferMode};
 use ferrocl_tests::*;
 
-use super::{Mix, SUB_BUFFER_STEP, another_queue, witness};
+use super::{Mix, SUB_BUFFER_STEP, another_queue, with_poisoned_heap, witness};
 
 #[test]
 fn a_launch_outlives_its_kernel_its_queue_and_its_sub_buffers() {
@@ -51,21 +51,70 @@ fn an_adopted_vector_is_freed_only_after_the_launches_that_read_it() {
 #[test]
 fn a_launch_outlives_its_image_and_its_sampler() {
     require!(Capability::Images);
-    scoped(|| {
-        let sample = Program::build(include_str!("sample.cl"))?.kernel("sample")?;
-        let (queue, mut out) = (Queue::current()?, Buffer::<f32>::zeros(1)?);
-        let image = Image::from_pixels(Shape::D2([2, 1]), Format::RGBA32F, &[[1.0; 4], [2.0; 4]])?;
-        let go = UserEvent::new(queue.context())?;
-        let repeating = Sampler::new(true, AddressingMode::Repeat, FilterMode::Nearest)?;
-        // SAFETY: the one work-item writes the one element.
-        unsafe { queue.after(&[&go]).launch(&sample, 1, (&image, &repeating, &mut out))? };
-        drop((image, repeating));
-        // One of these would take the place of a sampler that was freed.
-        let clamping = || Sampler::new(false, AddressingMode::ClampToEdge, FilterMode::Nearest);
-        let _others = (0..32).map(|_| clamping()).collect::<ferrocl::Result<Vec<_>>>()?;
-        go.complete()?;
-        assert_eq!(out.to_vec()?, [1.0]);
-        Ok(())
+    with_poisoned_heap(|| {
+        scoped(|| {
+            let sample = Program::build(include_str!("sample.cl"))?.kernel("sample")?;
+            let (queue, mut out) = (Queue::current()?, Buffer::<f32>::zeros(1)?);
+            let image =
+                Image::from_pixels(Shape::D2([2, 1]), Format::RGBA32F, &[[1.0; 4], [2.0; 4]])?;
+            let go = UserEvent::new(queue.context())?;
+            let repeating = Sampler::new(true, AddressingMode::Repeat, FilterMode::Nearest)?;
+            // SAFETY: the one work-item writes the one element.
+            unsafe { queue.after(&[&go]).launch(&sample, 1, (&image, &repeating, &mut out))? };
+            drop((image, repeating));
+            go.complete()?;
+            assert_eq!(out.to_vec()?, [1.0]);
+            Ok(())
+        })
+    });
+}
+
+#[test]
+fn every_other_kind_of_command_outlives_its_memory() {
+    with_poisoned_heap(|| {
+        scoped(|| {
+            let (queue, grid) = (Queue::current()?, Grid::rows_of(2));
+            queue.context().set_pool_cap(0);
+            let (mix, go) = (Mix::new(queue.context()), UserEvent::new(queue.context())?);
+            let held = queue.after(&[&go]);
+            // Each step copies `last` to new memory, and drops the old.
+            let mut last = Buffer::from_slice(&[1u32, 2, 3, 4])?;
+            let mut step = |copy: &dyn Fn(&Buffer<u32>, &mut Buffer<u32>) -> Result<()>| {
+                let mut next = Buffer::zeros(4)?;
+                copy(&last, &mut next).map(|()| last = next)
+            };
+            step(&|from, to| held.copy_rect(from, grid, to, grid, [2, 2]))?;
+            step(&|from, to| held.migrate(from).and_then(|()| held.copy(from, to)))?;
+            if Capability::NativeKernels.is_present() {
+                step(&|from, to| {
+                    held.run_native((from, to), |(from, to)| to.copy_from_slice(from))
+                })?;
+            }
+            if Capability::CommandBuffers.is_present() {
+                step(&|from, to| held.replay(&mut queue.record(|into| into.copy(from, to))?))?;
+                step(&|from, to| {
+                    // SAFETY: one work-item reads the four elements of `from` and changes those of `to`.
+                    let launch = |into: &mut Recorder| unsafe {
+                        into.launch(&mix.0, 1, (from, 0u32, to, 0u32, 4u32, 0u32, 0u32))
+                    };
+                    held.replay(&mut queue.record(launch)?)
+                })?;
+            }
+            if Capability::Images.is_present() {
+                step(&|from, to| {
+                    let new_image = || Image::zeros(Shape::D2([2, 2]), Format::RGBA8);
+                    let (mut first, mut second) = (new_image()?, new_image()?);
+                    held.copy_buffer_to_image(from, &mut first, ..)?;
+                    held.copy_image(&first, .., &mut second, [0, 0])?;
+                    held.fill_image(&mut first, .., [0.0; 4])?;
+                    held.copy_image_to_buffer(&second, .., to)
+                })?;
+            }
+            drop(mix);
+            go.complete()?;
+            assert_eq!(last.to_vec()?, [1, 2, 3, 4]);
+            Ok(())
+        })
     });
 }
 

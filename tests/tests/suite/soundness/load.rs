@@ -106,6 +106,24 @@ fn launches_on_ever_new_slices_keep_their_results() {
 }
 
 #[test]
+fn a_long_backlog_never_waits_for_the_thread_that_would_release_it() {
+    let queue = queue();
+    let mut numbers = queue.zeros::<u32>(1).unwrap();
+    let (release, released) = std::sync::mpsc::channel::<()>();
+    // Oclgrind would run the native kernel on this thread.
+    if Capability::NativeKernels.is_present() && Capability::FullSpeed.is_present() {
+        queue.run_native((), move |()| _ = released.recv()).unwrap();
+        (0..2048).for_each(|value| queue.fill(&mut numbers, value).unwrap());
+    }
+    let go = UserEvent::new(queue.context()).unwrap();
+    queue.after(&[&go]).marker().unwrap();
+    (0..=5000).for_each(|value| queue.fill(&mut numbers, value).unwrap());
+    drop(release);
+    go.complete().unwrap();
+    assert_eq!(numbers.get(0).unwrap(), 5000);
+}
+
+#[test]
 fn queues_that_are_dropped_with_work_are_released() {
     let first = queue();
     let (context, mut numbers) = (first.context(), first.zeros::<u32>(1).unwrap());

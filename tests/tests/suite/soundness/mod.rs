@@ -2,6 +2,7 @@
 
 mod drivers;
 mod exits;
+mod faulted;
 mod forgetting;
 mod lifetimes;
 mod load;
@@ -18,6 +19,15 @@ use ferrocl_tests::*;
 /// `quick`, or `long` under `FERROCL_TEST_LONG=1`.
 fn by_mode<T>(quick: T, long: T) -> T {
     if std::env::var_os("FERROCL_TEST_LONG").is_some_and(|on| on == "1") { long } else { quick }
+}
+
+/// Runs `body` in a process where glibc overwrites memory as it is freed, so that a use after free
+/// shows even inside the driver.
+fn with_poisoned_heap(body: impl FnOnce()) {
+    in_child(
+        &[("MALLOC_PERTURB_", "165"), ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")],
+        body,
+    );
 }
 
 /// Another queue on the device of `first`: out of order if `wanted` and the device has those.
