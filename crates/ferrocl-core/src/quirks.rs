@@ -13,6 +13,9 @@ pub(crate) struct Quirks {
     pub tracks_last_store_only: bool,
     /// rusticl's `clFinish` ignores work that was already flushed.
     pub finish_returns_early: bool,
+    /// Intel's CPU driver runs tasks in a thread that waits. If two wait for an out-of-order queue,
+    /// one can end up waiting for a task further down its own stack.
+    pub out_of_order_waits_deadlock: bool,
     /// rusticl maps a buffer by copying it.
     pub maps_by_copying: bool,
     /// Images over a buffer crash PoCL before 4.0 and hold wrong data on rusticl 22.
@@ -58,6 +61,7 @@ impl Quirks {
                 builds_built_ins: true,
                 ..Self::default()
             },
+            "Intel(R) OpenCL" => Self { out_of_order_waits_deadlock: true, ..Self::default() },
             _ => Self::default(),
         })
     }

@@ -74,7 +74,7 @@ impl Event {
                 "the raw event is of another context",
             ));
         }
-        Ok(Self::new(context, Mark::new(handle, None, Gates::default(), &context.tracker().health)))
+        Ok(Self::new(context, Mark::of_event(handle, Gates::default(), &context.tracker().health)))
     }
 
     /// The event's context.

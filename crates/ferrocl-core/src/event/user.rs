@@ -50,7 +50,7 @@ impl UserEvent {
         let handle = Self::create_raw(context)?;
         let (gate, mut gates) = (Gate::new(true), Gates::default());
         gates.add(&gate, true);
-        let mark = Mark::new(handle, None, gates, &context.tracker().health);
+        let mark = Mark::of_event(handle, gates, &context.tracker().health);
         Ok(Self { event: Event::new(context, mark), gate: Some(gate) })
     }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, Weak};
 use ferrocl_info::{EventHandle, QueueHandle, call};
 
 use super::history::push_pruning;
-use super::{Gate, Gates, Mark};
+use super::{Gate, Gates, Health, Mark, Slot};
 use crate::Result;
 use crate::queue::QueueCore;
 use crate::quirks::Quirks;
@@ -17,6 +17,7 @@ pub(super) struct Lane {
     pub id: u64,
     pub handle: QueueHandle,
     pub in_order: bool,
+    is_polled: bool,
     user: Weak<QueueCore>,
     /// Enough marks that waiting for them waits for everything.
     pub outstanding: Vec<Arc<Mark>>,
@@ -31,11 +32,12 @@ pub(super) struct Lane {
 }
 
 impl Lane {
-    pub fn new(queue: &Arc<QueueCore>) -> Self {
+    pub fn new(queue: &Arc<QueueCore>, quirks: Quirks) -> Self {
         Self {
             id: queue.id,
             handle: queue.handle.clone(),
             in_order: queue.in_order,
+            is_polled: quirks.out_of_order_waits_deadlock && !queue.in_order,
             user: Arc::downgrade(queue),
             outstanding: Vec::new(),
             barrier: None,
@@ -65,8 +67,19 @@ impl Lane {
         ahead.iter().for_each(|mark| gates.inherit(&mark.gates, false));
     }
 
-    pub fn record(&mut self, mark: &Arc<Mark>, is_barrier: bool) {
+    /// The mark of a command that was just enqueued here.
+    pub fn mark(&mut self, event: EventHandle, gates: Gates, health: &Arc<Health>) -> Arc<Mark> {
         self.unflushed = true;
+        let is_polled = self.is_polled && self.flush().is_ok();
+        Mark::new(event, Some(self.id), is_polled, gates, health)
+    }
+
+    /// A mark that follows every command so far.
+    pub fn marker(&mut self, health: &Arc<Health>) -> ferrocl_info::Result<Arc<Mark>> {
+        Ok(self.mark(Slot::marker_on(&self.handle)?, Gates::default(), health))
+    }
+
+    pub fn record(&mut self, mark: &Arc<Mark>, is_barrier: bool) {
         if is_barrier {
             self.barrier = Some(mark.clone());
         }

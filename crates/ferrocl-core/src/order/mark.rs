@@ -4,7 +4,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ferrocl_info::constants::{ErrorCode, EventInfo, ExecutionStatus, decode_error};
 use ferrocl_info::{EventHandle, call};
@@ -12,6 +12,10 @@ use parking_lot::Mutex;
 
 use super::{Failure, Gate, Gates};
 use crate::{Error, Result};
+
+/// A polling wait sleeps for a sixteenth of the time so far, within these limits.
+const SHORTEST_SLEEP: Duration = Duration::from_micros(10);
+const LONGEST_SLEEP: Duration = Duration::from_millis(1);
 
 /// Failures that belong to a whole context.
 #[derive(Default)]
@@ -65,6 +69,8 @@ pub(crate) struct Mark {
     pub gates: Gates,
     pub health: Arc<Health>,
     faults_before: u32,
+    /// Whether the driver must not be asked to wait. Such a command was flushed at once.
+    is_polled: bool,
     /// Set once the command is over: the fault that ended it, if any.
     ended: OnceLock<Option<Arc<Gate>>>,
     /// Held while the host does the command's work: a fault ends the event without waiting for that.
@@ -72,15 +78,37 @@ pub(crate) struct Mark {
 }
 
 impl Mark {
-    pub fn new(
+    /// An event that is of none of our queues.
+    pub fn of_event(event: EventHandle, gates: Gates, health: &Arc<Health>) -> Arc<Self> {
+        Self::new(event, None, false, gates, health)
+    }
+
+    pub(super) fn new(
         event: EventHandle,
         lane: Option<u64>,
+        is_polled: bool,
         gates: Gates,
         health: &Arc<Health>,
     ) -> Arc<Self> {
         let (health, faults_before) = (health.clone(), health.faults());
         let (ended, host_work) = Default::default();
-        Arc::new(Self { event, lane, gates, health, faults_before, ended, host_work })
+        Arc::new(Self { event, lane, gates, health, faults_before, is_polled, ended, host_work })
+    }
+
+    /// As [`wait_until_over`], for this command's event or an earlier one of its queue.
+    pub fn wait_in_driver(&self, event: &EventHandle) -> Result<(), i32> {
+        let start = Instant::now();
+        while self.is_polled
+            && let Ok(status) = raw_status(event)
+        {
+            match (status, start.elapsed() / 16) {
+                (..0, _) => return Err(status),
+                (0, _) => return Ok(()),
+                (_, pause) if pause < SHORTEST_SLEEP => std::thread::yield_now(),
+                (_, pause) => std::thread::sleep(pause.min(LONGEST_SLEEP)),
+            }
+        }
+        wait_until_over(event)
     }
 
     /// Blocks until the driver is done with the command, and so with the memory that it used.
@@ -89,7 +117,7 @@ impl Mark {
             return ended;
         }
         self.gates.wait_until_released();
-        let failed = wait_until_over(&self.event).err();
+        let failed = self.wait_in_driver(&self.event).err();
         let _host_is_done = self.host_work.lock();
         self.ended.get_or_init(|| {
             let earlier = self.health.fault_since(self.faults_before);

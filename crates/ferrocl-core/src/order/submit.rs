@@ -222,7 +222,7 @@ impl Queue {
         let slot = Slot { gates: Some(&gates), ..Slot::on(self).after(&list) };
         let event = slot.with_event(enqueue).attempting(|| label.to_string())?;
 
-        let mark = Mark::new(event, Some(queue.id), gates, &tracker.health);
+        let mark = state.lanes[lane].mark(event, gates, &tracker.health);
         for access in accesses {
             access.allocation.history.lock().record(access, &mark, queue.in_order);
         }

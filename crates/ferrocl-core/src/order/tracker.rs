@@ -60,9 +60,7 @@ impl State {
     /// A mark that follows the commands which made no event, if any may still be running.
     fn mark_sole(&mut self, health: &Arc<Health>) -> ferrocl_info::Result<Option<Arc<Mark>>> {
         let busy = self.sole.filter(|_| self.sole_is_busy);
-        let Some(lane) = busy.and_then(|id| self.lane(id)) else { return Ok(None) };
-        let marker = Slot::marker_on(&lane.handle)?;
-        Ok(Some(Mark::new(marker, Some(lane.id), Gates::default(), health)))
+        busy.and_then(|id| self.lane(id)).map(|lane| lane.marker(health)).transpose()
     }
 }
 
@@ -86,9 +84,9 @@ impl Tracker {
 
     fn track_locked(&self, state: &mut State) -> Result<()> {
         if let Some(lane) = state.sole.and_then(|id| state.lane(id)) {
-            let marker = Slot::marker_on(&lane.handle)
+            let start = lane
+                .marker(&self.health)
                 .attempting(|| "start ordering commands across queues".into())?;
-            let start = Mark::new(marker, Some(lane.id), Gates::default(), &self.health);
             lane.record(&start, false);
             state.start = Some(start);
         }
@@ -109,7 +107,7 @@ impl Tracker {
         }
         Ok(state.lanes.iter().position(|lane| lane.id == queue.id).unwrap_or_else(|| {
             state.lanes.retain_mut(|lane| !lane.is_retired(self.quirks));
-            state.lanes.push(Lane::new(queue));
+            state.lanes.push(Lane::new(queue, self.quirks));
             state.lanes.len() - 1
         }))
     }
@@ -166,8 +164,12 @@ impl Tracker {
             || runs_in_caller
             || finish_returns_early;
         if by_marker && !blocked {
-            let marker = Slot::marker_on(queue).attempting(|| "finish the queue".into())?;
-            marks.push(Mark::new(marker, Some(id), Gates::default(), &self.health));
+            let unused = |event| Mark::of_event(event, Gates::default(), &self.health);
+            let marker = match state.lane(id) {
+                Some(lane) => lane.marker(&self.health),
+                None => Slot::marker_on(queue).map(unused),
+            };
+            marks.push(marker.attempting(|| "finish the queue".into())?);
         }
         drop(state);
 

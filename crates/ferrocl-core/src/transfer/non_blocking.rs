@@ -13,7 +13,7 @@ use super::{Staging, Transfer};
 use crate::background::{self, watch};
 use crate::error::Attempt;
 use crate::memory::{View, pool};
-use crate::order::{Mark, Mode, Slot, wait_until_over};
+use crate::order::{Mark, Mode, Slot};
 use crate::{Event, Queue, Result, UserEvent};
 
 impl Queue {
@@ -108,7 +108,7 @@ unsafe fn move_in_turn(
     mover: Mover,
 ) {
     let context = queue.context();
-    if let Err(status) = wait_until_over(turn) {
+    if let Err(status) = mark.wait_in_driver(turn) {
         context.tracker().health.record_fault(status);
         return;
     }
