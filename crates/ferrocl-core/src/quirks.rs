@@ -11,7 +11,8 @@ pub(crate) struct Quirks {
     /// Oclgrind's check for uninitialised values knows a buffer only as far as the host's last store
     /// to it, or to a released one, reached. It reports reads past that, such as after a fill.
     pub tracks_last_store_only: bool,
-    /// rusticl's `clFinish` ignores work that was already flushed.
+    /// rusticl's `clFinish` and its blocking calls ignore work that was already flushed, also if
+    /// another thread flushed that very call's command.
     pub finish_returns_early: bool,
     /// Intel's CPU driver runs tasks in a thread that waits. If two wait for an out-of-order queue,
     /// one can end up waiting for a task further down its own stack.

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use super::allocation::{checked_size, try_create_buffer};
 use crate::error::Attempt;
-use crate::order::{Slot, wait_until_over};
+use crate::order::Slot;
 use crate::types::ClType;
 use crate::{Context, Error, Result};
 
@@ -38,13 +38,17 @@ impl PinnedBlock {
         let flags = MemFlags::READ_WRITE | MemFlags::ALLOC_HOST_PTR;
         // SAFETY: there is no host pointer.
         let object = unsafe { try_create_buffer(context, flags, size, null_mut())? };
-        let (s, access) = (Slot::on(&queue), (MapFlags::READ | MapFlags::WRITE).bits());
-        // SAFETY: the range is the whole buffer.
-        let mapped =
-            unsafe { enqueue!(s, create clEnqueueMapBuffer(object.as_raw(), 1, access, 0, size)) };
+        let (access, mut address) = ((MapFlags::READ | MapFlags::WRITE).bits(), null_mut());
+        let mapped = Slot::on(&queue).and_wait(|s| {
+            // SAFETY: the range is the whole buffer.
+            address = unsafe {
+                enqueue!(s, create clEnqueueMapBuffer(object.as_raw(), 0, access, 0, size))?
+            };
+            Ok(())
+        });
         let null = ferrocl_info::Error::call("clEnqueueMapBuffer", ErrorCode::MapFailure.code());
         let address = mapped
-            .and_then(|address| NonNull::new(address.cast()).ok_or(null))
+            .and_then(|()| NonNull::new(address.cast()).ok_or(null))
             .attempting(|| format!("pin {size} bytes of host memory"))?;
         Ok(Self { address, object, queue })
     }
@@ -63,9 +67,8 @@ impl Drop for PinnedBlock {
     fn drop(&mut self) {
         let (memory, address) = (self.object.as_raw(), self.address().cast());
         // SAFETY: the address is this block's mapping, and its users have waited for their commands.
-        let unmapped = Slot::on(&self.queue)
-            .with_event(|s| unsafe { enqueue!(s, clEnqueueUnmapMemObject(memory, address)) });
-        let _ = unmapped.map(|event| wait_until_over(&event));
+        let _ = Slot::on(&self.queue)
+            .and_wait(|s| unsafe { enqueue!(s, clEnqueueUnmapMemObject(memory, address)) });
     }
 }
 

@@ -10,7 +10,7 @@ use ferrocl_info::constants::ErrorCode;
 use ferrocl_info::sys::{cl_command_queue, cl_event, cl_uint};
 use ferrocl_info::{EventHandle, Platform, QueueHandle, Version, call};
 
-use super::{Access, Gate, Gates, Mark};
+use super::{Access, Gate, Gates, Mark, wait_until_over};
 use crate::error::Attempt;
 use crate::memory::pool;
 use crate::{Error, Kernel, Queue, Result, WorkSize, trace};
@@ -78,6 +78,15 @@ impl<'a> Slot<'a> {
         enqueue(Self { event: &raw mut event, ..self })?;
         // SAFETY: a successful enqueue stored a new reference, which is ours.
         Ok(unsafe { EventHandle::from_raw(self.platform, event) })
+    }
+
+    /// Enqueues one command and waits for its event, which a blocking call does not on every driver.
+    pub fn and_wait(
+        self,
+        enqueue: impl FnOnce(Self) -> ferrocl_info::Result<()>,
+    ) -> ferrocl_info::Result<()> {
+        wait_until_over(&self.with_event(enqueue)?)
+            .map_err(|status| ferrocl_info::Error::call("clWaitForEvents", status))
     }
 
     pub fn marker_on(queue: &QueueHandle) -> ferrocl_info::Result<EventHandle> {

@@ -116,7 +116,7 @@ impl Tracker {
     /// The caller's borrow keeps conflicting commands away until then, so it needs no lock either.
     #[inline]
     pub fn may_block_on(&self, id: u64) -> bool {
-        !self.quirks.runs_in_caller
+        !(self.quirks.runs_in_caller || self.quirks.finish_returns_early)
             && self.health.faults() == 0
             && self.state.lock().sole == Some(id)
     }

@@ -118,7 +118,8 @@ unsafe fn move_in_turn(
             let service = context.shared().staging.service_queue(context, queue.device())?;
             pool::making_room_without_waiting(|| {
                 // SAFETY: as above.
-                unsafe { transfer.enqueue(Slot::on(&service), true) }
+                Slot::on(&service)
+                    .and_wait(|slot| unsafe { transfer.enqueue(slot, false) })
                     .attempting(|| transfer.label().to_string())
             })
         });

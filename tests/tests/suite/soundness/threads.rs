@@ -129,6 +129,19 @@ fn threads_write_and_map_their_own_parts_of_one_buffer() {
 }
 
 #[test]
+fn a_blocking_read_is_over_on_return_although_other_threads_flush_its_queue() {
+    let queue = queue();
+    on_every_thread(|number| {
+        let numbers = queue.upload(&[number + 1; LEN])?;
+        for _ in 0..by_mode(1000, 20_000) {
+            queue.flush()?;
+            assert_eq!(queue.get(&numbers, 0)?, number + 1);
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn threads_set_the_user_events_that_others_wait_behind() {
     let first = queue();
     on_every_thread(|number| {
