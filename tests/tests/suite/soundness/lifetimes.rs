@@ -71,6 +71,7 @@ fn a_launch_outlives_its_image_and_its_sampler() {
 
 #[test]
 fn every_other_kind_of_command_outlives_its_memory() {
+    type Step<'a> = &'a dyn Fn(&Buffer<u32>, &mut Buffer<u32>) -> Result<()>;
     with_poisoned_heap(|| {
         scoped(|| {
             let (queue, grid) = (Queue::current()?, Grid::rows_of(2));
@@ -79,7 +80,7 @@ fn every_other_kind_of_command_outlives_its_memory() {
             let held = queue.after(&[&go]);
             // Each step copies `last` to new memory, and drops the old.
             let mut last = Buffer::from_slice(&[1u32, 2, 3, 4])?;
-            let mut step = |copy: &dyn Fn(&Buffer<u32>, &mut Buffer<u32>) -> Result<()>| {
+            let mut step = |copy: Step<'_>| {
                 let mut next = Buffer::zeros(4)?;
                 copy(&last, &mut next).map(|()| last = next)
             };

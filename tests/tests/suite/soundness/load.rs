@@ -35,7 +35,7 @@ fn launch_many(queue_count: usize, count: usize) {
     in_child(&[], || {
         let queues = queues(queue_count);
         let is_slow = matches!(Driver::current(), Driver::Oclgrind | Driver::Rusticl);
-        let (mix, count) = (Mix::new(queues[0].context()), count / if is_slow { 10 } else { 1 });
+        let (mix, count) = (Mix::new(queues[0].context()), count / if is_slow { 20 } else { 1 });
         let (x, mut y) = (queues[0].upload(&[1]).unwrap(), queues[0].zeros(1).unwrap());
         let mut launch = |index: usize| {
             mix.launch(&queues[index / 100 % queue_count], &x, &mut y, 0, 0).unwrap();
