@@ -1,6 +1,7 @@
 //! The `opencl3` crate.
 #![allow(unsafe_code)]
 
+use std::mem::ManuallyDrop;
 use std::ptr;
 
 use opencl3::command_queue::CommandQueue;
@@ -21,6 +22,15 @@ pub struct Opencl3 {
 }
 
 impl Opencl3 {
+    /// On ferrocl's own context and queue, since two queues differ by more than a launch's checks cost.
+    pub fn sharing(queue: &ferrocl::Queue) -> Self {
+        // opencl3 releases what it is given, so each gets a reference of its own.
+        let (context, handle) =
+            (ManuallyDrop::new((**queue.context()).clone()), ManuallyDrop::new((**queue).clone()));
+        let context = Context::new(context.as_raw(), &[queue.device().as_raw()]);
+        Self { context, queue: CommandQueue::new(handle.as_raw(), 3) }
+    }
+
     pub fn open(device: &ferrocl::Device) -> Result<Self> {
         let context = Context::from_device(&Device::new(device.as_raw()))?;
         Ok(Self { queue: CommandQueue::create_default(&context, 0)?, context })

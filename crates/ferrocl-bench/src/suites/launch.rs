@@ -8,7 +8,7 @@ use ferrocl::Buffer;
 use crate::Result;
 use crate::bench::Bench;
 use crate::data::{Affine, random_words, source};
-use crate::libraries::{Explicit, Libraries, Library, Raw, Scoped, entries};
+use crate::libraries::{Explicit, Libraries, Library, Opencl3, Raw, Scoped, entries};
 use crate::measure::{Entry, entry, timed};
 use crate::table::{Goal, Table};
 
@@ -16,7 +16,8 @@ const LEN: usize = 256;
 const BATCH: usize = 200;
 
 pub fn run(bench: &Bench) -> Result {
-    let libraries = Libraries::open(&bench.queue)?;
+    let libraries =
+        Libraries { opencl3: Opencl3::sharing(&bench.queue), ..Libraries::open(&bench.queue)? };
     let raw = Raw(&libraries.opencl3);
     let table = Table::new(bench, "Launch", [Libraries::OURS, Libraries::PEERS, &["raw calls"]]);
     for (case, batch) in [("one of 200 in a row", BATCH), ("launch and finish", 1)] {

@@ -16,6 +16,9 @@ use crate::memory::{View, pool};
 use crate::order::{Mark, Mode, Slot};
 use crate::{Event, Queue, Result, UserEvent};
 
+/// A smaller transfer is over in about the time that a flush takes.
+const WORTH_A_FLUSH: usize = 64 << 10;
+
 impl Queue {
     /// Starts `transfer`, which uses `view` as `mode` says. After an error, nothing was started.
     ///
@@ -50,7 +53,7 @@ impl Queue {
             let _ = watch::when(self.context(), &mark, ExecutionStatus::Complete, pin);
         }
         // Work that nobody flushes would start only when it is waited for, and overlap nothing.
-        if !self.context().tracker().quirks.runs_in_caller {
+        if transfer.bytes() >= WORTH_A_FLUSH && !self.context().tracker().quirks.runs_in_caller {
             let _ = self.flush();
         }
         Ok(Event::of_command(self, mark))

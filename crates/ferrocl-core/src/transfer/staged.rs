@@ -44,8 +44,8 @@ pub(super) unsafe fn run(queue: &Queue, transfer: Transfer) -> Result<(), Incomp
     // SAFETY: the caller's promise covers each piece, and the ring is this job's alone.
     let (help, lead) = unsafe { (|| job.help(), || outcome = job.lead()) };
     // Helpers spin between parts, so the driver's own threads are left some cores.
-    let threads = (bytes / SMALLEST_PIECE).clamp(4, 8) + bytes / (16 * SMALLEST_PIECE);
-    crew::lead(threads.min((crew::size() * 3).div_ceil(4)), &help, lead);
+    let threads = (bytes / SMALLEST_PIECE).max(4).min(crew::size() - crew::size() / 5);
+    crew::lead(threads, &help, lead);
     staging.put(ring);
     outcome
 }
