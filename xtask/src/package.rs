@@ -15,12 +15,17 @@ const REQUIRED_FILES: [&str; 3] = ["README.md", "LICENSE-MIT", "LICENSE-APACHE"]
 pub fn check() -> Result {
     drivers::ensure_a_device()?;
     heading("cargo package");
-    cargo().args(["package", "--workspace", "--allow-dirty"]).run()?;
+    // In a folder that it has used before, Cargo verifies against the earlier run's packages.
+    let built = tempfile::tempdir()?;
+    cargo()
+        .args(["package", "--workspace", "--allow-dirty", "--target-dir"])
+        .arg(built.path())
+        .run()?;
 
     heading("a new crate and the command, from the packages");
     let outside = tempfile::tempdir()?;
     let version = env!("CARGO_PKG_VERSION");
-    unpack_as_registry_patches(outside.path())?;
+    unpack_as_registry_patches(&built.path().join("package"), outside.path())?;
     run_consumer(outside.path(), &format!("version = {}", json!(version)))?;
     run_installed_command(outside.path(), &["--path", &format!("ferrocl-cli-{version}")])?;
 
@@ -32,8 +37,7 @@ pub fn check() -> Result {
 }
 
 /// Makes Cargo, run under `outside`, take the packages where it would take published crates.
-fn unpack_as_registry_patches(outside: &Path) -> Result {
-    let archives = target_dir()?.join("package");
+fn unpack_as_registry_patches(archives: &Path, outside: &Path) -> Result {
     let mut config = String::from("[patch.crates-io]\n");
     for (name, version) in published_packages()? {
         let folder = format!("{name}-{version}");
