@@ -1,10 +1,10 @@
 //! The associative operators of reductions and scans.
 
 use ferrocl_core::Result;
-use ferrocl_core::types::ClType;
+use ferrocl_core::types::{ClType, TypeInfo};
 
 use crate::expr::{Expr, Function, param, trace};
-use crate::scalar::{Repr, Scalar};
+use crate::scalar::{Kind, Repr, Scalar};
 
 /// What a reduction or scan accumulates in.
 pub(crate) trait Accumulator: Repr + ClType {}
@@ -17,6 +17,8 @@ pub(crate) struct Operator<A> {
     pub commutes: bool,
     /// The same operator for host values, if there is one.
     pub on_host: Option<fn(A, A) -> A>,
+    /// For a sum, the type whose vectors add the same way.
+    pub lanes: Option<&'static TypeInfo>,
 }
 
 impl<A: Accumulator> Operator<A> {
@@ -25,7 +27,7 @@ impl<A: Accumulator> Operator<A> {
         combine: impl FnOnce(Expr<A>, Expr<A>) -> Expr<A>,
     ) -> Result<Self> {
         let (identity, combine) = (trace(identity)?, trace(|| combine(param(), param()))?);
-        Ok(Self { identity, combine, commutes: false, on_host: None })
+        Ok(Self { identity, combine, commutes: false, on_host: None, lanes: None })
     }
 
     pub fn commuting(self) -> Self {
@@ -40,7 +42,8 @@ impl<A: Scalar> Operator<A> {
 
     pub fn sum() -> Result<Self> {
         let on_device = Self::custom(A::default(), |a, b| a + b)?.commuting();
-        Ok(Self { on_host: Some(A::wrapping_sum), ..on_device })
+        let lanes = if A::TYPE.kind == Kind::Signed { A::Bits::INFO } else { A::INFO };
+        Ok(Self { on_host: Some(A::wrapping_sum), lanes: Some(lanes), ..on_device })
     }
 
     pub fn min() -> Result<Self> {

@@ -131,6 +131,7 @@ impl Blueprint {
         let [mut params, mut args, mut elements, mut lanes, mut prefetches] =
             [const { String::new() }; 5];
         for (k, input) in self.inputs.iter().enumerate() {
+            writeln!(out, "#define in{k}_t {}", input.name)?;
             write!(params, ", global const {}* in{k}, ulong offset{k}", input.name)?;
             write!(args, ", in{k}, offset{k}")?;
             write!(elements, ", (in{k} + offset{k})[index]")?;

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use ferrocl_core::constants::ErrorCode;
-use ferrocl_core::types::ClType;
+use ferrocl_core::types::{ClType, TypeInfo};
 use ferrocl_core::{Arg, Buffer, Error, Result, WorkSize};
 
 use super::blueprint::{Algorithm, Blueprint};
@@ -59,8 +59,12 @@ impl<'a> Job<'a> {
             .define("COMMUTES", operator.commutes)
     }
 
-    pub fn alias<T: ClType>(mut self, name: &'static str) -> Self {
-        self.blueprint.aliases.push((name, T::INFO));
+    pub fn alias<T: ClType>(self, name: &'static str) -> Self {
+        self.alias_of(name, T::INFO)
+    }
+
+    pub fn alias_of(mut self, name: &'static str, info: &'static TypeInfo) -> Self {
+        self.blueprint.aliases.push((name, info));
         self
     }
 

@@ -99,7 +99,10 @@ fn scan_into<A: Accumulator, R: Accumulator>(
         }
         (_, bytes) => Job::new(&SCAN, Workload::Ordered { bytes }, source),
     };
-    let scan = job
+    let scan = operator
+        .lanes
+        .into_iter()
+        .fold(job, |job, lanes| job.alias_of("lane_t", lanes))
         .operator(operator)
         .function("choose", &output.choose)
         .function("finish", &output.finish)

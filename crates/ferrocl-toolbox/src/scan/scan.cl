@@ -11,6 +11,38 @@
 #define carry_t acc_t
 #endif
 
+#if GROUP == 1 && defined(lane_t)
+
+// No compiler vectorises a running sum, so sums take 8 lanes at a time by hand.
+#define WIDE(type) PASTE(type, 8)
+#define LANE(k) make_value(start + first + k, inputs.s##k)
+
+// One instruction each, where PoCL takes `vload8` and `vstore8` apart. A sum has a single input.
+typedef WIDE(in0_t) __attribute__((aligned(sizeof(in0_t)))) loose_inputs_t;
+typedef WIDE(lane_t) __attribute__((aligned(sizeof(lane_t)))) loose_lanes_t;
+
+// Scans STRETCH elements on from `base`, and returns their sum.
+INLINE acc_t sum_stretch(PARAMS, ulong start, acc_t base, global out_t* out) {
+    const bool exclusive = choose(1, 0, 0) != 0;
+    global const in0_t* in = in0 + offset0 + start;
+    const WIDE(lane_t) zero = 0;
+    WIDE(lane_t) running = zero;
+    for (int first = 0; first < STRETCH; first += 8) {
+        const WIDE(in0_t) inputs = *(global const loose_inputs_t*)(in + first);
+        WIDE(lane_t) sums =
+            (WIDE(lane_t))(LANE(0), LANE(1), LANE(2), LANE(3), LANE(4), LANE(5), LANE(6), LANE(7));
+        sums += (WIDE(lane_t))(zero.s0, sums.s012, zero.s0, sums.s456);
+        sums += (WIDE(lane_t))(zero.s01, sums.s01, zero.s01, sums.s45);
+        sums += (WIDE(lane_t))(zero.lo, sums.s3333);
+        const WIDE(lane_t) before = (WIDE(lane_t))(zero.s0, sums.lo, sums.s456);
+        *(global loose_lanes_t*)(out + first) = running + (exclusive ? before : sums) + (lane_t)base;
+        running += sums.s7;
+    }
+    return running.s0;
+}
+
+#endif
+
 KERNEL scan(PARAMS, global carry_t* carries, global out_t* out, ulong out_offset) {
 #if NVIDIA
     local uint claimed;
@@ -48,6 +80,12 @@ KERNEL scan(PARAMS, global carry_t* carries, global out_t* out, ulong out_offset
 
     for (int first = 0; first < mine; first += STRETCH) {
         const acc_t base = combine(carry, done);
+#if GROUP == 1 && defined(lane_t)
+        if (first + STRETCH <= mine) {
+            done = combine(done, sum_stretch(ARGS, start + first, base, out + first));
+            continue;
+        }
+#endif
         acc_t running = identity(), before = base;
         const int end = min(first + STRETCH, mine);
         for (int k = first; k < end; k++) {
