@@ -21,20 +21,26 @@
 typedef WIDE(in0_t) __attribute__((aligned(sizeof(in0_t)))) loose_inputs_t;
 typedef WIDE(lane_t) __attribute__((aligned(sizeof(lane_t)))) loose_lanes_t;
 
+// A function, as the shuffles that a vector literal compiles to crash Oclgrind's checks.
+INLINE WIDE(lane_t) lanes(lane_t a, lane_t b, lane_t c, lane_t d, lane_t e, lane_t f, lane_t g,
+                          lane_t h) {
+    return (WIDE(lane_t))(a, b, c, d, e, f, g, h);
+}
+
 // Scans STRETCH elements on from `base`, and returns their sum.
 INLINE acc_t sum_stretch(PARAMS, ulong start, acc_t base, global out_t* out) {
     const bool exclusive = choose(1, 0, 0) != 0;
     global const in0_t* in = in0 + offset0 + start;
-    const WIDE(lane_t) zero = 0;
-    WIDE(lane_t) running = zero;
+    WIDE(lane_t) running = 0;
     for (int first = 0; first < STRETCH; first += 8) {
         const WIDE(in0_t) inputs = *(global const loose_inputs_t*)(in + first);
         WIDE(lane_t) sums =
-            (WIDE(lane_t))(LANE(0), LANE(1), LANE(2), LANE(3), LANE(4), LANE(5), LANE(6), LANE(7));
-        sums += (WIDE(lane_t))(zero.s0, sums.s012, zero.s0, sums.s456);
-        sums += (WIDE(lane_t))(zero.s01, sums.s01, zero.s01, sums.s45);
-        sums += (WIDE(lane_t))(zero.lo, sums.s3333);
-        const WIDE(lane_t) before = (WIDE(lane_t))(zero.s0, sums.lo, sums.s456);
+            lanes(LANE(0), LANE(1), LANE(2), LANE(3), LANE(4), LANE(5), LANE(6), LANE(7));
+        sums += lanes(0, sums.s0, sums.s1, sums.s2, 0, sums.s4, sums.s5, sums.s6);
+        sums += lanes(0, 0, sums.s0, sums.s1, 0, 0, sums.s4, sums.s5);
+        sums += lanes(0, 0, 0, 0, sums.s3, sums.s3, sums.s3, sums.s3);
+        const WIDE(lane_t) before =
+            lanes(0, sums.s0, sums.s1, sums.s2, sums.s3, sums.s4, sums.s5, sums.s6);
         *(global loose_lanes_t*)(out + first) = running + (exclusive ? before : sums) + (lane_t)base;
         running += sums.s7;
     }
