@@ -16,7 +16,7 @@ use super::sub_buffer::SubBuffers;
 use super::svm::SvmBlock;
 use crate::background::watch;
 use crate::error::Attempt;
-use crate::order::History;
+use crate::order::{History, Mark};
 use crate::{Context, Error, Queue, Result};
 
 pub(crate) enum Storage {
@@ -36,6 +36,8 @@ pub(crate) struct Allocation {
     pub history: Mutex<History>,
     /// How many [`HostUse`]s there are.
     mappings: AtomicUsize,
+    /// Map commands that may not have run yet. Locked while a map or an unmap is enqueued.
+    pub(super) maps: Mutex<Vec<Arc<Mark>>>,
     /// Counted by the pool as in use.
     from_pool: bool,
     /// Set once code that we cannot see may know the handle.
@@ -65,6 +67,7 @@ impl Allocation {
             alignment: context.shared().limits.base_alignment,
             history: Mutex::new(context.tracker().new_history()),
             mappings: 0.into(),
+            maps: Mutex::default(),
             from_pool: false,
             exported: false.into(),
             sub_buffers: Mutex::default(),

@@ -12,7 +12,7 @@ use super::allocation::HostUse;
 use super::{BufferSlice, Svm, View};
 use crate::order::{Label, Mode, Slot};
 use crate::types::ClType;
-use crate::{Error, Queue, Result};
+use crate::{Error, Event, Queue, Result};
 
 /// What the host does with mapped memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -122,10 +122,13 @@ impl<'a> Mapping<'a> {
         }
         let (label, mut address) = (Label::Memory("map", view.size), null_mut());
         let _use = view.allocation.use_on_host();
+        let mut maps = view.allocation.maps.lock();
         let mark = queue.submit_marked(label, &[view.access(mode)], None, &mut |slot| {
             address = map(slot, flags.bits())?.cast();
             Ok(())
         })?;
+        maps.push(mark.clone());
+        drop(maps);
         let mapping =
             Self { address, queue, view, object, writes: mode.writes(), is_open: true, _use };
         mark.wait(|| format!("could not {label}"))?;
@@ -160,7 +163,13 @@ impl<'a> Mapping<'a> {
 
     fn enqueue_unmap(&self) -> Result<()> {
         let Self { view, object, .. } = *self;
-        let (address, queue) = (self.address.cast(), self.queue.bare());
+        let (address, mut queue) = (self.address.cast(), self.queue.bare());
+        // Maps can share an address, and PoCL may free the record of one that has yet to run.
+        let mut maps = view.allocation.maps.lock();
+        maps.retain(|map| !map.is_over());
+        for map in maps.iter() {
+            queue = queue.after(&[&Event::new(queue.context(), map.for_order_only())]);
+        }
         let access = [view.access(if self.writes { Mode::Touch } else { Mode::Hold })];
         let unmap = || {
             // SAFETY: the address is this mapping's, and no slice of it is left.

@@ -95,6 +95,13 @@ impl Mark {
         Arc::new(Self { event, lane, gates, health, faults_before, is_polled, ended, host_work })
     }
 
+    /// The same command, for one that must follow it but does not fail with it.
+    pub fn for_order_only(&self) -> Arc<Self> {
+        let mut gates = Gates::default();
+        gates.inherit(&self.gates, false);
+        Self::new(self.event.clone(), self.lane, self.is_polled, gates, &self.health)
+    }
+
     /// As [`wait_until_over`], for this command's event or an earlier one of its queue.
     pub fn wait_in_driver(&self, event: &EventHandle) -> Result<(), i32> {
         let start = Instant::now();

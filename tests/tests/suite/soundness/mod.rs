@@ -25,7 +25,7 @@ fn by_mode<T>(quick: T, long: T) -> T {
 /// shows even inside the driver.
 fn with_poisoned_heap(body: impl FnOnce()) {
     in_child(
-        &[("MALLOC_PERTURB_", "165"), ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")],
+        &[("MALLOC_PERTURB_", "163"), ("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")],
         body,
     );
 }

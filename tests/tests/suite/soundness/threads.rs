@@ -7,7 +7,7 @@ use ferrocl::prelude::*;
 use ferrocl::{Result, TransferMode};
 use ferrocl_tests::*;
 
-use super::{Mix, another_queue, by_mode};
+use super::{Mix, another_queue, by_mode, with_poisoned_heap};
 
 const THREADS: u32 = 16;
 const LEN: usize = 8;
@@ -126,6 +126,29 @@ fn threads_write_and_map_their_own_parts_of_one_buffer() {
         fill_with_indices(&queue, &mut whole).unwrap();
         assert_eq!(whole.to_vec().unwrap(), Vec::from_iter(0..whole.len() as u32));
     }
+}
+
+#[test]
+fn an_unmap_spares_another_threads_pending_map_of_the_same_elements() {
+    with_poisoned_heap(|| {
+        let queue = queue();
+        let shared = queue.upload(&[7u32; LEN]).unwrap();
+        let go = UserEvent::new(queue.context()).unwrap();
+        let held = another_queue(&queue, false).after(&[&go]);
+        let map = |queue: &Queue| {
+            assert_eq!(queue.with_mapped(&shared, <[u32]>::to_vec).unwrap(), [7; LEN]);
+            queue.finish().unwrap();
+        };
+        // The pauses only make the order that matters likely: any order must work.
+        let pause = || thread::sleep(std::time::Duration::from_millis(50));
+        thread::scope(|scope| {
+            scope.spawn(|| map(&held));
+            pause();
+            scope.spawn(|| map(&queue));
+            pause();
+            go.complete().unwrap();
+        });
+    });
 }
 
 #[test]
