@@ -4,7 +4,8 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-const ROOT: &str = "../..";
+/// This package links to the pages, so that `cargo package` takes them along.
+const ROOT: &str = ".";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={ROOT}/README.md\ncargo::rerun-if-changed={ROOT}/docs");
