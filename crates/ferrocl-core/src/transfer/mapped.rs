@@ -51,9 +51,8 @@ pub(super) unsafe fn run(queue: &Queue, transfer: Transfer) -> Result<(), Incomp
     });
 
     // SAFETY: this is the address that was mapped, and the copying is over.
-    let unmap = || {
-        slot.with_event(|slot| unsafe { enqueue!(slot, clEnqueueUnmapMemObject(memory, mapped)) })
-    };
+    let enqueue = |slot| unsafe { enqueue!(slot, clEnqueueUnmapMemObject(memory, mapped)) };
+    let unmap = || slot.with_event(enqueue);
     // Memory left mapped has undefined contents on the device, so it is worth a second try.
     let unmapped =
         unmap().or_else(|_| unmap()).inspect_err(|error| queue.spoil(&error.clone().into()));

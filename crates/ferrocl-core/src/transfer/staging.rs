@@ -208,11 +208,13 @@ impl Staging {
     }
 }
 
+type PinRequest = (Weak<Shared>, Device);
+
 /// Started with the first context that may need it, so that no transfer waits for a thread to start.
-fn pinning_thread() -> Option<&'static Sender<(Weak<Shared>, Device)>> {
-    static REQUESTS: OnceLock<Option<Sender<(Weak<Shared>, Device)>>> = OnceLock::new();
+fn pinning_thread() -> Option<&'static Sender<PinRequest>> {
+    static REQUESTS: OnceLock<Option<Sender<PinRequest>>> = OnceLock::new();
     let start = || {
-        let (sender, requests) = channel::<(Weak<Shared>, Device)>();
+        let (sender, requests) = channel::<PinRequest>();
         let serve = move || {
             crew::size();
             for (context, device) in requests {

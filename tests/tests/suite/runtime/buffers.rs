@@ -71,7 +71,7 @@ fn empty_buffers_are_no_ops_everywhere() {
         assert_eq!(empty.write_async(Vec::new())?.wait()?, empty.to_vec_async()?.wait()?);
         assert!(empty.is_empty() && Buffer::<u8>::from_vec(Vec::new())?.to_vec()?.is_empty());
         let mut full = Buffer::from_slice(&[1, 2])?;
-        add(&mut *full.slice_mut(1..1)?, 1)?;
+        add(&mut full.slice_mut(1..1)?, 1)?;
         assert_eq!(full.to_vec()?, [1, 2]);
         Ok(())
     });

@@ -32,7 +32,7 @@ fn shared_memory_works_as_any_buffer_does() {
     for_each_kind(|mut shared| {
         assert_eq!(shared.to_vec()?, [0; 4]);
         shared.write(&[1, 2, 3, 4])?;
-        add(&mut *shared.slice_mut(1..)?, 10)?;
+        add(&mut shared.slice_mut(1..)?, 10)?;
         shared.slice_mut(3..)?.fill(5)?;
         let address = shared.address()?;
         shared.with_mapped_mut(|numbers| {
