@@ -3,9 +3,9 @@
 mod buffers;
 mod command_buffers;
 mod contexts;
-mod design;
 mod events;
 mod failure;
+mod first_program;
 mod images;
 mod launches;
 mod native;

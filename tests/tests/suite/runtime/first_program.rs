@@ -1,4 +1,4 @@
-//! The first programs that a user writes.
+//! The first program that a user writes, and its first mistake.
 
 use ferrocl::constants::{ErrorCode, decode_error};
 use ferrocl::prelude::*;
