@@ -119,7 +119,7 @@ impl Error {
             Self::Misuse { code, .. } => Some(code.code()),
             Self::Unsupported { .. } => Some(ErrorCode::InvalidOperation.code()),
             Self::Driver { cause, .. } | Self::Query(cause) => cause.raw_code(),
-            Self::Build(_) => Some(ErrorCode::BuildProgramFailure.code()),
+            Self::Build(error) => Some(error.code().code()),
             Self::Failed { status, .. } => Some(*status),
             Self::NoScope | Self::Panicked(_) | Self::Io { .. } | Self::Other(_) => None,
         }

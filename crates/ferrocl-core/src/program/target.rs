@@ -200,6 +200,7 @@ pub(super) fn failure(
         return Error::Driver { action: attempt, cause };
     };
     let mut error = BuildError { attempt, code, diagnostics: parse_log(&log, locate), log };
+    let options = options.strip_suffix(ARG_INFO).unwrap_or(options).trim_end();
     // Drivers report a bad option in many ways, but never with a place in the source.
     if !options.is_empty() && error.diagnostics.iter().all(|each| each.location.is_none()) {
         error.attempt += &format!(" with the options `{options}`");

@@ -68,8 +68,10 @@ fn errors_in_a_string_a_macro_or_an_include_line_are_placed_where_they_are_used(
 
 #[test]
 fn an_unknown_option_is_named() {
-    assert_refused(
-        build(Program::source(storing("1")).option("-cl-no-such-thing")),
-        "-cl-no-such-thing",
-    );
+    let outcome = build(Program::source(storing("1")).option("-cl-no-such-thing"));
+    let error = outcome.as_ref().unwrap_err();
+    let Error::Build(details) = error else { panic!("{error}") };
+    assert_eq!(error.code(), Some(details.code()));
+    assert!(!details.summary().contains("arg-info"), "our own option is blamed: {error}");
+    assert_refused(outcome, "-cl-no-such-thing");
 }
