@@ -43,8 +43,9 @@ pub enum Error {
     },
     /// No queue is bound on this thread or for the process.
     #[error(
-        "no OpenCL queue is bound: call this inside `with_default(|| ...)`, call `set_default()` \
-         first, or use the form that takes a queue or context"
+        "no OpenCL queue is bound on this thread: call this inside `with_default(|| ...)` or \
+         `scope.run(|| ...)`, call `set_default()` first, or use the form that takes a queue or \
+         context"
     )]
     NoScope,
     /// The driver refused or failed a call.
@@ -129,6 +130,13 @@ impl Error {
     #[cold]
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::misuse(ErrorCode::InvalidValue, message)
+    }
+}
+
+/// Lets `?` carry an I/O error out of a scope, as [`Error::Other`]. [`Error::io`] also names the file.
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::other(error)
     }
 }
 

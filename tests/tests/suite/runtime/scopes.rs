@@ -79,6 +79,7 @@ fn a_new_thread_has_no_binding_until_it_enters_a_snapshot() {
 fn a_users_own_error_leaves_a_scope() {
     let outcome = with_default(|| "x".parse::<u8>().map_err(Error::other));
     refused(outcome, &["invalid digit"]);
+    refused(with_default(|| Ok(std::io::read_to_string(&[0xff][..])?)), &["UTF-8"]);
 }
 
 #[test]
