@@ -50,8 +50,10 @@ impl Kernel {
         if let Some(other) =
             size.local.iter().chain(&size.offset).find(|e| e.dimensions != global.dimensions)
         {
-            let problem =
-                format_args!("global size {global:?} and {other:?} differ in their dimensions");
+            let what = if size.local == Some(*other) { "local size" } else { "offset" };
+            let problem = format_args!(
+                "global size {global:?} and {what} {other:?} differ in their dimensions"
+            );
             return Err(self.misuse(ErrorCode::InvalidWorkDimension, problem));
         }
         let offset = size.offset.as_ref().map_or(&[0; 3][..global.dimensions], Extent::as_slice);

@@ -62,9 +62,11 @@ impl Grid {
         let wide = |n: usize| n as u128;
         let ([x, y, z], [w, h, d]) = (self.origin.map(wide), size.map(wide));
         let (width, height) = (wide(self.width), self.height.map_or(y + h, wide));
-        if x + w > width || y + h > height || (self.height.is_none() && z + d > 1) {
+        let lacks_planes = self.height.is_none() && z + d > 1;
+        if x + w > width || y + h > height || lacks_planes {
+            let hint = if lacks_planes { "; `Grid::planes_of` gives it more planes" } else { "" };
             return Err(Error::invalid(format!(
-                "a box of {size:?} elements does not fit the {what}'s {self:?}"
+                "a box of {size:?} elements does not fit the {what}'s {self:?}{hint}"
             )));
         }
         let index = |x: u128, y: u128, z: u128| {

@@ -128,7 +128,8 @@ fn a_bad_work_size_gives_the_sizes_and_the_limit() {
         refuses_add(WorkSize::covering(1, largest + 1), &[&(largest + 1).to_string(), &limit]);
         refuses_add(WorkSize::covering(8, 0), &["local size 0", &limit]);
         refuses_add(WorkSize::new([8, 8]).local([usize::MAX, 2]), &[&limit]);
-        refuses_add(WorkSize::new([8, 8]).local(4), &["[8, 8]", "dimensions"]);
+        refuses_add(WorkSize::new([8, 8]).local(4), &["[8, 8] and local size 4", "dimensions"]);
+        refuses_add(WorkSize::new([8, 8]).offset(4), &["[8, 8] and offset 4", "dimensions"]);
         refuses_add(WorkSize::new(8).offset(usize::MAX - 1), &["largest id"]);
         refuses_add(WorkSize::new([1 << 40, 1 << 40]), &["largest id"]);
         refuses("in_fours", WorkSize::new(8).local(2), &mut numbers, &["[4, 1, 1]"]);

@@ -80,7 +80,10 @@ fn a_box_that_passes_either_side_is_refused() {
             &["16", "buffer has 12"],
         );
         refused(matrix.read_rect(rows.at([1]), &mut [0; 12], rows, [4]), &["does not fit"]);
-        refused(matrix.read_rect(rows, &mut [0; 12], rows, [1, 1, 2]), &["does not fit"]);
+        refused(
+            matrix.read_rect(rows, &mut [0; 12], rows, [1, 1, 2]),
+            &["does not fit", "planes_of"],
+        );
         let huge = Grid::planes_of(usize::MAX, usize::MAX).at([0, 0, usize::MAX]);
         refused(matrix.read_rect(huge, &mut [0; 12], rows, [1, 1]), &["buffer has 12"]);
         refused(
