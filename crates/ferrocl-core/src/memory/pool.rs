@@ -82,7 +82,7 @@ impl Pool {
     pub fn new(limits: &Limits, quirks: Quirks) -> Result<Self> {
         let cap = match std::env::var("FERROCL_POOL").unwrap_or_default().trim() {
             "" => limits.memory / 8,
-            "off" => 0,
+            text if text.eq_ignore_ascii_case("off") => 0,
             text => text.parse::<usize>().map(|mib| mib.saturating_mul(1 << 20)).map_err(|_| {
                 Error::invalid(format!("FERROCL_POOL is `{text}`; write `off` or a number of MiB"))
             })?,

@@ -2,8 +2,8 @@
 //!
 //! Set `FERROCL_TRACE=run.json`, or call [`start`]. The file is in the Chrome trace format, with one
 //! track for each queue. Commands are written as they end, so memory use does not grow with the
-//! length of the run. Device times need a queue that was made during the trace, as a scope's is;
-//! on an older queue a command appears at the time that it was enqueued.
+//! length of the run. Device times need a queue that was made during the trace; on an older queue
+//! a command appears at the time that it was enqueued, so start the trace first.
 //!
 //! ```
 //! use ferrocl_core::{Buffer, trace, with_default};
@@ -81,7 +81,10 @@ pub(crate) fn start_from_environment() -> Result<()> {
     let mut started = FROM_ENVIRONMENT.lock();
     if started.is_none() {
         let path = std::env::var_os("FERROCL_TRACE").filter(|path| !path.is_empty() && !is_on());
-        *started = Some(path.map(start).transpose()?.map(std::mem::forget).is_some());
+        let recording = path.map(start).transpose().map_err(|error| {
+            Error::invalid(format!("cannot record the trace that FERROCL_TRACE asks for: {error}"))
+        })?;
+        *started = Some(recording.map(std::mem::forget).is_some());
     }
     Ok(())
 }

@@ -88,7 +88,7 @@ fn memory_whose_handle_was_given_out_is_not_pooled() {
 
 #[test]
 fn the_environment_sets_the_cap() {
-    in_child(&[("FERROCL_POOL", "off")], || assert_eq!(queue().context().pool_stats().cap, 0));
+    in_child(&[("FERROCL_POOL", "Off")], || assert_eq!(queue().context().pool_stats().cap, 0));
     in_child(&[("FERROCL_POOL", "3")], || assert_eq!(queue().context().pool_stats().cap, 3 << 20));
     in_child(&[("FERROCL_POOL", "lots")], || {
         drop(refused(with_default(|| Ok(())), &["FERROCL_POOL", "lots"]))

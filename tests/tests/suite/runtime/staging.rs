@@ -93,6 +93,21 @@ fn staging_pins_nothing_until_needed_and_never_more_than_its_budget() {
 }
 
 #[test]
+fn the_environment_chooses_the_route() {
+    require!(Capability::FullSpeed);
+    for (mode, is_staged) in [("plain", false), ("staged", true)] {
+        in_child(&[("FERROCL_TRANSFER", mode)], || {
+            let (queue, data) = (queue(), vec![3u8; 2 << 20]);
+            assert!(queue.to_vec(&queue.upload(&data).unwrap()).unwrap() == data);
+            assert_eq!(queue.context().staging_bytes() > 0, is_staged);
+        });
+    }
+    in_child(&[("FERROCL_TRANSFER", "fast")], || {
+        refused(with_default(|| Ok(())), &["FERROCL_TRANSFER", "fast"]);
+    });
+}
+
+#[test]
 fn a_buffer_beyond_4_gib_is_filled_and_read_to_its_end() {
     require!(Capability::Gpu, Capability::Allocation(5 << 30));
     scoped(|| {

@@ -84,6 +84,13 @@ fn the_environment_traces_a_program_that_never_asked() {
 }
 
 #[test]
+fn a_trace_that_cannot_be_written_names_its_variable() {
+    in_child(&[("FERROCL_TRACE", "no-such-folder/run.json")], || {
+        refused(with_default(|| Ok(())), &["FERROCL_TRACE", "no-such-folder/run.json"]);
+    });
+}
+
+#[test]
 fn a_long_trace_takes_no_more_memory_than_a_short_one() {
     require!(Capability::FullSpeed);
     in_child(&[], || {
