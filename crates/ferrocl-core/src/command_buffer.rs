@@ -336,3 +336,9 @@ impl fmt::Debug for CommandBuffer {
         f.debug_struct("CommandBuffer").field("queue", &self.queue).finish_non_exhaustive()
     }
 }
+
+impl fmt::Debug for Recorder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recorder").field("commands", &self.commands).finish_non_exhaustive()
+    }
+}

@@ -13,7 +13,7 @@ use crate::{Platform, Result};
 macro_rules! handles {
     ($(
         $(#[$meta:meta])*
-        $Handle:ident($Raw:ident):
+        $Handle:ident($Raw:ident) $(shown with $shown:ident)?:
             $retain:ident $(unless $uncounted:ident)?, $release:ident $(unless $kept:ident)?;
     )+) => {$(
         $(#[$meta])*
@@ -95,7 +95,11 @@ macro_rules! handles {
 
         impl fmt::Debug for $Handle {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(f, "{}({:p})", stringify!($Handle), self.raw)
+                write!(f, "{}({:p}", stringify!($Handle), self.raw)?;
+                $(if let Ok(answer) = self.$shown() {
+                    write!(f, ", {answer:?}")?;
+                })?
+                f.write_str(")")
             }
         }
     )+};
@@ -105,7 +109,8 @@ handles! {
     /// A device or sub-device.
     #[doc(alias = "cl_device_id", alias = "clGetDeviceInfo")]
     #[doc(alias = "clRetainDevice", alias = "clReleaseDevice")]
-    Device(cl_device_id): clRetainDevice unless has_root_device, clReleaseDevice unless keeps_device;
+    Device(cl_device_id) shown with name:
+        clRetainDevice unless has_root_device, clReleaseDevice unless keeps_device;
 
     /// A context, for queries.
     #[doc(alias = "clGetContextInfo", alias = "clRetainContext", alias = "clReleaseContext")]

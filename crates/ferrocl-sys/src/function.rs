@@ -52,7 +52,7 @@ impl Symbol {
 }
 
 /// A C function of the pointer type `F`, which the library or platform may lack.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Function<F> {
     pub(crate) symbol: Symbol,
     pub(crate) signature: PhantomData<F>,

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char, c_void};
+use std::fmt;
 use std::ptr::without_provenance_mut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -40,12 +41,21 @@ pub struct ContextBuilder {
     on_error: Option<Handler>,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 enum Choice {
     #[default]
     Best,
     Listed(Vec<Device>),
     OfType(DeviceType),
+}
+
+impl fmt::Debug for ContextBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ContextBuilder")
+            .field("devices", &self.devices)
+            .field("platform", &self.platform)
+            .finish_non_exhaustive()
+    }
 }
 
 impl ContextBuilder {

@@ -1,5 +1,5 @@
 use ferrocl_info::constants::{DeviceInfo, DeviceType, PartitionProperty};
-use ferrocl_info::sys::{CommandBufferApi, Extension, RecordApi};
+use ferrocl_info::sys::{CommandBufferApi, Extension, GlSharingApi, RecordApi};
 use ferrocl_info::*;
 
 use crate::fixture::{Fixture, assert_answered, skip};
@@ -8,6 +8,7 @@ use crate::fixture::{Fixture, assert_answered, skip};
 fn a_device_is_described_in_real_types() {
     let device = default_device().unwrap();
     assert!(device.platform().devices().unwrap().contains(&device));
+    assert!(format!("{device:?}").contains(&device.name().unwrap()));
     assert!(device.version().unwrap() >= device.api_version().unwrap());
     assert!(device.newest_c_version().unwrap() >= Version::V1_2);
     assert_eq!(
@@ -116,4 +117,12 @@ fn command_buffer_functions_resolve_where_the_device_has_them() {
         assert_eq!(call!(platform, table.clFinalizeCommandBufferKHR(commands)), Ok(()));
         assert_eq!(call!(platform, table.clReleaseCommandBufferKHR(commands)), Ok(()));
     }
+}
+
+#[test]
+fn the_opengl_sharing_functions_resolve() {
+    let sharing = default_device().unwrap().platform().extension::<GlSharingApi>();
+    // A loader need not export the two with a suffix, and only a platform that shares has them.
+    let mut missing = sharing.symbols().into_iter().filter(|symbol| !symbol.is_present());
+    assert_eq!(missing.find(|symbol| !symbol.name().ends_with("KHR")).map(|s| s.name()), None);
 }
