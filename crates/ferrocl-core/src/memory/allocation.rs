@@ -7,7 +7,8 @@ use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use ferrocl_info::constants::{ErrorCode, ExecutionStatus, MemFlags};
+use ferrocl_info::constants::{ErrorCode, ExecutionStatus, MemFlags, MemObjectType};
+use ferrocl_info::sys::cl_mem;
 use ferrocl_info::{ContextHandle, MemHandle, create};
 use parking_lot::Mutex;
 
@@ -92,6 +93,32 @@ impl Allocation {
         let mut allocation = Self::new(queue, Storage::Object(handle), size, flags);
         (allocation.history, allocation.from_pool) = (Mutex::new(history), true);
         Ok(Arc::new(allocation))
+    }
+
+    /// # Safety
+    ///
+    /// `raw` is a valid memory object on the queue's platform.
+    pub unsafe fn from_raw(
+        queue: &Queue,
+        raw: cl_mem,
+        is_expected: impl Fn(MemObjectType) -> bool,
+    ) -> Result<Self> {
+        // SAFETY: the caller vouches for the handle.
+        let handle = unsafe { MemHandle::retain_raw(queue.platform(), raw)? };
+        let kind = handle.mem_type()?;
+        if !is_expected(kind) || handle.context()? != **queue.context() {
+            let message = format!("the raw {kind} is of another kind, or of another context");
+            return Err(Error::misuse(ErrorCode::InvalidMemObject, message));
+        }
+        let (size, flags, host) = (handle.size()?, handle.flags()?, handle.host_ptr()?);
+        let mut allocation = Self::new(queue, Storage::Object(handle), size, flags);
+        allocation.limit_alignment(host.map_or(0, |host| host.addr().get()));
+        Ok(allocation)
+    }
+
+    /// Notes that the memory starts at a host `address`.
+    pub fn limit_alignment(&mut self, address: usize) {
+        self.alignment = 1 << (self.alignment | address).trailing_zeros();
     }
 
     /// The memory object. Shared virtual memory gets one the first time that it is needed.

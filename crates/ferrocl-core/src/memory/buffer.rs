@@ -5,15 +5,15 @@
 use std::sync::Arc;
 
 use bytemuck::NoUninit;
-use ferrocl_info::constants::{ErrorCode, MemObjectType};
+use ferrocl_info::constants::MemObjectType;
 use ferrocl_info::sys::cl_mem;
 use ferrocl_info::{MemHandle, call};
 
 use super::slice::Held;
-use super::{Allocation, MemOptions, Storage, Svm, View};
+use super::{Allocation, MemOptions, Svm, View};
 use crate::error::Attempt;
 use crate::types::ClType;
-use crate::{Error, Queue, Result, Scope, callback};
+use crate::{Queue, Result, Scope, callback};
 
 /// An array in device memory. Its operations are those of [`BufferSlice`](super::BufferSlice).
 ///
@@ -111,34 +111,6 @@ impl<T: ClType> Buffer<T> {
     pub fn on_destroy(&self, action: impl FnOnce() + Send + 'static) -> Result<()> {
         self.view.allocation.export();
         on_destroy(self.view.allocation.object()?, action)
-    }
-}
-
-impl Allocation {
-    /// # Safety
-    ///
-    /// `raw` is a valid memory object on the queue's platform.
-    pub unsafe fn from_raw(
-        queue: &Queue,
-        raw: cl_mem,
-        is_expected: impl Fn(MemObjectType) -> bool,
-    ) -> Result<Self> {
-        // SAFETY: the caller vouches for the handle.
-        let handle = unsafe { MemHandle::retain_raw(queue.platform(), raw)? };
-        let kind = handle.mem_type()?;
-        if !is_expected(kind) || handle.context()? != **queue.context() {
-            let message = format!("the raw {kind} is of another kind, or of another context");
-            return Err(Error::misuse(ErrorCode::InvalidMemObject, message));
-        }
-        let (size, flags, host) = (handle.size()?, handle.flags()?, handle.host_ptr()?);
-        let mut allocation = Self::new(queue, Storage::Object(handle), size, flags);
-        allocation.limit_alignment(host.map_or(0, |host| host.addr().get()));
-        Ok(allocation)
-    }
-
-    /// Notes that the memory starts at a host `address`.
-    pub fn limit_alignment(&mut self, address: usize) {
-        self.alignment = 1 << (self.alignment | address).trailing_zeros();
     }
 }
 
