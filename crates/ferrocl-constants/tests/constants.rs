@@ -105,3 +105,23 @@ fn a_version_is_found_in_a_drivers_text() {
         assert_eq!(Version::find(text), None, "{text:?}");
     }
 }
+
+#[test]
+fn any_text_gives_no_version_or_one_that_it_holds() {
+    const PIECES: [&str; 8] = ["", "3", "1023", "99999999999", ".", " ", "-", "é\0"];
+    let mut found = 0;
+    for choice in 0..PIECES.len().pow(5) {
+        let piece = |place| PIECES[choice / PIECES.len().pow(place) % PIECES.len()];
+        let text: String = (0..5).map(piece).collect();
+        if let Some(version) = Version::find(&text) {
+            assert!(text.contains(&version.to_string()), "{version} in {text:?}");
+            found += 1;
+        }
+        if let Ok(version) = text.parse::<Version>() {
+            assert_eq!(version.to_string(), text.trim());
+        }
+    }
+    assert!(found > 0);
+    let long = "9".repeat(1 << 20) + &". ".repeat(1 << 19) + "3.1";
+    assert_eq!(Version::find(&long), Some(Version::V3_1));
+}
