@@ -142,12 +142,13 @@ impl Context {
         &self.shared.devices
     }
 
-    /// The in-order queue on the context's first device. Every call gives the same queue.
+    /// [`default_queue_on`](Self::default_queue_on) the context's first device.
     pub fn default_queue(&self) -> Result<Queue> {
         self.default_queue_on(&self.devices()[0])
     }
 
-    /// The in-order queue on `device`. Every call gives the same queue.
+    /// The in-order queue on `device`. Every call gives the same queue, except that the first
+    /// [trace](crate::trace) replaces it with one that profiles.
     pub fn default_queue_on(&self, device: &Device) -> Result<Queue> {
         let mut queues = self.shared.default_queues.lock();
         // A trace needs device times, which only a queue made for it has.

@@ -2,8 +2,8 @@
 //!
 //! Set `FERROCL_TRACE=run.json`, or call [`start`]. The file is in the Chrome trace format, with one
 //! track for each queue. Commands are written as they end, so memory use does not grow with the
-//! length of the run. Device times need a queue that was made during the trace; on an older queue
-//! a command appears at the time that it was enqueued, so start the trace first.
+//! length of the run. Device times need a queue that was made during the trace, as that of a scope
+//! entered during it is. On an older queue a command appears at the time that it was enqueued.
 //!
 //! ```
 //! use ferrocl_core::{Buffer, trace, with_default};
