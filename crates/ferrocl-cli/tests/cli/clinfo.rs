@@ -14,8 +14,8 @@ type Lines = Vec<(String, String)>;
 
 #[test]
 fn every_core_query_agrees_with_clinfo() {
-    let (their_platforms, their_devices) = clinfo();
     let report = ferrocl(&["info", "--json"]).json();
+    let (their_platforms, their_devices) = clinfo();
     let platforms = report.as_array().unwrap();
     let devices: Vec<_> =
         platforms.iter().flat_map(|platform| platform["devices"].as_array().unwrap()).collect();

@@ -35,6 +35,8 @@ impl Run {
 }
 
 fn command(args: &[&str]) -> Command {
+    // The loader edits the environment while another test makes the first call, so that is awaited.
+    let _ = ferrocl_info::platforms();
     let mut command = Command::new(env!("CARGO_BIN_EXE_ferrocl"));
     command.args(args).env_remove("CLICOLOR_FORCE");
     command

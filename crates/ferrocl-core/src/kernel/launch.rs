@@ -3,9 +3,8 @@
 #![allow(unsafe_code)]
 
 use std::ptr::null;
-use std::sync::atomic::Ordering;
 
-use ferrocl_info::constants::{ErrorCode, KernelExecInfo};
+use ferrocl_info::constants::ErrorCode;
 use ferrocl_info::sys::{SuggestedLocalWorkSizeApi, cl_kernel};
 use ferrocl_info::{KernelHandle, Version, call, create};
 
@@ -61,6 +60,8 @@ impl Queue {
         if !kernel.check_launch(self, &mut size, values)? {
             return self.submit_nothing();
         }
+        let twin = kernel.twin_for(values)?;
+        let kernel = twin.as_ref().unwrap_or(kernel);
         let (raw, (dimensions, offset, global, local)) = (kernel.as_raw(), size.as_raw());
         let (label, accesses) =
             (Label::Kernel(kernel, &size), values.iter().filter_map(Value::access));
@@ -97,6 +98,8 @@ impl Queue {
             if !kernel.check_launch(self, &mut size, values)? {
                 return Ok(local);
             }
+            let twin = kernel.twin_for(values)?;
+            let kernel = twin.as_ref().unwrap_or(kernel);
             let (dims, offset, global, _) = size.as_raw();
             let (queue, raw, out) = (self.as_raw(), kernel.as_raw(), local.all.as_mut_ptr());
             let khr = platform.extension::<SuggestedLocalWorkSizeApi>();
@@ -225,25 +228,7 @@ impl Kernel {
             // SAFETY: the caller's promise is the same.
             unsafe { value.set(self, index, set_arg)? };
         }
-        let has_indirect = values.len() > self.signature().len();
-        if !has_indirect && !self.0.has_indirect.load(Ordering::Relaxed) {
-            return Ok(());
-        }
-        self.0.has_indirect.store(has_indirect, Ordering::Relaxed);
-        self.name_indirect(values)
-    }
-
-    #[cold]
-    fn name_indirect(&self, values: &[Value<'_>]) -> ferrocl_info::Result<()> {
-        let pointers: Vec<_> =
-            values.iter().filter_map(|value| value.indirect()?.driver_address()).collect();
-        let (name, size, list) =
-            (KernelExecInfo::SvmPtrs.code(), size_of_val(&pointers[..]), pointers.as_ptr().cast());
-        // SAFETY: the list is `size` bytes of addresses in this context's shared memory.
-        let set =
-            unsafe { call!(self.platform(), clSetKernelExecInfo(self.as_raw(), name, size, list)) };
-        // Older drivers refuse an empty list, and have no other way to forget the last one.
-        if !pointers.is_empty() { set } else { Ok(()) }
+        if values.len() > self.signature().len() { self.name_indirect(values) } else { Ok(()) }
     }
 }
 

@@ -6,15 +6,17 @@ mod check_args;
 mod check_size;
 mod launch;
 mod native;
+mod shared;
 mod value;
 
 use std::fmt;
 use std::ops::Deref;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, OnceLock};
 
 use ferrocl_info::constants::ErrorCode;
 use ferrocl_info::{Device, KernelHandle};
+use parking_lot::Mutex;
 
 pub use args::{Arg, Args, FromStart, Indirect, Local, Null};
 pub(crate) use bound::Kept;
@@ -61,8 +63,7 @@ struct Inner {
     /// For each parameter, what its last argument was like, so that another such needs no checking.
     routines: Box<[AtomicUsize]>,
     limits: Vec<(Device, GroupLimits)>,
-    /// Whether the driver still holds an earlier launch's indirect pointers.
-    has_indirect: AtomicBool,
+    twins: Mutex<Vec<(shared::Pattern, Kernel)>>,
 }
 
 impl Kernel {
@@ -95,7 +96,7 @@ impl Kernel {
             accepted,
             routines,
             limits,
-            has_indirect: false.into(),
+            twins: Mutex::default(),
         }))
     }
 

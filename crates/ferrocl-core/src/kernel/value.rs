@@ -56,6 +56,11 @@ impl<'a> Value<'a> {
         self.memory().map(|(view, mode)| view.access(mode))
     }
 
+    #[inline]
+    pub(super) fn is_shared(&self) -> bool {
+        matches!(self.0, Kind::Memory { view, .. } if view.allocation.shared().is_some())
+    }
+
     /// The memory, if it fills no parameter.
     #[inline]
     pub(super) fn indirect(&self) -> Option<&'a View> {

@@ -201,12 +201,15 @@ pub(crate) fn wait_until_over(event: &EventHandle) -> Result<(), i32> {
     loop {
         // SAFETY: the list is one event, which the handle keeps alive.
         let waited = unsafe { call!(event.platform(), clWaitForEvents(1, &event.as_raw())) };
-        let Err(error) = waited else { return Ok(()) };
-        match raw_status(event) {
-            Ok(status) if status < 0 => return Err(status),
-            Ok(status) if status > 0 => {}
-            _ => unanswered += 1,
-        }
+        let error = match (waited, raw_status(event)) {
+            // NVIDIA's wait succeeds on a user event that has failed.
+            (_, Ok(status)) if status < 0 => return Err(status),
+            (Ok(()), _) => return Ok(()),
+            (Err(error), status) => {
+                unanswered += u32::from(!status.is_ok_and(|status| status > 0));
+                error
+            }
+        };
         let dependency_failed = error.code() == Some(ErrorCode::ExecStatusErrorForEventsInWaitList);
         // NVIDIA reports a faulting kernel with a code of its own, and keeps doing so.
         if dependency_failed || error.code().is_none() || unanswered == UNANSWERED_TRIES {

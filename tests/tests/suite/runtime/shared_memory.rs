@@ -99,3 +99,18 @@ fn shared_memory_dropped_in_use_is_freed_only_afterwards() {
         queue.finish()
     });
 }
+
+#[test]
+fn one_kernel_takes_shared_memory_and_ordinary_buffers_in_turn() {
+    for_each_kind(|mut shared| {
+        let (add, mut ordinary) = (kernel("add")?, Buffer::<u32>::zeros(4)?);
+        for _ in 0..2 {
+            for numbers in [&mut shared, &mut ordinary] {
+                // SAFETY: each work-item changes its own element.
+                unsafe { add.launch(4, (numbers, 1u32))? };
+            }
+        }
+        assert_eq!((shared.to_vec()?, ordinary.to_vec()?), (vec![2; 4], vec![2; 4]));
+        Ok(())
+    });
+}
