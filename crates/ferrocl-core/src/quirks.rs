@@ -25,6 +25,8 @@ pub(crate) struct Quirks {
     pub revives_sub_buffers: bool,
     /// rusticl 22 takes the wrong row when it copies between a 1-D array and another type of image.
     pub broken_mixed_image_copies: bool,
+    /// NVIDIA's driver crashes on a migration that had to wait for an event.
+    pub crashes_on_late_migration: bool,
     /// PoCL compiles every kernel to machine code before it gives out a program's binary.
     pub slow_to_give_binaries: bool,
     /// Given link options, PoCL drops parameter info unless asked for it, which Intel refuses.
@@ -63,6 +65,7 @@ impl Quirks {
                 ..Self::default()
             },
             "Intel(R) OpenCL" => Self { out_of_order_waits_deadlock: true, ..Self::default() },
+            "NVIDIA CUDA" => Self { crashes_on_late_migration: true, ..Self::default() },
             _ => Self::default(),
         })
     }

@@ -100,13 +100,15 @@ impl Queue {
             None => (Version::V1_2, "migrating memory (OpenCL 1.2)"),
         };
         require(self.platform().api_version() >= needed, feature, self.device())?;
+        // A migration is only a hint: without it, memory moves when it is used.
+        let is_system_memory = view.allocation.shared().is_some_and(|b| b.kind == Svm::System);
+        if is_system_memory || self.context().tracker().quirks.crashes_on_late_migration {
+            return self.submit_nothing();
+        }
         let discards = flags.contains(MigrationFlags::CONTENT_UNDEFINED);
         let access = [view.access(if discards { Mode::Touch } else { Mode::Hold })];
         let (label, flags) = (Label::Memory("migrate", view.size), flags.bits());
         if let Some(block) = view.allocation.shared() {
-            if block.kind == Svm::System {
-                return self.submit_nothing();
-            }
             let mut address = block.address().cast_const().cast();
             // SAFETY: the list is one live allocation, and no sizes means all of it.
             return self.submit(label, access, |s| unsafe {

@@ -149,6 +149,8 @@ fn a_panic_in_a_waker_stops_no_other_future() {
 fn a_panic_whose_payload_panics_in_turn_stops_no_later_callback() {
     let queue = queue();
     let marker = queue.marker().unwrap();
+    // Once the command is over, callbacks run in the order that they are added.
+    marker.wait().unwrap();
     let payload = Hostile { data: Some(Vec::new()), _witness: witness().0 };
     marker.on_complete(|_| std::panic::panic_any(payload)).unwrap();
     let (called, until_called) = witness();
