@@ -126,5 +126,18 @@ impl Launcher<'_> {
         let size = WorkSize::new(groups * self.shape.group).local(self.shape.group);
         // SAFETY: the caller vouches for the kernel.
         unsafe { self.engine.queue.launch(self.compiled.kernel(name)?, size, &args[..]) }
+            .map_err(in_the_callers_terms)
+    }
+}
+
+/// A launch's refusal names a kernel and a parameter that the primitive's caller has never seen.
+#[cold]
+fn in_the_callers_terms(error: Error) -> Error {
+    match error {
+        Error::Misuse { code: code @ ErrorCode::InvalidContext, .. } => Error::misuse(
+            code,
+            "a primitive's buffers and events must all belong to the context of its queue",
+        ),
+        other => other,
     }
 }

@@ -39,7 +39,7 @@ fn the_steps_of_a_primitive_keep_their_order_on_an_out_of_order_queue() {
 #[test]
 fn a_queue_of_another_context_is_refused() {
     let x = queue().upload(&[1u32, 2]).unwrap();
-    assert_refused(x.on(&queue()).sum(), &["context"]);
+    assert_refused(x.on(&queue()).sum(), &["primitive's buffers", "context"]);
 }
 
 #[test]
