@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use parking_lot::RwLock;
 
@@ -13,7 +14,8 @@ thread_local! {
     static THREAD: Cell<*const Queue> = const { Cell::new(std::ptr::null()) };
 }
 
-static PROCESS: RwLock<Option<Queue>> = RwLock::new(None);
+/// Behind one count of its own, so that a look-up does not touch each of the queue's.
+static PROCESS: RwLock<Option<Arc<Queue>>> = RwLock::new(None);
 
 /// Binds `queue` on this thread while `body` runs.
 pub(super) fn bind<T>(queue: &Queue, body: impl FnOnce() -> T) -> T {
@@ -28,7 +30,8 @@ pub(super) fn bind<T>(queue: &Queue, body: impl FnOnce() -> T) -> T {
 }
 
 pub(super) fn replace_for_process(queue: Option<Queue>) -> Option<Queue> {
-    std::mem::replace(&mut *PROCESS.write(), queue)
+    let previous = std::mem::replace(&mut *PROCESS.write(), queue.map(Arc::new));
+    previous.map(Arc::unwrap_or_clone)
 }
 
 /// Calls `body` with the thread's queue, or else the process's.
@@ -40,7 +43,7 @@ pub(crate) fn with_current<T>(body: impl FnOnce(Option<&Queue>) -> T) -> T {
         Some(queue) => Some(queue),
         None => {
             process = PROCESS.read().clone();
-            process.as_ref()
+            process.as_deref()
         }
     };
     body(queue)

@@ -6,7 +6,7 @@ use super::{Lent, Pending, Refused, Transfer, with_room_for};
 use crate::memory::{BufferSlice, View};
 use crate::order::Mode;
 use crate::types::ClType;
-use crate::{Event, Queue, Result};
+use crate::{Error, Event, Queue, Result};
 
 impl Queue {
     /// Overwrites `target` with `data`, which has the same length, and waits for that.
@@ -42,6 +42,12 @@ impl Queue {
 
     /// Reads one element of `source`.
     pub fn get<T: ClType>(&self, source: &BufferSlice<T>, index: usize) -> Result<T> {
+        let len = source.len();
+        if index >= len {
+            return Err(Error::invalid(format!(
+                "index {index} is not within a buffer of {len} elements"
+            )));
+        }
         let mut element = [T::zeroed()];
         self.read(&*source.slice(index..=index)?, &mut element)?;
         Ok(element[0])

@@ -23,6 +23,8 @@ pub(super) const RING: usize = 16 * MIB;
 const BUDGET: usize = 256 * MIB;
 /// Below this, one driver call is quicker than waking threads.
 pub(crate) const SMALLEST_THREADED: usize = 4 * MIB;
+/// Below this, one thread copies within the caches, and mapping adds round trips for nothing.
+const SMALLEST_MAPPED: usize = 16 * MIB;
 /// Pinning a ring takes about as long as staging saves on half of this.
 const PAYS_FOR_A_RING: usize = 384 * MIB;
 
@@ -149,7 +151,7 @@ impl Staging {
             Route::Plain
         } else if self.host_memory {
             let is_linear = matches!(transfer.place, Place::Linear { .. });
-            if is_linear && !self.quirks.maps_by_copying {
+            if is_linear && transfer.bytes() >= SMALLEST_MAPPED && !self.quirks.maps_by_copying {
                 Route::Threaded(Mover::Mapped)
             } else {
                 Route::Plain
