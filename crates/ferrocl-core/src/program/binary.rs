@@ -9,7 +9,7 @@ use ferrocl_info::{Device, ProgramHandle, create};
 use super::check::Prober;
 use super::codec::{Reader, Writer};
 use super::kernels::KernelTable;
-use super::target::Target;
+use super::target::{DRIVER_CACHE, Target};
 use super::{Built, Object, Program};
 use crate::error::{Attempt, device_name};
 use crate::{Context, Error, Result};
@@ -20,6 +20,7 @@ pub(super) struct Binaries(pub(super) Vec<(String, Vec<u8>)>);
 
 impl Binaries {
     fn of(handle: &ProgramHandle, target: &Target) -> Result<Self> {
+        let _alone = target.quirks().slow_to_give_binaries.then(|| DRIVER_CACHE.write());
         let fetch = || Ok((handle.devices()?, handle.binaries()?));
         let (devices, binaries) = fetch().attempting(|| "get the program's binaries".into())?;
         // By name: a driver may list a sub-device's parent, and like devices share a binary.

@@ -20,6 +20,7 @@ impl Target {
         let options = if flags.is_empty() { null() } else { text.as_ptr() };
         let inputs: Vec<_> = inputs.iter().map(|handle| handle.as_raw()).collect();
         let (context, devices, mut status) = (self.context.as_raw(), self.raw_devices(), 0);
+        let _linking = super::target::DRIVER_CACHE.read();
         // SAFETY: the lists outlive the call, which blocks as it has no callback. A program that
         // it returns is a new reference, even with an error.
         let handle = unsafe {

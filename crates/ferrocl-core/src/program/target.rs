@@ -7,6 +7,7 @@ use std::ptr::{null, null_mut};
 use ferrocl_info::constants::{ErrorCode, Version};
 use ferrocl_info::sys::{cl_device_id, cl_program};
 use ferrocl_info::{Device, Platform, ProgramHandle, call, create};
+use parking_lot::RwLock;
 
 use super::BuildError;
 use super::diagnostic::{Location, Position, parse_log};
@@ -17,6 +18,10 @@ use crate::{Context, Error, Result, background};
 
 /// Without it, some drivers give no parameter info.
 const ARG_INFO: &str = "-cl-kernel-arg-info";
+
+/// PoCL makes a binary by walking its cache folder, and crashes if a file vanishes meanwhile, as the
+/// temporary ones of a build of the same program do. Builds share this, and such a walk holds it alone.
+pub(super) static DRIVER_CACHE: RwLock<()> = RwLock::new(());
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Step {
@@ -139,6 +144,7 @@ impl Target {
     ) -> Result<()> {
         let (devices, text) = (self.raw_devices(), c_string(options)?);
         let (raw, count, list) = (handle.as_raw(), devices.len() as u32, devices.as_ptr());
+        let _building = DRIVER_CACHE.read();
         // SAFETY: the program is new, so it has no kernels and no other thread knows of it. The
         // lists outlive the call, which blocks as it has no callback.
         let status = unsafe {

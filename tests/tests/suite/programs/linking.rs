@@ -14,8 +14,11 @@ fn caller() -> ferrocl::Result<Object> {
 }
 
 /// Unsigned, because rusticl cannot link a source that has signed arithmetic with one that has none.
-fn library() -> ferrocl::Result<Object> {
-    let twice = Program::source("uint twice(uint x) { return 2 * x; }").compile()?;
+/// PoCL shares a folder among equal programs, so each test names its own `unused` function.
+fn library(unused: &str) -> ferrocl::Result<Object> {
+    let twice =
+        Program::source(format!("uint twice(uint x) {{ return 2 * x; }} void {unused}(void) {{}}"))
+            .compile()?;
     let next =
         Program::source("uint next(uint x) { return x + STEP; }").define("STEP", 1).compile()?;
     Object::library(&[&twice, &next])
@@ -25,7 +28,7 @@ fn library() -> ferrocl::Result<Object> {
 fn an_object_links_with_a_library_and_keeps_its_signatures() {
     require!(Capability::Linker);
     scoped(|| {
-        let program = Program::link(&[&caller()?, &library()?])?;
+        let program = Program::link(&[&caller()?, &library("linked")?])?;
         assert_eq!(program.signature("k")?.to_string(), "k(global int* out)");
         assert_eq!(run(&program), 42);
         Ok(())
@@ -49,7 +52,7 @@ fn the_linker_takes_options() {
 fn a_library_can_be_shipped_as_a_binary() {
     require!(Capability::Linker);
     scoped(|| {
-        let (caller, bytes) = (caller()?, library()?.to_binary()?);
+        let (caller, bytes) = (caller()?, library("shipped")?.to_binary()?);
         // SAFETY: this driver has just made the bytes.
         let (library, program) = unsafe {
             (
