@@ -4,7 +4,7 @@ use ferrocl::prelude::*;
 use ferrocl::{Error, Result};
 use ferrocl_tests::*;
 
-use super::world::{Command, Fate, Gates, Part, Shadow, World};
+use super::world::{Command, Fate, Gates, Part, Shadow, World, assert_same};
 use crate::soundness::{Mix, SUB_BUFFER_STEP, queue_on};
 
 impl World {
@@ -57,6 +57,7 @@ impl World {
         };
         if let Some(buffer) = self.expect(fate, made) {
             let elements = values.into_iter().map(|value| (value, fate.fails_with)).collect();
+            self.note(format_args!("it is buffer {} of {len} elements", self.buffers.len()));
             self.buffers.push(buffer);
             self.shadows.push(Shadow { elements, behind: fate.behind });
         }
@@ -157,7 +158,7 @@ impl World {
         if how > 0 {
             self.set_user_events(fate.behind);
             let outcome = if how == 1 { block_on(pending) } else { pending.wait() };
-            self.expect(fate, outcome).inspect(|values| assert_eq!(*values, expected));
+            self.expect(fate, outcome).inspect(|values| assert_same(values, &expected));
         }
     }
 
@@ -165,7 +166,7 @@ impl World {
         let part = self.part();
         let Command { queue, fate, .. } = self.blocking("map", &[&part], &[]);
         let seen = queue.with_mapped(&part.of(&mut self.buffers).unwrap(), <[u32]>::to_vec);
-        self.expect(fate, seen).inspect(|seen| assert_eq!(*seen, self.values(&part)));
+        self.expect(fate, seen).inspect(|seen| assert_same(seen, &self.values(&part)));
     }
 
     fn map_half_and_fill_the_other(&mut self) {

@@ -196,7 +196,7 @@ impl World {
         let Command { queue, fate, .. } = self.blocking("read", &[part], &[]);
         let read = queue.to_vec(&self.buffers[part.buffer].slice(part.range.clone()).unwrap());
         if let Some(read) = self.expect(fate, read) {
-            assert_eq!(read, self.values(part));
+            assert_same(&read, &self.values(part));
         }
     }
 
@@ -222,5 +222,16 @@ impl Drop for World {
         if std::thread::panicking() {
             eprintln!("{}", self.log);
         }
+    }
+}
+
+/// Fails with the ranges that differ, which say more than all of the values.
+#[track_caller]
+pub fn assert_same(seen: &[u32], expected: &[u32]) {
+    assert_eq!(seen.len(), expected.len());
+    let wrong: Vec<_> = (0..seen.len()).filter(|&index| seen[index] != expected[index]).collect();
+    if let [first, .., last] | [first @ last] = wrong[..] {
+        let (count, seen, expected) = (wrong.len(), seen[first], expected[first]);
+        panic!("{count} elements in {first}..={last} differ; the first is {seen}, not {expected}");
     }
 }
