@@ -27,6 +27,11 @@ pub(crate) struct Quirks {
     pub broken_mixed_image_copies: bool,
     /// NVIDIA's driver crashes on a migration that had to wait for an event.
     pub crashes_on_late_migration: bool,
+    /// NVIDIA's driver gives a buffer device memory at its first use. A sub-buffer that is used before
+    /// that gets memory of its own, and what kernels write there can be lost.
+    pub detaches_early_sub_buffers: bool,
+    /// On an out-of-order queue, NVIDIA's driver holds later commands back behind a marker.
+    pub markers_are_barriers: bool,
     /// PoCL compiles every kernel to machine code before it gives out a program's binary.
     pub slow_to_give_binaries: bool,
     /// Given link options, PoCL drops parameter info unless asked for it, which Intel refuses.
@@ -65,7 +70,12 @@ impl Quirks {
                 ..Self::default()
             },
             "Intel(R) OpenCL" => Self { out_of_order_waits_deadlock: true, ..Self::default() },
-            "NVIDIA CUDA" => Self { crashes_on_late_migration: true, ..Self::default() },
+            "NVIDIA CUDA" => Self {
+                crashes_on_late_migration: true,
+                detaches_early_sub_buffers: true,
+                markers_are_barriers: true,
+                ..Self::default()
+            },
             _ => Self::default(),
         })
     }

@@ -76,8 +76,13 @@ impl Allocation {
         }
     }
 
-    /// At least `size` bytes with unspecified contents, from the pool if it has them.
-    pub fn pooled(queue: &Queue, size: usize) -> Result<Arc<Self>> {
+    /// At least `size` bytes with unspecified contents, from the pool if it has them. A block that
+    /// is new from the driver goes through `prepare`.
+    pub fn pooled(
+        queue: &Queue,
+        size: usize,
+        prepare: &dyn Fn(&MemHandle) -> Result<()>,
+    ) -> Result<Arc<Self>> {
         let (context, flags) = (queue.context(), MemFlags::READ_WRITE);
         // Drivers refuse an empty buffer.
         let size = size.max(1);
@@ -86,6 +91,7 @@ impl Allocation {
             Some(block) => block,
             None => {
                 let handle = new_block(context, flags, size)?;
+                prepare(&handle)?;
                 context.shared().pool.count_new(size);
                 Block { handle, size, history: context.tracker().new_history() }
             }

@@ -50,10 +50,7 @@ impl Queue {
 
     /// A new buffer with a copy of `source`.
     pub fn duplicate<T: ClType>(&self, source: &BufferSlice<T>) -> Result<Buffer<T>> {
-        // SAFETY: the buffer is written before anyone else sees it.
-        let mut copy = unsafe { self.uninit(source.len())? };
-        self.copy(source, &mut copy)?;
-        Ok(copy)
+        self.written_by(source.len(), |copy| self.copy(source, copy))
     }
 
     /// The views have one size and do not overlap.

@@ -21,18 +21,12 @@ use crate::{Queue, Result};
 impl Queue {
     /// A buffer of `len` elements whose bytes are all zero.
     pub fn zeros<T: ClType>(&self, len: usize) -> Result<Buffer<T>> {
-        // SAFETY: the buffer is filled before anyone else sees it.
-        let buffer = unsafe { self.uninit(len)? };
-        self.zero(&buffer.view)?;
-        Ok(buffer)
+        self.written_by(len, |buffer| self.zero(&buffer.view))
     }
 
     /// A buffer of `len` copies of `value`.
     pub fn filled<T: ClType>(&self, len: usize, value: T) -> Result<Buffer<T>> {
-        // SAFETY: the buffer is filled before anyone else sees it.
-        let mut buffer = unsafe { self.uninit(len)? };
-        self.fill(&mut buffer, value)?;
-        Ok(buffer)
+        self.written_by(len, |buffer| self.fill(buffer, value))
     }
 
     /// A buffer that holds a copy of `data`.
@@ -45,9 +39,19 @@ impl Queue {
         if (is_quicker && self.is_plain()) || is_held_up {
             return self.upload_with(data, &MemOptions::default());
         }
-        // SAFETY: the buffer is written before anyone else sees it.
-        let mut buffer = unsafe { self.uninit(data.len())? };
-        self.write(&mut buffer, data)?;
+        self.written_by(data.len(), |buffer| self.write(buffer, data))
+    }
+
+    /// A buffer that `write` overwrites whole, which also prepares it for sub-buffers.
+    pub(super) fn written_by<T: ClType>(
+        &self,
+        len: usize,
+        write: impl FnOnce(&mut Buffer<T>) -> Result<()>,
+    ) -> Result<Buffer<T>> {
+        let size = checked_size(self.context(), len, size_of::<T>())?;
+        let mut buffer = Buffer::over(Allocation::pooled(self, size, &|_| Ok(()))?, len);
+        // The pool holds only prepared blocks.
+        write(&mut buffer).inspect_err(|_| buffer.view.allocation.export())?;
         Ok(buffer)
     }
 
@@ -58,7 +62,8 @@ impl Queue {
     /// Each element is written before it is read, by the host or by a kernel.
     pub unsafe fn uninit<T: ClType>(&self, len: usize) -> Result<Buffer<T>> {
         let size = checked_size(self.context(), len, size_of::<T>())?;
-        Ok(Buffer::over(Allocation::pooled(self, size)?, len))
+        let prepare = |new: &MemHandle| self.prepare_for_sub_buffers(new);
+        Ok(Buffer::over(Allocation::pooled(self, size, &prepare)?, len))
     }
 
     /// As [`zeros`](Self::zeros), with memory flags or properties. The memory is not pooled.
@@ -96,6 +101,7 @@ impl Queue {
             drop(handle);
             return Err(error);
         }
+        self.prepare_for_sub_buffers(&handle)?;
         let mut allocation = Allocation::new(self, Storage::Object(handle), size, flags);
         allocation.limit_alignment(host.addr());
         Ok(Buffer::over(Arc::new(allocation), len))
@@ -132,6 +138,7 @@ impl Queue {
                 .attempting(|| format!("allocate {size} bytes with properties"))
             })?,
         };
+        self.prepare_for_sub_buffers(&handle)?;
         Ok(Arc::new(Allocation::new(self, Storage::Object(handle), size, flags)))
     }
 }

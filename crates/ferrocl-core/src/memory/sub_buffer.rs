@@ -8,15 +8,34 @@ use ferrocl_info::constants::{BufferCreateType, ErrorCode};
 use ferrocl_info::sys::cl_buffer_region;
 use ferrocl_info::{MemHandle, create};
 
-use super::Allocation;
+use super::{Allocation, pool};
 use crate::error::Attempt;
-use crate::{Error, Result};
+use crate::order::Slot;
+use crate::{Error, Queue, Result};
 
 /// How many sub-buffers an allocation keeps before it looks for unused ones.
 const FEWEST_TO_PRUNE: usize = 64;
 
 /// By offset and size, on a driver whose own threads must never free one while its parent is in use.
 pub(super) type SubBuffers = BTreeMap<(usize, usize), MemHandle>;
+
+impl Queue {
+    /// Makes sure that sub-buffers will share a new buffer's memory. No command has used it yet.
+    pub(super) fn prepare_for_sub_buffers(&self, buffer: &MemHandle) -> Result<()> {
+        let context = self.context();
+        if !context.tracker().quirks.detaches_early_sub_buffers {
+            return Ok(());
+        }
+        let service = context.shared().staging.service_queue(context, self.device())?;
+        let memory = buffer.as_raw();
+        pool::making_room(|| {
+            Slot::on(&service)
+                // SAFETY: the list is one live memory object.
+                .and_wait(|s| unsafe { enqueue!(s, clEnqueueMigrateMemObjects(1, &memory, 0)) })
+                .attempting(|| "give a new buffer memory on the device".into())
+        })
+    }
+}
 
 impl Allocation {
     /// An object for `size` bytes at `offset`, which lie within the allocation.

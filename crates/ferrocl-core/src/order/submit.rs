@@ -236,7 +236,9 @@ impl Queue {
             access.allocation.history.lock().record(access, &mark, queue.in_order);
         }
         if tracker.is_tracked() {
-            state.lanes[lane].record(&mark, matches!(label, Label::Barrier));
+            let is_barrier = matches!(label, Label::Barrier)
+                || label.is_fence() && tracker.quirks.markers_are_barriers;
+            state.lanes[lane].record(&mark, is_barrier);
         }
         Ok((mark, state.count(queue.id)))
     }

@@ -33,10 +33,20 @@ pub fn limited_memory(capacity: u64, refusal: Refusal) -> Role {
     })
 }
 
+/// Beside [`Refusal::AtFirstUse`], refuses a sub-buffer of a buffer that has no memory yet.
+pub fn no_early_sub_buffers() -> Role {
+    Arc::new(|call| {
+        let is_early =
+            call.name == "clCreateSubBuffer" && !ledger().objects()[&call.word("buffer")].used;
+        is_early.then(|| call.fail(ErrorCode::InvalidMemObject.code()))
+    })
+}
+
 /// Gives memory to the buffers that the command reaches, if all of them fit.
 fn commit(ledger: &mut Ledger, call: &Call, capacity: u64) -> bool {
     let objects = ledger.objects();
     let mut reached: Vec<u64> = counted_arguments(call).map(|(_, handle)| handle).collect();
+    reached.extend(call.load::<u64>("mem_objects", call.get("num_mem_objects").unwrap_or(0)));
     // From a kernel to its arguments, and from those to their parents.
     for _ in 0..2 {
         let known = reached.iter().filter_map(|handle| objects.get(handle));

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ferrocl_sys::constants::{DeviceInfo, ErrorCode};
 
-pub use memory::{Refusal, limited_memory};
+pub use memory::{Refusal, limited_memory, no_early_sub_buffers};
 pub use old_platform::old_platform;
 pub use topology::empty_then_cpu_then_gpu;
 

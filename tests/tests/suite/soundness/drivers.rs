@@ -6,7 +6,7 @@ use ferrocl::prelude::*;
 use ferrocl::{Error, Result};
 use ferrocl_tests::*;
 
-use super::Mix;
+use super::{Mix, another_queue};
 
 #[track_caller]
 fn assert_misuse<T: std::fmt::Debug>(outcome: Result<T>, text: &str) {
@@ -70,4 +70,24 @@ fn a_kernels_loop_runs_to_its_end() {
         Mix::new(queue.context()).launch(&queue, &x, &mut y, 0, 0).unwrap();
         assert_eq!(y.get(len - 1).unwrap(), 1);
     });
+}
+
+#[test]
+fn an_upload_returns_although_a_marker_on_another_queue_holds_its_own_up() {
+    require!(Capability::OutOfOrder);
+    let ordered = queue();
+    let unordered = another_queue(&ordered, true);
+    let (mut source, mut target) = (ordered.zeros(4).unwrap(), ordered.zeros(4).unwrap());
+    let gate = UserEvent::new(ordered.context()).unwrap();
+    unordered.after(&[&gate]).marker().unwrap();
+    unordered.fill(&mut source, 7).unwrap();
+    ordered.copy(&source, &mut target).unwrap();
+
+    let (sender, uploaded) = channel();
+    let uploader = ordered.clone();
+    std::thread::spawn(move || sender.send(uploader.upload(&[1, 2]).unwrap()));
+    let uploaded = uploaded.recv_timeout(PATIENCE);
+    gate.complete().unwrap();
+    assert_eq!(ordered.to_vec(&uploaded.unwrap()).unwrap(), [1, 2]);
+    assert_eq!(ordered.to_vec(&target).unwrap(), [7; 4]);
 }

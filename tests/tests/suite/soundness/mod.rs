@@ -3,6 +3,7 @@
 mod drivers;
 mod exits;
 mod faulted;
+mod first_uses;
 mod forgetting;
 mod lifetimes;
 mod load;
