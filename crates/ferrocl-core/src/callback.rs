@@ -6,49 +6,33 @@
 use std::any::Any;
 use std::ffi::c_void;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{Sender, channel};
 
-use parking_lot::Mutex;
-
-use crate::background;
-
-pub(crate) type Job = Box<dyn FnOnce() + Send>;
+use crate::background::{Job, Worker};
 
 /// The shape of OpenCL's destructor and release callbacks.
 pub(crate) type Notify = Option<unsafe extern "system" fn(*mut c_void, *mut c_void)>;
 
 /// Runs `job` on the callback thread, after the jobs before it.
 pub(crate) fn defer(job: impl FnOnce() + Send + 'static) {
-    static JOBS: Mutex<Option<Sender<Job>>> = Mutex::new(None);
-    let mut jobs = JOBS.lock();
-    if jobs.is_none() {
-        let (sender, receiver) = channel::<Job>();
-        let serve = move || {
-            background::guard_thread();
-            receiver.into_iter().for_each(background::unless_exiting);
-        };
-        *jobs = background::spawn("callbacks", serve).ok().map(|()| sender);
-    }
-    match &*jobs {
-        Some(sender) => drop(sender.send(Box::new(job))),
-        // With no thread to run it on, even dropping it here could call into the driver.
-        None => std::mem::forget(job),
-    }
+    static CALLBACKS: Worker = Worker::new("callbacks");
+    CALLBACKS.run(Box::new(job));
 }
 
 /// Runs `body`, turning a panic into its message. The panic hook has printed it as usual.
 pub(crate) fn catching<T>(body: impl FnOnce() -> T) -> Result<T, String> {
-    catch_unwind(AssertUnwindSafe(body)).map_err(|payload: Box<dyn Any + Send>| {
-        let text = payload.downcast_ref::<String>().map(String::as_str);
-        match text.or_else(|| payload.downcast_ref::<&str>().copied()) {
-            Some(text) => text.to_owned(),
-            None => {
-                // An unknown payload may panic again when dropped.
-                std::mem::forget(payload);
-                "no message".to_owned()
-            }
+    catch_unwind(AssertUnwindSafe(body)).map_err(message_of)
+}
+
+fn message_of(payload: Box<dyn Any + Send>) -> String {
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    match text.or_else(|| payload.downcast_ref::<&str>().copied()) {
+        Some(text) => text.to_owned(),
+        None => {
+            // An unknown payload may panic again when dropped.
+            std::mem::forget(payload);
+            "no message".to_owned()
         }
-    })
+    }
 }
 
 /// Hands `register` a C callback and its data, which together run `action`.

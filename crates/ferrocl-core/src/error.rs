@@ -22,11 +22,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// assert!(matches!(error, Error::Misuse { .. }));
 /// assert_eq!(error.code(), Some(ErrorCode::InvalidValue));
 /// ```
-#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The call broke a rule, and was refused before it reached the driver.
-    #[error("{message}")]
     Misuse {
         /// The rule, and the values that broke it.
         message: String,
@@ -34,7 +32,6 @@ pub enum Error {
         code: ErrorCode,
     },
     /// The device lacks a feature.
-    #[error("device `{device}` does not support {feature}")]
     Unsupported {
         /// What is missing.
         feature: String,
@@ -42,14 +39,8 @@ pub enum Error {
         device: String,
     },
     /// No queue is bound on this thread or for the process.
-    #[error(
-        "no OpenCL queue is bound on this thread: call this inside `with_default(|| ...)` or \
-         `scope.run(|| ...)`, call `set_default()` first, or use the form that takes a queue or \
-         context"
-    )]
     NoScope,
     /// The driver refused or failed a call.
-    #[error("could not {action}: {cause}")]
     Driver {
         /// What was attempted.
         action: String,
@@ -57,13 +48,10 @@ pub enum Error {
         cause: ferrocl_info::Error,
     },
     /// Finding a device, or querying an object, failed.
-    #[error(transparent)]
-    Query(#[from] ferrocl_info::Error),
+    Query(ferrocl_info::Error),
     /// A program did not compile or link.
-    #[error(transparent)]
     Build(Box<BuildError>),
     /// A command failed after it was enqueued, or depends on one that did.
-    #[error("{message}")]
     Failed {
         /// The command and the cause.
         message: String,
@@ -71,10 +59,8 @@ pub enum Error {
         status: i32,
     },
     /// A callback panicked on one of the library's threads.
-    #[error("a callback panicked: {0}")]
     Panicked(String),
     /// A file could not be read or written.
-    #[error("{}: {cause}", path.display())]
     Io {
         /// The file.
         path: PathBuf,
@@ -82,7 +68,6 @@ pub enum Error {
         cause: std::io::Error,
     },
     /// The caller's own error, carried out of a scope by [`Error::other`].
-    #[error(transparent)]
     Other(Box<dyn std::error::Error + Send + Sync>),
 }
 
@@ -137,6 +122,41 @@ impl Error {
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         Self::other(error)
+    }
+}
+
+impl From<ferrocl_info::Error> for Error {
+    fn from(error: ferrocl_info::Error) -> Self {
+        Self::Query(error)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Misuse { message, .. } | Self::Failed { message, .. } => f.write_str(message),
+            Self::Unsupported { feature, device } => {
+                write!(f, "device `{device}` does not support {feature}")
+            }
+            Self::NoScope => f.write_str(
+                "no OpenCL queue is bound on this thread: call this inside `with_default(|| ...)` \
+                 or `scope.run(|| ...)`, call `set_default()` first, or use the form that takes a \
+                 queue or context",
+            ),
+            Self::Driver { action, cause } => write!(f, "could not {action}: {cause}"),
+            Self::Query(error) => error.fmt(f),
+            Self::Build(error) => error.fmt(f),
+            Self::Panicked(message) => write!(f, "a callback panicked: {message}"),
+            Self::Io { path, cause } => write!(f, "{}: {cause}", path.display()),
+            Self::Other(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {
+    /// Only of the caller's own error: every other message already includes its cause.
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        if let Self::Other(error) = self { error.source() } else { None }
     }
 }
 

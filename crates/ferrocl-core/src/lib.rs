@@ -19,6 +19,7 @@ pub mod program;
 mod queue;
 mod quirks;
 mod scope;
+mod sync;
 pub mod trace;
 mod transfer;
 pub mod types;

@@ -25,8 +25,8 @@ macro_rules! invoke {
         $crate::invoke!(platform, api.$function($($argument),*))
     }};
     ($platform:expr, $table:ident.$function:ident($($argument:expr),* $(,)?) $(,)?) => {
-        match $platform.enter(&$table.$function) {
-            Ok((function, _turn)) => $crate::Result::<_>::Ok(function($($argument),*)),
+        match $platform.admit(&$table.$function) {
+            Ok(_turn) => $crate::Result::<_>::Ok($table.$function.get_unchecked()($($argument),*)),
             Err(error) => Err(error),
         }
     };

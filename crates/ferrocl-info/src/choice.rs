@@ -163,6 +163,7 @@ impl Platform {
 
 /// Sorts devices by their OpenCL version, newest first, keeping the order of equals.
 #[doc(alias = "sort-by-cl-version")]
+#[inline]
 pub fn sort_by_version(devices: &mut [Device]) {
     devices.sort_by_cached_key(|device| Reverse(device.api_version().ok()));
 }

@@ -106,6 +106,7 @@ impl Decode for String {
 }
 
 impl Decode for StaticNames {
+    #[inline]
     fn decode(source: &Source, query: &Query) -> Result<Self> {
         let names = source.list::<Raw>(query)?.into_iter().filter(|name| !name.is_null());
         // SAFETY: by this file's invariant, each is a C string that the driver keeps.

@@ -70,7 +70,6 @@ macro_rules! handles {
         }
 
         impl Clone for $Handle {
-            #[inline]
             fn clone(&self) -> Self {
                 let Self { raw, platform } = *self;
                 $(if platform.$uncounted(raw) {
@@ -83,7 +82,7 @@ macro_rules! handles {
         }
 
         impl Drop for $Handle {
-            #[inline]
+            #[inline(never)]
             fn drop(&mut self) {
                 $(if self.platform.$kept(self.raw) {
                     return;
@@ -94,6 +93,7 @@ macro_rules! handles {
         }
 
         impl fmt::Debug for $Handle {
+            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 write!(f, "{}({:p}", stringify!($Handle), self.raw)?;
                 $(if let Ok(answer) = self.$shown() {

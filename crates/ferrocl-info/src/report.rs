@@ -35,6 +35,7 @@ pub struct Report {
 
 impl Report {
     /// Adds the answers to `rows`; if the source is an error, that is each one's answer.
+    #[inline]
     pub(crate) fn with(mut self, source: Result<Source>, rows: &[Row]) -> Self {
         for Row { query, read } in rows {
             let value = match &source {
@@ -49,6 +50,7 @@ impl Report {
         self
     }
 
+    #[inline]
     pub(crate) fn of(source: Result<Source>, rows: &[Row]) -> Self {
         Self::default().with(source, rows)
     }
@@ -59,12 +61,14 @@ impl Report {
     }
 
     /// The answer to the query of this C name.
+    #[inline]
     pub fn get(&self, name: &str) -> Option<&Result<Value>> {
         self.fields.iter().find(|field| field.name == name).map(|field| &field.value)
     }
 }
 
 impl fmt::Display for Report {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width = self.fields.iter().map(|field| field.name.len()).max().unwrap_or(0);
         for Field { name, value } in &self.fields {

@@ -84,7 +84,6 @@ impl Source<'_> {
     }
 
     /// A value of fixed size. What the driver leaves unwritten is zero.
-    #[inline]
     pub fn fixed<T: Plain>(&self, query: &Query) -> Result<T> {
         // SAFETY: `T` is plain, and has room for its own size.
         unsafe {

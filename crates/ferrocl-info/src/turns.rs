@@ -6,6 +6,7 @@
 //! calls, and a handle that is dropped leaks.
 
 use std::cell::Cell;
+use std::mem::ManuallyDrop;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 static DRIVER: Mutex<()> = Mutex::new(());
@@ -26,7 +27,10 @@ impl Drop for Sentinel {
 
 /// The right to call a driver, until dropped. See [`Platform::enter`](crate::Platform::enter).
 #[derive(Debug)]
-pub struct Turn(Option<MutexGuard<'static, ()>>);
+pub struct Turn(
+    // Only `end` drops it, so that each call site does not get a copy of the unlocking.
+    Option<ManuallyDrop<MutexGuard<'static, ()>>>,
+);
 
 impl Turn {
     /// The turn at a thread-safe driver, or of a callback inside a call that has the turn.
@@ -40,13 +44,14 @@ impl Turn {
         } else if HAS_TURN.replace(true) {
             Some(Self::FREE)
         } else {
-            Some(Self(Some(DRIVER.lock().unwrap_or_else(PoisonError::into_inner))))
+            let guard = DRIVER.lock().unwrap_or_else(PoisonError::into_inner);
+            Some(Self(Some(ManuallyDrop::new(guard))))
         }
     }
 
     #[cold]
     fn end(&mut self) {
-        self.0 = None;
+        drop(self.0.take().map(ManuallyDrop::into_inner));
         HAS_TURN.set(false);
         let _ = SENTINEL.try_with(|_| ());
     }

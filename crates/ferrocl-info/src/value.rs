@@ -31,6 +31,7 @@ pub enum Value {
 }
 
 impl fmt::Display for Value {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Absent => f.write_str("none"),
@@ -45,6 +46,7 @@ impl fmt::Display for Value {
     }
 }
 
+#[inline]
 fn join(
     f: &mut fmt::Formatter<'_>,
     separator: &str,
@@ -56,10 +58,12 @@ fn join(
     Ok(())
 }
 
+#[inline]
 fn named(table: &Table, code: i64) -> Value {
     table.entry(code).map_or(Value::Number(code.into()), |entry| Value::Text(entry.c_name().into()))
 }
 
+#[inline]
 fn flags(table: &Table, bits: u64) -> Value {
     let (named, unnamed) = table.split_bits(bits);
     let mut list: Vec<_> = named.map(|entry| Value::Text(entry.c_name().into())).collect();
@@ -69,10 +73,12 @@ fn flags(table: &Table, bits: u64) -> Value {
     Value::List(list)
 }
 
+#[inline]
 fn address(object: *mut c_void) -> Value {
     if object.is_null() { Value::Absent } else { Value::Text(format!("{object:p}")) }
 }
 
+#[inline]
 fn property(key: Value, value: Value) -> Value {
     Value::Record(vec![("key", key), ("value", value)])
 }

@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::ffi::c_void;
+use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
@@ -62,11 +63,22 @@ impl<F: Copy> Function<F> {
     /// The function, ready to call.
     #[inline]
     pub fn get(&self) -> Result<F, MissingSymbol> {
-        if self.symbol.address.is_null() {
+        if !self.is_present() {
             return Err(MissingSymbol { name: self.symbol.name });
         }
+        // SAFETY: it is present.
+        Ok(unsafe { self.get_unchecked() })
+    }
+
+    /// As [`get`](Self::get), with no check.
+    ///
+    /// # Safety
+    ///
+    /// The function [is present](Symbol::is_present).
+    #[inline]
+    pub unsafe fn get_unchecked(&self) -> F {
         // SAFETY: by this file's invariant, a non-null address is a valid `F`.
-        Ok(unsafe { *(&raw const self.symbol.address).cast::<F>() })
+        unsafe { *(&raw const self.symbol.address).cast::<F>() }
     }
 }
 
@@ -80,9 +92,20 @@ impl<F> Deref for Function<F> {
 }
 
 /// A function that the library or the platform does not have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the OpenCL library or driver has no `{name}`; a newer loader or driver may have it")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MissingSymbol {
     /// The function's name in C.
     pub name: &'static str,
 }
+
+impl fmt::Display for MissingSymbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.name;
+        write!(
+            f,
+            "the OpenCL library or driver has no `{name}`; a newer loader or driver may have it"
+        )
+    }
+}
+
+impl std::error::Error for MissingSymbol {}

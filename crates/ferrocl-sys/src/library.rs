@@ -57,7 +57,7 @@ pub struct LoadAttempt {
 }
 
 /// No OpenCL library could be loaded.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LoadError {
     /// What was tried, in order.
@@ -78,6 +78,8 @@ impl fmt::Display for LoadError {
         f.write_str(INSTALL_ADVICE)
     }
 }
+
+impl std::error::Error for LoadError {}
 
 fn loaded() -> Result<&'static Loaded, LoadError> {
     static LOADED: OnceLock<Result<Loaded, LoadError>> = OnceLock::new();

@@ -3,9 +3,9 @@
 #![allow(unsafe_code)]
 
 use std::collections::VecDeque;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Condvar, OnceLock};
 
-use parking_lot::{Condvar, Mutex, MutexGuard};
+use crate::sync::{Mutex, unpoisoned};
 
 /// Beyond this, more threads only contend for memory bandwidth.
 const MOST_THREADS: usize = 16;
@@ -36,6 +36,7 @@ pub(crate) fn size() -> usize {
 
 /// Calls `work` here and on up to `threads - 1` other threads, and returns when all calls have.
 /// Each call must take from a shared supply until it is empty, since helpers may never come.
+#[inline]
 pub(crate) fn run(threads: usize, work: &(dyn Fn() + Sync)) {
     lead(threads, work, work);
 }
@@ -49,7 +50,7 @@ pub(crate) fn lead(threads: usize, work: &(dyn Fn() + Sync), own: impl FnOnce())
     let job = Dismiss(Arc::new(Job { work: lent, helpers: Mutex::new(0), left: Condvar::new() }));
     let mut crew = CREW.lock();
     crew.wanted.extend(std::iter::repeat_n(&job.0, helpers).cloned());
-    while crew.threads < helpers && super::spawn("copy", serve).is_ok() {
+    while crew.threads < helpers && super::spawn("copy", Box::new(serve)).is_ok() {
         crew.threads += 1;
     }
     drop(crew);
@@ -62,26 +63,24 @@ pub(crate) fn lead(threads: usize, work: &(dyn Fn() + Sync), own: impl FnOnce())
 struct Dismiss(Arc<Job>);
 
 impl Drop for Dismiss {
+    #[inline]
     fn drop(&mut self) {
         CREW.lock().wanted.retain(|job| !Arc::ptr_eq(job, &self.0));
-        self.0.left.wait_while(&mut self.0.helpers.lock(), |helpers| *helpers > 0);
+        drop(unpoisoned(self.0.left.wait_while(self.0.helpers.lock(), |helpers| *helpers > 0)));
     }
 }
 
+#[inline]
 fn serve() {
-    let mut crew = CREW.lock();
     loop {
-        let Some(job) = crew.wanted.pop_front() else {
-            WORK.wait(&mut crew);
-            continue;
-        };
+        let mut crew = unpoisoned(WORK.wait_while(CREW.lock(), |crew| crew.wanted.is_empty()));
+        let Some(job) = crew.wanted.pop_front() else { continue };
         *job.helpers.lock() += 1;
         let to_wake = crew.wanted.len().min(3);
-        MutexGuard::unlocked(&mut crew, || {
-            (0..to_wake).for_each(|_| _ = WORK.notify_one());
-            let _ = crate::callback::catching(job.work);
-            *job.helpers.lock() -= 1;
-            job.left.notify_one();
-        });
+        drop(crew);
+        (0..to_wake).for_each(|_| WORK.notify_one());
+        let _ = crate::callback::catching(job.work);
+        *job.helpers.lock() -= 1;
+        job.left.notify_one();
     }
 }

@@ -9,12 +9,13 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
+use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::mpsc::channel;
+use std::sync::{Arc, Condvar};
 use std::time::Duration;
 
-use parking_lot::{Condvar, Mutex};
-
+use super::Job;
+use crate::sync::{Mutex, unpoisoned};
 use crate::{context, trace};
 
 /// A kernel that never ends must not keep the process from ending.
@@ -74,12 +75,13 @@ fn spend(left: &AtomicU32) -> bool {
 
 /// Windows stops the other threads, the driver's included, before it runs any handler.
 fn register() {
-    let _handler: extern "C" fn() = before_exit;
-    // SAFETY: the handler does not unwind, and its code is never unloaded.
-    #[cfg(unix)]
-    unsafe {
-        libc::atexit(_handler)
-    };
+    unsafe extern "C" {
+        fn atexit(handler: extern "C" fn()) -> c_int;
+    }
+    if cfg!(unix) {
+        // SAFETY: the handler does not unwind, and its code is never unloaded.
+        unsafe { atexit(before_exit) };
+    }
 }
 
 extern "C" fn before_exit() {
@@ -87,32 +89,35 @@ extern "C" fn before_exit() {
     if HAS_RUN.swap(true, Ordering::Relaxed) {
         return;
     }
-    on_fresh_thread(|| {
+    on_fresh_thread(Box::new(|| {
         context::live().iter().for_each(|context| context.tracker.drain());
         trace::finish_at_exit();
-    });
+    }));
     let (mut background, own) = (BACKGROUND.lock(), OWN_JOBS.get());
     background.may_start = false;
-    JOB_ENDED.wait_while_for(&mut background, |now| now.jobs > own, LONGEST_WAIT_FOR_THREADS);
+    let is_busy = |now: &mut Background| now.jobs > own;
+    drop(unpoisoned(JOB_ENDED.wait_timeout_while(background, LONGEST_WAIT_FOR_THREADS, is_busy)));
 }
 
-fn on_fresh_thread(work: impl FnOnce() + Send + 'static) {
-    let (done, wait) = channel::<()>();
-    let _ = super::spawn("exit", move || {
-        work();
-        drop(done);
+fn on_fresh_thread(work: Job) {
+    let state = Arc::new((Mutex::new(false), Condvar::new()));
+    let shared = state.clone();
+    let body = Box::new(move || {
+        let _ = crate::callback::catching(work);
+        *shared.0.lock() = true;
+        shared.1.notify_one();
     });
-    let _ = wait.recv_timeout(LONGEST_WAIT);
+    if super::spawn("exit", body).is_ok() {
+        let (is_done, changed) = &*state;
+        drop(unpoisoned(changed.wait_timeout_while(is_done.lock(), LONGEST_WAIT, |done| !*done)));
+    }
 }
 
 /// Runs `work`, which calls the driver, from a `Drop` that may be a thread-local's destructor.
-pub(crate) fn outside_teardown(
-    context: std::sync::Arc<context::Shared>,
-    work: fn(&context::Shared),
-) {
+pub(crate) fn outside_teardown(context: Arc<context::Shared>, work: fn(&context::Shared)) {
     // Oclgrind alone keeps thread-local state that a late call aborts on.
     if context.tracker.quirks.runs_in_caller {
-        on_fresh_thread(move || work(&context));
+        on_fresh_thread(Box::new(move || work(&context)));
     } else {
         work(&context);
     }
@@ -120,7 +125,7 @@ pub(crate) fn outside_teardown(
 
 /// Runs background `work` that may call the driver, unless the process has begun to exit. The exit
 /// waits for work that has started.
-pub(crate) fn unless_exiting(work: impl FnOnce()) {
+pub(crate) fn unless_exiting(work: Job) {
     let mut background = BACKGROUND.lock();
     if !background.may_start {
         // Dropping what it holds would call the driver too.

@@ -6,19 +6,20 @@
 
 #![allow(unsafe_code)]
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::ffi::c_void;
 use std::ptr::without_provenance_mut;
-use std::sync::Arc;
+use std::sync::{Arc, Condvar};
 use std::time::{Duration, Instant};
 
 use ferrocl_info::call;
 use ferrocl_info::constants::ExecutionStatus;
 use ferrocl_info::sys::cl_event;
-use parking_lot::{Condvar, Mutex, MutexGuard};
 
+use super::Job;
 use crate::error::Attempt;
 use crate::order::Mark;
+use crate::sync::{Mutex, unpoisoned};
 use crate::{Context, Error, Result, callback};
 
 const SWEEP_INTERVAL: Duration = Duration::from_millis(250);
@@ -33,7 +34,8 @@ struct Goal {
 }
 
 struct Watches {
-    waiting: BTreeMap<usize, (Goal, callback::Job)>,
+    /// By id. Most end in that order, so they leave from near the front.
+    waiting: VecDeque<(usize, Goal, Job)>,
     fired: Vec<usize>,
     sweep_now: bool,
     next_id: usize,
@@ -41,7 +43,7 @@ struct Watches {
 }
 
 static WATCHES: Mutex<Watches> = Mutex::new(Watches {
-    waiting: BTreeMap::new(),
+    waiting: VecDeque::new(),
     fired: Vec::new(),
     sweep_now: false,
     next_id: 0,
@@ -57,6 +59,11 @@ pub(crate) fn when(
     status: ExecutionStatus,
     action: impl FnOnce() + Send + 'static,
 ) -> Result<()> {
+    add(context, mark, status, Box::new(action))
+}
+
+#[inline]
+fn add(context: &Context, mark: &Arc<Mark>, status: ExecutionStatus, action: Job) -> Result<()> {
     let tracker = context.tracker();
     let goal = Goal { mark: mark.clone(), status, needs_wait: tracker.quirks.runs_in_caller };
     if !goal.needs_wait {
@@ -64,14 +71,13 @@ pub(crate) fn when(
     }
     let mut watches = WATCHES.lock();
     if !watches.running {
-        super::spawn("events", serve).map_err(Error::other)?;
+        super::spawn("events", Box::new(serve)).map_err(Error::other)?;
         watches.running = true;
     }
     let id = watches.next_id;
     watches.next_id = id.wrapping_add(1);
-    if watches.waiting.insert(id, (goal.clone(), Box::new(action))).is_none() {
-        CHANGED.notify_one();
-    }
+    watches.waiting.push_back((id, goal.clone(), action));
+    CHANGED.notify_one();
     drop(watches);
 
     if !goal.needs_wait {
@@ -99,42 +105,56 @@ extern "system" fn fire(_: cl_event, _: i32, id: *mut c_void) {
     CHANGED.notify_one();
 }
 
+impl Watches {
+    #[inline]
+    fn take(&mut self, id: usize) -> Option<(usize, Goal, Job)> {
+        // Ids wrap around, so they are compared by their distance from the oldest.
+        let oldest = self.waiting.front()?.0;
+        let age = |id: usize| id.wrapping_sub(oldest);
+        let index = self.waiting.binary_search_by_key(&age(id), |watch| age(watch.0)).ok()?;
+        self.waiting.remove(index)
+    }
+}
+
 impl Goal {
+    #[inline]
     fn is_reached(&self) -> bool {
         (self.needs_wait && !self.mark.gates.are_blocking()) || self.mark.has_reached(self.status)
     }
 }
 
+#[inline]
 fn serve() {
     let mut next_sweep = Instant::now() + SWEEP_INTERVAL;
     let mut watches = WATCHES.lock();
     loop {
-        let fired = std::mem::take(&mut watches.fired);
+        let mut fired = std::mem::take(&mut watches.fired);
         let mut unsure = Vec::new();
         if std::mem::take(&mut watches.sweep_now) || Instant::now() >= next_sweep {
-            unsure.extend(watches.waiting.iter().map(|(id, (goal, _))| (*id, goal.clone())));
+            unsure.extend(watches.waiting.iter().map(|(id, goal, _)| (*id, goal.clone())));
             next_sweep = Instant::now() + SWEEP_INTERVAL;
         }
         if watches.waiting.is_empty() {
-            CHANGED.wait(&mut watches);
+            watches = unpoisoned(CHANGED.wait(watches));
         } else if fired.is_empty() && unsure.is_empty() {
-            CHANGED.wait_until(&mut watches, next_sweep);
+            let pause = next_sweep.saturating_duration_since(Instant::now());
+            watches = unpoisoned(CHANGED.wait_timeout(watches, pause)).0;
         } else {
-            MutexGuard::unlocked(&mut watches, || {
-                let mut swept = Vec::new();
-                super::unless_exiting(|| {
-                    swept.extend(
-                        unsure.into_iter().filter(|(_, g)| g.is_reached()).map(|(id, _)| id),
-                    );
-                    fired.into_iter().chain(swept).for_each(finish);
-                });
+            let look = Box::new(move || {
+                fired.extend(unsure.iter().filter(|(_, goal)| goal.is_reached()).map(|(id, _)| id));
+                drop(unsure);
+                fired.into_iter().for_each(finish);
             });
+            drop(watches);
+            super::unless_exiting(look);
+            watches = WATCHES.lock();
         }
     }
 }
 
+#[inline]
 fn finish(id: usize) {
-    let Some((goal, action)) = WATCHES.lock().waiting.remove(&id) else { return };
+    let Some((_, goal, action)) = WATCHES.lock().take(id) else { return };
     if goal.status == ExecutionStatus::Complete || goal.needs_wait {
         // Seeing the status does not yet make the command's writes visible; a wait does.
         goal.mark.wait_until_over();

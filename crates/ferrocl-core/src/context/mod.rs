@@ -11,7 +11,6 @@ use std::sync::{Arc, Weak};
 
 use ferrocl_info::constants::{ErrorCode, QueueProperties};
 use ferrocl_info::{ContextHandle, Device};
-use parking_lot::Mutex;
 
 pub use builder::ContextBuilder;
 use builder::ErrorCallback;
@@ -24,6 +23,7 @@ use crate::memory::pool::Pool;
 use crate::order::Tracker;
 use crate::queue::QueueCore;
 use crate::quirks::Quirks;
+use crate::sync::Mutex;
 use crate::transfer::Staging;
 use crate::{Error, Queue, Result, Scope, background, trace};
 

@@ -38,7 +38,7 @@ impl Queue {
         let (image, color) = (target.view.object()?.as_raw(), (&raw const color).cast());
         let label = Label::Memory("fill", area.pixels() * size_of::<P>());
         // SAFETY: the area lies within the image, and the driver copies the colour.
-        self.submit(label, [target.view.access(area.write_mode())], |s| unsafe {
+        self.submit(label, &[target.view.access(area.write_mode())], &mut |s| unsafe {
             enqueue!(s, clEnqueueFillImage(image, color, area.origin.as_ptr(), area.size.as_ptr()))
         })
     }
@@ -109,7 +109,7 @@ impl Queue {
         let (raw, memory) = (image.view.object()?.as_raw(), buffer.allocation.object()?.as_raw());
         let (origin, size, offset) = (area.origin.as_ptr(), area.size.as_ptr(), buffer.offset);
         // SAFETY: the area lies within the image, and the buffer's view has as many bytes.
-        let copied = self.submit(Label::Memory("copy", buffer.size), accesses, |s| unsafe {
+        let copied = self.submit(Label::Memory("copy", buffer.size), &accesses, &mut |s| unsafe {
             match to_image {
                 true => enqueue!(s, clEnqueueCopyBufferToImage(memory, raw, offset, origin, size)),
                 false => enqueue!(s, clEnqueueCopyImageToBuffer(raw, memory, origin, size, offset)),
@@ -182,9 +182,11 @@ impl Queue {
         let (source, target) = (source.view.object()?.as_raw(), target.view.object()?.as_raw());
         let [from, origin, size] = [&from.origin, &to.origin, &to.size].map(|three| three.as_ptr());
         // SAFETY: each area lies within its image.
-        self.submit(Label::Memory("copy", to.pixels() * size_of::<P>()), accesses, |s| unsafe {
-            enqueue!(s, clEnqueueCopyImage(source, target, from, origin, size))
-        })
+        self.submit(
+            Label::Memory("copy", to.pixels() * size_of::<P>()),
+            &accesses,
+            &mut |s| unsafe { enqueue!(s, clEnqueueCopyImage(source, target, from, origin, size)) },
+        )
     }
 }
 

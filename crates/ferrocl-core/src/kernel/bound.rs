@@ -58,6 +58,7 @@ pub(crate) enum Kept {
 }
 
 impl Kept {
+    #[inline]
     pub fn of(value: &Value<'_>) -> Self {
         match value.0 {
             Kind::Data { ty, bytes } => Self::Data(ty, bytes.into()),
@@ -90,6 +91,7 @@ impl Kernel {
     }
 
     /// The kernel with no arguments yet, to [`set`](BoundKernel::set) one by one.
+    #[inline]
     pub fn unbound(&self) -> BoundKernel {
         BoundKernel {
             kernel: self.clone(),
@@ -157,6 +159,7 @@ impl BoundKernel {
     ///
     /// As for [`Queue::launch`]. Since the arguments are not borrowed, the caller also makes sure that
     /// no other thread is using a buffer in a way that `&` and `&mut` would have ruled out.
+    #[inline(never)] // As on `Queue::launch`.
     pub unsafe fn launch_on(&self, queue: &Queue, size: impl Into<WorkSize>) -> Result<()> {
         let kernel = &self.kernel;
         if let Some(index) = self.args.iter().position(Option::is_none) {
@@ -188,6 +191,7 @@ impl ParamKey for &str {
 }
 
 impl fmt::Debug for BoundKernel {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let args: Vec<_> =
             self.args.iter().map(|arg| arg.as_ref().map(|arg| arg.value().to_string())).collect();

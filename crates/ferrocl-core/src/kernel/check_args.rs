@@ -1,11 +1,11 @@
 //! Checking arguments against a kernel's parameters. Drivers crash on most of these mistakes.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 
 use ferrocl_info::constants::{AccessQualifier, AddressQualifier, ErrorCode, MemFlags};
 
 use super::value::{Kind, Role, Value};
-use super::{GroupLimits, Kernel};
+use super::{GroupLimits, Kernel, KnownParam};
 use crate::memory::View;
 use crate::program::{Param, ParamKind};
 use crate::types::TypeInfo;
@@ -15,26 +15,26 @@ impl Kernel {
     /// Checks a whole launch's arguments, and that its local memory fits.
     #[inline]
     pub(super) fn check_args(&self, values: &[Value<'_>], limits: &GroupLimits) -> Result<()> {
-        let routines = &self.0.routines;
-        let is_routine = |(value, routine): (&Value<'_>, &AtomicUsize)| {
-            self.routine_of(value) == Some(routine.load(Ordering::Relaxed))
+        let known = &self.0.known;
+        let is_routine = |(value, known): (&Value<'_>, &KnownParam)| {
+            self.routine_of(value) == Some(known.routine.load(Ordering::Relaxed))
         };
-        if values.len() == routines.len()
-            && values.iter().zip(routines).all(is_routine)
+        if values.len() == known.len()
+            && values.iter().zip(known).all(is_routine)
             && limits.own_local_memory <= limits.local_memory
         {
             return Ok(());
         }
         self.check_each_arg(values, limits)?;
         let params = self.signature().params().unwrap_or_default();
-        for ((value, routine), param) in
-            values.iter().filter(|value| value.indirect().is_none()).zip(routines).zip(params)
+        for ((value, known), param) in
+            values.iter().filter(|value| value.indirect().is_none()).zip(known).zip(params)
         {
             // A `constant` argument's size matters too.
             if let Some(key) =
                 self.routine_of(value).filter(|_| param.address != AddressQualifier::Constant)
             {
-                routine.store(key, Ordering::Relaxed);
+                known.routine.store(key, Ordering::Relaxed);
             }
         }
         Ok(())
@@ -61,7 +61,8 @@ impl Kernel {
         }
     }
 
-    #[inline(never)]
+    #[cold]
+    #[inline]
     fn check_each_arg(&self, values: &[Value<'_>], limits: &GroupLimits) -> Result<()> {
         self.check_count(values)?;
         let (mut index, mut local) = (0, limits.own_local_memory);
@@ -94,6 +95,7 @@ impl Kernel {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn check_count(&self, values: &[Value<'_>]) -> Result<()> {
         let (given, signature) =
             (values.iter().filter(|v| v.indirect().is_none()).count(), self.signature());
@@ -105,6 +107,7 @@ impl Kernel {
         Err(self.misuse(ErrorCode::InvalidKernelArgs, problem))
     }
 
+    #[inline]
     pub(super) fn check_indirect(&self, view: &View) -> Result<()> {
         if view.address().is_some() && view.allocation.home.context() == self.context() {
             return Ok(());
@@ -114,6 +117,7 @@ impl Kernel {
         Err(self.misuse(ErrorCode::InvalidArgValue, problem))
     }
 
+    #[inline]
     pub(super) fn check_arg(&self, index: usize, value: &Value<'_>) -> Result<()> {
         if value.context().is_some_and(|context| context != self.context()) {
             return Err(self.refuse(
@@ -142,9 +146,10 @@ impl Kernel {
         })
     }
 
+    #[inline]
     fn check_against(&self, index: usize, param: &Param, value: &Value<'_>) -> Result<()> {
-        let (kind, is_local) = (self.0.kinds[index], param.address == AddressQualifier::Local);
-        let ty = match (kind, value.0) {
+        let (known, is_local) = (&self.0.known[index], param.address == AddressQualifier::Local);
+        let ty = match (known.kind.unwrap_or_else(|| param.kind()), value.0) {
             (ParamKind::Value, Kind::Data { ty, .. }) => ty,
             (ParamKind::Pointer, Kind::Local { ty, .. }) if is_local => ty,
             (
@@ -175,20 +180,22 @@ impl Kernel {
                 return Err(self.refuse(index, value, ErrorCode::InvalidArgValue, &hint));
             }
         };
-        match self.0.accepted[index].get() {
+        match known.accepted.get() {
             Some(&known) if std::ptr::eq(known, ty) || known == ty => Ok(()),
             _ => self.check_new_type(index, value, ty),
         }
     }
 
     #[cold]
+    #[inline]
     fn check_new_type(&self, index: usize, value: &Value<'_>, ty: &'static TypeInfo) -> Result<()> {
         let verdict = self.program().check_type(self.signature(), index, ty)?;
         verdict.map_err(|why| self.refuse(index, value, ErrorCode::InvalidArgValue, &why))?;
-        self.0.accepted[index].get_or_init(|| ty);
+        self.0.known[index].accepted.get_or_init(|| ty);
         Ok(())
     }
 
+    #[inline]
     fn check_not_constant(&self, index: usize, view: &View, limits: &GroupLimits) -> Result<()> {
         match self.signature().params().map(|params| &params[index]) {
             Some(param) if param.address == AddressQualifier::Constant => {
@@ -203,6 +210,7 @@ impl Kernel {
     }
 
     #[cold]
+    #[inline]
     fn refuse(&self, index: usize, value: &Value<'_>, code: ErrorCode, hint: &str) -> Error {
         let param = self
             .signature()
@@ -215,6 +223,7 @@ impl Kernel {
     }
 }
 
+#[inline]
 fn wanted(param: &Param) -> &'static str {
     match param.kind() {
         ParamKind::Value => "a value",

@@ -11,6 +11,7 @@ use ferrocl_info::{KernelHandle, Version, call, create};
 use super::{Args, Kernel, Value};
 use crate::error::{Attempt, require};
 use crate::order::Label;
+use crate::program::as_written;
 use crate::scope::with_current_of;
 use crate::work_size::Extent;
 use crate::{Event, Program, Queue, Result, WorkSize};
@@ -37,7 +38,7 @@ impl Queue {
         "clSetKernelArg",
         "clSetKernelArgSVMPointer"
     ))]
-    #[inline]
+    #[inline(never)] // Keeps the inline code behind it out of each calling module.
     pub unsafe fn launch(
         &self,
         kernel: &Kernel,
@@ -51,6 +52,7 @@ impl Queue {
     /// # Safety
     ///
     /// As for [`launch`](Self::launch).
+    #[inline]
     pub(super) unsafe fn launch_values(
         &self,
         kernel: &Kernel,
@@ -67,7 +69,7 @@ impl Queue {
             (Label::Kernel(kernel, &size), values.iter().filter_map(Value::access));
         // SAFETY: everything has been checked, the closure runs under the lock, and the caller
         // vouches for the kernel.
-        self.submit(label, accesses, |s| unsafe {
+        self.submit_inline(label, accesses, |s| unsafe {
             kernel.set_args(values)?;
             enqueue!(s, clEnqueueNDRangeKernel(raw, dimensions, offset, global, local))
         })
@@ -154,6 +156,7 @@ impl Kernel {
     /// A separate driver object for the same function, for code that sets raw arguments on it.
     /// `clone` shares one, which is all that launching needs.
     #[doc(alias = "clCloneKernel")]
+    #[inline]
     pub fn duplicate(&self) -> Result<Self> {
         // This kernel's last arguments may name memory that is gone, and a driver copies them.
         let (platform, unused) = (self.platform(), self.program().kernel(self.name())?);
@@ -174,12 +177,13 @@ impl Kernel {
     ///
     /// `raw` is a valid kernel on the program's platform. Other code sets its arguments or enqueues
     /// it only while no launch of ours is being made.
+    #[inline]
     pub unsafe fn from_raw(program: &Program, raw: cl_kernel) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
         let handle = unsafe { KernelHandle::retain_raw(program.platform(), raw)? };
         let name = handle.function_name()?;
         // The raw kernel may have local arguments set, which would count as its own memory.
-        let twin = program.kernel(name.strip_prefix("_cl_").unwrap_or(&name))?;
+        let twin = program.kernel(as_written(&name))?;
         if handle.program()? != **program {
             return Err(twin.misuse(
                 ErrorCode::InvalidKernel,

@@ -16,7 +16,6 @@ use std::sync::{Arc, OnceLock};
 
 use ferrocl_info::constants::ErrorCode;
 use ferrocl_info::{Device, KernelHandle};
-use parking_lot::Mutex;
 
 pub use args::{Arg, Args, FromStart, Indirect, Local, Null};
 pub(crate) use bound::Kept;
@@ -26,7 +25,8 @@ pub use native::{NativeArg, NativeArgs};
 pub(crate) use value::Value;
 
 use crate::error::device_name;
-use crate::program::{Param, ParamKind, Signature};
+use crate::program::{ParamKind, Signature};
+use crate::sync::Mutex;
 use crate::types::TypeInfo;
 use crate::{Context, Error, Program, Result};
 
@@ -56,14 +56,20 @@ struct Inner {
     handle: KernelHandle,
     program: Program,
     signature: Arc<Signature>,
-    /// Empty if the parameters are unknown.
-    kinds: Vec<ParamKind>,
-    /// For each parameter, the first type that it was found to take.
-    accepted: Box<[OnceLock<&'static TypeInfo>]>,
-    /// For each parameter, what its last argument was like, so that another such needs no checking.
-    routines: Box<[AtomicUsize]>,
+    known: Box<[KnownParam]>,
     limits: Vec<(Device, GroupLimits)>,
     twins: Mutex<Vec<(shared::Pattern, Kernel)>>,
+}
+
+/// What spares a launch from working a parameter's checks out again.
+#[derive(Default)]
+struct KnownParam {
+    /// None if the driver does not describe the parameters.
+    kind: Option<ParamKind>,
+    /// The first type that it was found to take.
+    accepted: OnceLock<&'static TypeInfo>,
+    /// What its last argument was like, so that another such needs no checking.
+    routine: AtomicUsize,
 }
 
 impl Kernel {
@@ -73,9 +79,10 @@ impl Kernel {
         handle: KernelHandle,
         signature: Arc<Signature>,
     ) -> Result<Self> {
-        let limits =
-            program.devices().iter().map(|d| Ok((d.clone(), GroupLimits::of(&handle, d)?)));
-        let limits = limits.collect::<Result<_>>()?;
+        let mut limits = Vec::new();
+        for device in program.devices() {
+            limits.push((device.clone(), GroupLimits::of(&handle, device)?));
+        }
         Ok(Self::assemble(program, handle, signature, limits))
     }
 
@@ -85,22 +92,15 @@ impl Kernel {
         signature: Arc<Signature>,
         limits: Vec<(Device, GroupLimits)>,
     ) -> Self {
-        let accepted = (0..signature.len()).map(|_| OnceLock::new()).collect();
-        let routines = (0..signature.len()).map(|_| AtomicUsize::new(0)).collect();
-        let kinds = signature.params().unwrap_or_default().iter().map(Param::kind).collect();
-        Self(Arc::new(Inner {
-            handle,
-            program,
-            signature,
-            kinds,
-            accepted,
-            routines,
-            limits,
-            twins: Mutex::default(),
-        }))
+        let kind = |index: usize| Some(signature.params()?[index].kind());
+        let known = (0..signature.len())
+            .map(|index| KnownParam { kind: kind(index), ..KnownParam::default() })
+            .collect();
+        Self(Arc::new(Inner { handle, program, signature, known, limits, twins: Mutex::default() }))
     }
 
     /// This kernel's function, through another driver object.
+    #[inline]
     fn through(&self, handle: KernelHandle) -> Self {
         Self::assemble(
             self.program().clone(),
@@ -164,6 +164,7 @@ impl Deref for Kernel {
 }
 
 impl fmt::Debug for Kernel {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "kernel {}", self.signature())
     }

@@ -28,6 +28,7 @@ impl Kernel {
     }
 
     #[cold]
+    #[inline]
     fn find_twin(&self, values: &[Value<'_>]) -> Result<Self> {
         let direct = values.iter().filter(|value| value.indirect().is_none());
         let pattern =
@@ -43,6 +44,7 @@ impl Kernel {
 
     /// Tells the driver of the memory that the kernel reaches through stored pointers.
     #[cold]
+    #[inline]
     pub(super) fn name_indirect(&self, values: &[Value<'_>]) -> ferrocl_info::Result<()> {
         let pointers = indirect_pointers(values);
         if pointers.is_empty() {
@@ -55,6 +57,7 @@ impl Kernel {
     }
 }
 
+#[inline]
 fn indirect_pointers(values: &[Value<'_>]) -> Vec<*mut u8> {
     values.iter().filter_map(|value| value.indirect()?.driver_address()).collect()
 }

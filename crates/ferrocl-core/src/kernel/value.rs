@@ -139,6 +139,7 @@ type SetArg = unsafe extern "system" fn(*mut c_void, u32, usize, *const c_void) 
 
 /// The argument as a Rust programmer wrote it.
 impl fmt::Display for Value<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Kind::Data { ty, .. } => f.write_str(ty.rust_name),

@@ -10,7 +10,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use ferrocl_info::constants::{ErrorCode, ExecutionStatus, MemFlags, MemObjectType};
 use ferrocl_info::sys::cl_mem;
 use ferrocl_info::{ContextHandle, MemHandle, create};
-use parking_lot::Mutex;
 
 use super::pool::{self, Block};
 use super::sub_buffer::SubBuffers;
@@ -18,6 +17,7 @@ use super::svm::SvmBlock;
 use crate::background::watch;
 use crate::error::Attempt;
 use crate::order::{History, Mark};
+use crate::sync::Mutex;
 use crate::{Context, Error, Queue, Result};
 
 pub(crate) enum Storage {
@@ -44,6 +44,8 @@ pub(crate) struct Allocation {
     /// Set once code that we cannot see may know the handle.
     exported: AtomicBool,
     pub(super) sub_buffers: Mutex<SubBuffers>,
+    /// Takes the storage at the end, where dropping it could free memory that commands still use.
+    pub(super) retire: Option<fn(&Self, Storage)>,
     pub home: Queue,
 }
 
@@ -72,6 +74,7 @@ impl Allocation {
             from_pool: false,
             exported: false.into(),
             sub_buffers: Mutex::default(),
+            retire: None,
             home: queue.bare(),
         }
     }
@@ -118,12 +121,22 @@ impl Allocation {
         }
         let (size, flags, host) = (handle.size()?, handle.flags()?, handle.host_ptr()?);
         let mut allocation = Self::new(queue, Storage::Object(handle), size, flags);
-        allocation.limit_alignment(host.map_or(0, |host| host.addr().get()));
+        if let Some(host) = host {
+            allocation.set_host_memory(host.addr().get());
+        }
         Ok(allocation)
     }
 
+    /// Notes that the memory object lies over the host's memory at `address`.
+    #[inline]
+    pub fn set_host_memory(&mut self, address: usize) {
+        self.limit_alignment(address);
+        // rusticl reports an object as destroyed while a launch has yet to read the host's memory.
+        self.retire = Some(|allocation, storage| allocation.drop_after_use(storage));
+    }
+
     /// Notes that the memory starts at a host `address`.
-    pub fn limit_alignment(&mut self, address: usize) {
+    pub(super) fn limit_alignment(&mut self, address: usize) {
         self.alignment = 1 << (self.alignment | address).trailing_zeros();
     }
 
@@ -199,13 +212,9 @@ impl Drop for Allocation {
                     !*self.exported.get_mut() && history.is_sound(&shared.tracker.health);
                 shared.pool.give_back(Block { handle, size: self.size, history }, reusable);
             }
-            Storage::Shared(block) => block.free_after_use(self),
-            // rusticl reports an object as destroyed while a launch has yet to read the host's memory.
-            Storage::Object(handle) if self.flags.contains(MemFlags::USE_HOST_PTR) => {
-                self.drop_after_use(handle);
-            }
+            storage if let Some(retire) = self.retire => retire(self, storage),
             // The driver keeps a memory object until the commands that use it are over.
-            Storage::Object(_) | Storage::Released => {}
+            _ => {}
         }
     }
 }

@@ -62,14 +62,14 @@ impl Queue {
         let accesses = [source.access(Mode::Read), target.access(Mode::Overwrite)];
         if let (Some(from), Some(to)) = (source.address(), target.address()) {
             // SAFETY: both views lie within their allocations, which outlive the command.
-            return self.submit(label, accesses, |s| unsafe {
+            return self.submit(label, &accesses, &mut |s| unsafe {
                 enqueue!(s, clEnqueueSVMMemcpy(0, to.cast(), from.cast(), target.size))
             });
         }
         let LinearCopy { from, to, from_offset, to_offset, size } =
             LinearCopy::between(source, target)?;
         // SAFETY: both views lie within their allocations.
-        self.submit(label, accesses, |s| unsafe {
+        self.submit(label, &accesses, &mut |s| unsafe {
             enqueue!(s, clEnqueueCopyBuffer(from, to, from_offset, to_offset, size))
         })
     }
@@ -91,6 +91,7 @@ impl Queue {
         self.zero(&buffer.view)
     }
 
+    #[inline]
     pub(crate) fn migrate_view(&self, view: &View, flags: MigrationFlags) -> Result<()> {
         let (needed, feature) = match view.address() {
             Some(_) => (Version::V2_1, "migrating shared virtual memory (OpenCL 2.1)"),
@@ -98,8 +99,9 @@ impl Queue {
         };
         require(self.platform().api_version() >= needed, feature, self.device())?;
         // A migration is only a hint: without it, memory moves when it is used.
-        let is_system_memory = view.allocation.shared().is_some_and(|b| b.kind == Svm::System);
-        if is_system_memory || self.context().tracker().quirks.crashes_on_late_migration {
+        if view.is_shared_as(Svm::System)
+            || self.context().tracker().quirks.crashes_on_late_migration
+        {
             return self.submit_nothing();
         }
         let discards = flags.contains(MigrationFlags::CONTENT_UNDEFINED);
@@ -108,13 +110,13 @@ impl Queue {
         if let Some(block) = view.allocation.shared() {
             let mut address = block.address().cast_const().cast();
             // SAFETY: the list is one live allocation, and no sizes means all of it.
-            return self.submit(label, access, |s| unsafe {
+            return self.submit(label, &access, &mut |s| unsafe {
                 enqueue!(s, clEnqueueSVMMigrateMem(1, &raw mut address, null(), flags))
             });
         }
         let memory = view.allocation.object()?.as_raw();
         // SAFETY: the list is one live memory object.
-        self.submit(label, access, |s| unsafe {
+        self.submit(label, &access, &mut |s| unsafe {
             enqueue!(s, clEnqueueMigrateMemObjects(1, &memory, flags))
         })
     }

@@ -103,7 +103,7 @@ impl Queue {
         }
         self.prepare_for_sub_buffers(&handle)?;
         let mut allocation = Allocation::new(self, Storage::Object(handle), size, flags);
-        allocation.limit_alignment(host.addr());
+        allocation.set_host_memory(host.addr());
         Ok(Buffer::over(Arc::new(allocation), len))
     }
 

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 
 use ferrocl_info::Version;
 
-use super::{BufferSlice, MemOptions, View};
+use super::{BufferSlice, MemOptions, Svm, View};
 use crate::order::{Label, Mode};
 use crate::types::ClType;
 use crate::{Queue, Result};
@@ -36,8 +36,7 @@ impl Queue {
             return self.fill_by_doubling(view, pattern, view.size);
         }
         // PoCL crashes when it fills shared memory that it did not allocate.
-        let is_system_memory = view.address() != view.driver_address();
-        if is_system_memory
+        if view.is_shared_as(Svm::System)
             || view.offset + view.size > NATIVE_REACH
             || !is_native_pattern(view, pattern.len())
             || self.platform().api_version() < Version::V1_2
@@ -52,13 +51,13 @@ impl Queue {
         let (label, access) = (Label::Memory("fill", size), [view.access(Mode::Overwrite)]);
         if let Some(address) = view.address() {
             // SAFETY: the view lies within its allocation, and the driver copies the pattern.
-            return self.submit(label, access, |s| unsafe {
+            return self.submit(label, &access, &mut |s| unsafe {
                 enqueue!(s, clEnqueueSVMMemFill(address.cast(), value, width, size))
             });
         }
         let (memory, offset) = (view.allocation.object()?.as_raw(), view.offset);
         // SAFETY: the view lies within its allocation, and the driver copies the pattern.
-        self.submit(label, access, |s| unsafe {
+        self.submit(label, &access, &mut |s| unsafe {
             enqueue!(s, clEnqueueFillBuffer(memory, value, width, offset, size))
         })
     }

@@ -85,12 +85,13 @@ impl Queue {
 }
 
 impl<'a> Mapping<'a> {
+    #[inline]
     fn of_buffer(queue: &'a Queue, view: &'a View, usage: MapUse) -> Result<Self> {
         let View { offset, size, .. } = *view;
         if let Some(address) = view.address() {
             // SAFETY: the view lies within its allocation.
             return Self::open(queue, view, usage, None, &mut |s, flags| unsafe {
-                match is_coarse(view) {
+                match view.is_shared_as(Svm::Coarse) {
                     true => enqueue!(s, clEnqueueSVMMap(0, flags, address.cast(), size)),
                     false => s.marker(),
                 }
@@ -105,6 +106,7 @@ impl<'a> Mapping<'a> {
     }
 
     /// `map` enqueues a non-blocking map of `object` with the flags that it is given.
+    #[inline]
     pub fn open(
         queue: &'a Queue,
         view: &'a View,
@@ -131,7 +133,7 @@ impl<'a> Mapping<'a> {
         drop(maps);
         let mapping =
             Self { address, queue, view, object, writes: mode.writes(), is_open: true, _use };
-        mark.wait(|| format!("could not {label}"))?;
+        mark.wait(&|| format!("could not {label}"))?;
         Ok(mapping)
     }
 
@@ -149,18 +151,25 @@ impl<'a> Mapping<'a> {
         Err(Error::misuse(ErrorCode::MapFailure, message))
     }
 
+    #[inline]
     pub fn close(mut self) -> Result<()> {
         self.unmap()
     }
 
+    #[inline]
     fn unmap(&mut self) -> Result<()> {
         if !std::mem::take(&mut self.is_open) {
             return Ok(());
         }
         let Self { view, object, .. } = *self;
-        if object.is_some() || is_coarse(view) { self.enqueue_unmap() } else { Ok(()) }
+        if object.is_some() || view.is_shared_as(Svm::Coarse) {
+            self.enqueue_unmap()
+        } else {
+            Ok(())
+        }
     }
 
+    #[inline]
     fn enqueue_unmap(&self) -> Result<()> {
         let Self { view, object, .. } = *self;
         let (address, mut queue) = (self.address.cast(), self.queue.bare());
@@ -173,7 +182,7 @@ impl<'a> Mapping<'a> {
         let access = [view.access(if self.writes { Mode::Touch } else { Mode::Hold })];
         let unmap = || {
             // SAFETY: the address is this mapping's, and no slice of it is left.
-            queue.submit(Label::Memory("unmap", view.size), access.clone(), |s| unsafe {
+            queue.submit(Label::Memory("unmap", view.size), &access, &mut |s| unsafe {
                 match object {
                     Some(memory) => enqueue!(s, clEnqueueUnmapMemObject(memory, address)),
                     None => enqueue!(s, clEnqueueSVMUnmap(address)),
@@ -186,11 +195,8 @@ impl<'a> Mapping<'a> {
 }
 
 impl Drop for Mapping<'_> {
+    #[inline]
     fn drop(&mut self) {
         let _ = self.unmap();
     }
-}
-
-fn is_coarse(view: &View) -> bool {
-    view.allocation.shared().is_some_and(|block| block.kind == Svm::Coarse)
 }

@@ -1,14 +1,12 @@
 //! Reusing device memory, since allocating it costs several launches.
 
-use std::collections::BTreeMap;
-
 use ferrocl_info::MemHandle;
 use ferrocl_info::constants::ErrorCode;
-use parking_lot::Mutex;
 
 use crate::context::{self, Limits};
 use crate::order::{History, Tracker};
 use crate::quirks::Quirks;
+use crate::sync::Mutex;
 use crate::{Context, Error, Result};
 
 const MOST_BLOCKS: usize = 1024;
@@ -51,28 +49,27 @@ pub(crate) struct Pool {
 
 #[derive(Default)]
 struct State {
-    /// By size, then by when they were given back.
-    idle: BTreeMap<(usize, u64), Block>,
-    sizes_by_age: BTreeMap<u64, usize>,
+    /// Sorted by size, then by when they were given back.
+    idle: Vec<(Block, u64)>,
     clock: u64,
     stats: PoolStats,
 }
 
 impl State {
-    fn remove(&mut self, size: usize, age: u64) -> Option<Block> {
-        self.sizes_by_age.remove(&age);
-        self.stats.idle_bytes -= size;
+    fn remove(&mut self, index: usize) -> Block {
+        let (block, _) = self.idle.remove(index);
+        self.stats.idle_bytes -= block.size;
         self.stats.idle_blocks -= 1;
-        self.idle.remove(&(size, age))
+        block
     }
 
     /// Takes out the oldest blocks. The caller releases them, outside the lock.
     fn shrink_to(&mut self, bytes: usize) -> Vec<Block> {
         let mut evicted = Vec::new();
         while (self.stats.idle_bytes > bytes || self.idle.len() > MOST_BLOCKS)
-            && let Some((&age, &size)) = self.sizes_by_age.first_key_value()
+            && let Some(oldest) = (0..self.idle.len()).min_by_key(|&index| self.idle[index].1)
         {
-            evicted.extend(self.remove(size, age));
+            evicted.push(self.remove(oldest));
         }
         evicted
     }
@@ -106,12 +103,14 @@ impl Pool {
             _ => size + size / 32,
         };
         let mut state = self.state.lock();
-        let mut candidates =
-            state.idle.range((size, 0)..=(largest, u64::MAX)).take(MOST_CANDIDATES);
-        if let Some((&(size, age), _)) = candidates.find(|(_, b)| b.history.is_free_for(lane)) {
+        let first = state.idle.partition_point(|(block, _)| block.size < size);
+        let fitting = state.idle[first..].iter().take_while(|(block, _)| block.size <= largest);
+        let free = fitting.take(MOST_CANDIDATES).position(|(b, _)| b.history.is_free_for(lane));
+        if let Some(free) = free {
+            let block = state.remove(first + free);
             state.stats.hits += 1;
-            state.stats.live_bytes += size;
-            return state.remove(size, age);
+            state.stats.live_bytes += block.size;
+            return Some(block);
         }
         // Some drivers learn that memory is short only when a command runs, too late to retry.
         let room = self.crowded.saturating_sub(state.stats.live_bytes).saturating_sub(size);
@@ -137,8 +136,8 @@ impl Pool {
         state.clock += 1;
         state.stats.idle_bytes += block.size;
         state.stats.idle_blocks += 1;
-        state.sizes_by_age.insert(age, block.size);
-        state.idle.insert((block.size, age), block);
+        let place = state.idle.partition_point(|(idle, _)| idle.size <= block.size);
+        state.idle.insert(place, (block, age));
         let evicted = state.shrink_to(cap);
         drop(state);
         drop(evicted);
@@ -198,13 +197,22 @@ pub(crate) fn making_room_without_waiting<T>(attempt: impl FnMut() -> Result<T>)
 }
 
 fn retrying<T>(mut attempt: impl FnMut() -> Result<T>, after_emptying: fn(&Tracker)) -> Result<T> {
-    match attempt() {
-        Err(error @ Error::Driver { .. }) if is_out_of_memory(error.code()) => {
-            let mut emptied = context::live();
-            emptied.retain(|context| context.pool.shrink_to(0) > 0);
-            emptied.iter().for_each(|context| after_emptying(&context.tracker));
-            if emptied.is_empty() { Err(error) } else { attempt() }
-        }
-        outcome => outcome,
+    let outcome = attempt();
+    if outcome.as_ref().is_err_and(|error| made_room(error, after_emptying)) {
+        attempt()
+    } else {
+        outcome
     }
+}
+
+/// Whether `error` says that memory is short, and a pool had some to give back.
+#[cold]
+fn made_room(error: &Error, after_emptying: fn(&Tracker)) -> bool {
+    if !(matches!(error, Error::Driver { .. }) && is_out_of_memory(error.code())) {
+        return false;
+    }
+    let mut emptied = context::live();
+    emptied.retain(|context| context.pool.shrink_to(0) > 0);
+    emptied.iter().for_each(|context| after_emptying(&context.tracker));
+    !emptied.is_empty()
 }

@@ -58,6 +58,7 @@ impl Grid {
     }
 
     /// Places a box of `size` elements, none of them 0, in `len` elements of `element` bytes.
+    #[inline]
     fn place(self, size: [usize; 3], len: usize, element: usize, what: &str) -> Result<Placement> {
         let wide = |n: usize| n as u128;
         let ([x, y, z], [w, h, d]) = (self.origin.map(wide), size.map(wide));
@@ -206,7 +207,7 @@ impl Queue {
         let (source, target) = (from.view.allocation.object()?, to.view.allocation.object()?);
         let origins = [&from, &to].map(|side| Placement::origin(side.view.offset, side.pitch));
         // SAFETY: the box lies within both buffers, and each array has three entries.
-        self.submit(Label::Memory("copy", size.iter().product()), accesses, |s| unsafe {
+        self.submit(Label::Memory("copy", size.iter().product()), &accesses, &mut |s| unsafe {
             enqueue!(
                 s,
                 clEnqueueCopyBufferRect(

@@ -2,8 +2,6 @@
 
 #![allow(unsafe_code)]
 
-use std::collections::BTreeMap;
-
 use ferrocl_info::constants::{BufferCreateType, ErrorCode};
 use ferrocl_info::sys::cl_buffer_region;
 use ferrocl_info::{MemHandle, create};
@@ -16,8 +14,8 @@ use crate::{Error, Queue, Result};
 /// How many sub-buffers an allocation keeps before it looks for unused ones.
 const FEWEST_TO_PRUNE: usize = 64;
 
-/// By offset and size, on a driver whose own threads must never free one while its parent is in use.
-pub(super) type SubBuffers = BTreeMap<(usize, usize), MemHandle>;
+/// Sorted by offset and size, on a driver whose own threads must never free one while its parent is in use.
+pub(super) type SubBuffers = Vec<((usize, usize), MemHandle)>;
 
 impl Queue {
     /// Makes sure that sub-buffers will share a new buffer's memory. No command has used it yet.
@@ -51,17 +49,19 @@ impl Allocation {
         // The driver covers any gaps with sub-buffers of its own, and uses those after freeing them.
         let whole = (0, self.size);
         if kept.is_empty() {
-            kept.insert(whole, self.create_sub_buffer(0, self.size)?);
+            kept.push((whole, self.create_sub_buffer(0, self.size)?));
         }
-        if let Some(known) = kept.get(&(offset, size)) {
-            return Ok(known.clone());
+        let find = |kept: &SubBuffers| kept.binary_search_by_key(&(offset, size), |sub| sub.0);
+        if let Ok(known) = find(&kept) {
+            return Ok(kept[known].1.clone());
         }
         if kept.len() >= FEWEST_TO_PRUNE && kept.len().is_power_of_two() {
             let is_unused = |sub: &MemHandle| sub.reference_count().is_ok_and(|count| count == 1);
-            tracker.exclusively(|| kept.retain(|part, sub| *part == whole || !is_unused(sub)));
+            tracker.exclusively(|| kept.retain(|(part, sub)| *part == whole || !is_unused(sub)));
         }
         let made = self.create_sub_buffer(offset, size)?;
-        kept.insert((offset, size), made.clone());
+        let (Ok(place) | Err(place)) = find(&kept);
+        kept.insert(place, ((offset, size), made.clone()));
         Ok(made)
     }
 

@@ -113,6 +113,11 @@ impl Queue {
         let block = SvmBlock { address, layout, kind, object: OnceLock::new() };
         let mut allocation = Allocation::new(self, Storage::Shared(block), size, flags);
         allocation.limit_alignment(address.addr().get());
+        allocation.retire = Some(|allocation, storage| {
+            if let Storage::Shared(block) = storage {
+                block.free_after_use(allocation);
+            }
+        });
         let buffer = Buffer::over(Arc::new(allocation), len);
         self.zero(&buffer.view)?;
         Ok(buffer)
@@ -150,7 +155,8 @@ impl SvmBlock {
     }
 
     /// Frees the block after the last command that uses it. If that cannot be known, it leaks.
-    pub(super) fn free_after_use(mut self, allocation: &Allocation) {
+    #[inline]
+    fn free_after_use(mut self, allocation: &Allocation) {
         self.object.take();
         let (queue, context) = (&allocation.home, allocation.home.context());
         if context.tracker().health.faults() > 0 {
@@ -163,9 +169,10 @@ impl SvmBlock {
         let access = [Access { allocation, bytes: 0..0, mode: Mode::Touch }];
         let mut list = [self.address().cast()];
         // SAFETY: the driver made this block, and the command follows every use of it.
-        let freed = queue.submit(Label::Memory("free", allocation.size), access, |s| unsafe {
-            enqueue!(s, clEnqueueSVMFree(1, list.as_mut_ptr(), None, null_mut()))
-        });
+        let freed =
+            queue.submit(Label::Memory("free", allocation.size), &access, &mut |s| unsafe {
+                enqueue!(s, clEnqueueSVMFree(1, list.as_mut_ptr(), None, null_mut()))
+            });
         drop(freed.and_then(|()| queue.flush()));
     }
 }
@@ -174,6 +181,7 @@ impl SvmBlock {
 struct Freed(SvmBlock, ContextHandle);
 
 impl Drop for Freed {
+    #[inline]
     fn drop(&mut self) {
         let Self(block, context) = self;
         let address = block.address();

@@ -27,6 +27,7 @@ impl View {
     }
 
     /// The same bytes, seen through another memory object.
+    #[inline]
     pub fn through(&self, object: MemHandle) -> Self {
         Self { is_whole: false, own: object.into(), ..self.clone() }
     }
@@ -47,6 +48,7 @@ impl View {
     }
 
     /// The part that holds `range`, counted in elements of `element` bytes.
+    #[inline]
     pub fn elements(&self, range: (Bound<usize>, Bound<usize>), element: usize) -> Result<Self> {
         let len = self.size / element;
         let start = match range.0 {
@@ -92,8 +94,13 @@ impl View {
     /// As `address`, if the driver allocated the memory: some take no other in commands on shared memory.
     #[inline]
     pub fn driver_address(&self) -> Option<*mut u8> {
-        self.address()
-            .filter(|_| self.allocation.shared().is_some_and(|block| block.kind != Svm::System))
+        self.address().filter(|_| !self.is_shared_as(Svm::System))
+    }
+
+    /// Whether this is shared virtual memory of that kind.
+    #[inline]
+    pub fn is_shared_as(&self, kind: Svm) -> bool {
+        self.allocation.shared().is_some_and(|block| block.kind == kind)
     }
 
     /// A memory object that starts at this view's first byte.

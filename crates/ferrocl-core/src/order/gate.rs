@@ -1,10 +1,9 @@
 //! Outcomes that the host decides, and the sets of them that a command depends on.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Condvar, OnceLock};
 
-use parking_lot::{Condvar, Mutex};
-
+use crate::sync::{Mutex, unpoisoned};
 use crate::{Error, Result};
 
 /// Why a command failed.
@@ -72,7 +71,7 @@ impl Gate {
     }
 
     /// The failure as an error, if it has failed. `what` is followed by "because …".
-    pub fn report(&self, what: impl FnOnce() -> String) -> Result<()> {
+    pub fn report(&self, what: &dyn Fn() -> String) -> Result<()> {
         let Some(failure) = self.failure() else { return Ok(()) };
         self.reported.store(true, Ordering::Relaxed);
         let message = format!("{} because {}", what(), failure.cause);
@@ -127,11 +126,11 @@ impl Gates {
 
     pub fn wait_until_released(&self) {
         for Link { gate, .. } in &self.0 {
-            gate.released.wait_while(&mut gate.blocking.lock(), |blocking| *blocking);
+            drop(unpoisoned(gate.released.wait_while(gate.blocking.lock(), |blocking| *blocking)));
         }
     }
 
-    pub fn report(&self, what: impl Fn() -> String) -> Result<()> {
-        self.tainting().try_for_each(|gate| gate.report(&what))
+    pub fn report(&self, what: &dyn Fn() -> String) -> Result<()> {
+        self.tainting().try_for_each(|gate| gate.report(what))
     }
 }

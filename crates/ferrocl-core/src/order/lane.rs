@@ -113,6 +113,6 @@ impl Lane {
 
     pub fn report_unseen_failures(&self) -> Result<()> {
         let mut unseen = self.taints.iter().filter(|gate| !gate.was_reported());
-        unseen.try_for_each(|gate| gate.report(|| "an earlier command on the queue failed".into()))
+        unseen.try_for_each(|gate| gate.report(&|| "an earlier command on the queue failed".into()))
     }
 }

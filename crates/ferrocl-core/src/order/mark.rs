@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use ferrocl_info::constants::{ErrorCode, EventInfo, ExecutionStatus, decode_error};
 use ferrocl_info::{EventHandle, call};
-use parking_lot::Mutex;
 
 use super::{Failure, Gate, Gates};
+use crate::sync::Mutex;
 use crate::{Error, Result};
 
 /// A polling wait sleeps for a sixteenth of the time so far, within these limits.
@@ -96,6 +96,7 @@ impl Mark {
     }
 
     /// The same command, for one that must follow it but does not fail with it.
+    #[inline]
     pub fn for_order_only(&self) -> Arc<Self> {
         let mut gates = Gates::default();
         gates.inherit(&self.gates, false);
@@ -141,13 +142,14 @@ impl Mark {
     }
 
     /// Waits, and reports a failure as "`what` because …".
-    pub fn wait(&self, what: impl Fn() -> String) -> Result<()> {
+    pub fn wait(&self, what: &dyn Fn() -> String) -> Result<()> {
         let fault = self.wait_until_over();
-        self.gates.report(&what)?;
-        fault.iter().try_for_each(|gate| gate.report(&what))
+        self.gates.report(what)?;
+        fault.iter().try_for_each(|gate| gate.report(what))
     }
 
     /// The driver's status, where a failure known to the host overrides "complete".
+    #[inline]
     pub fn status(&self) -> ferrocl_info::Result<i32> {
         let status = raw_status(&self.event)?;
         let failure = self.gates.failure().or_else(|| self.ended.get()?.as_ref()?.failure());

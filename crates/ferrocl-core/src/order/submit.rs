@@ -107,6 +107,7 @@ impl<'a> Slot<'a> {
         }
     }
 
+    #[inline]
     pub fn barrier(self) -> ferrocl_info::Result<()> {
         let Self { platform, queue, count, list, event, .. } = self;
         // SAFETY: the slot's pointers are valid.
@@ -125,8 +126,18 @@ type Enqueue<'f> = &'f mut dyn FnMut(Slot<'_>) -> ferrocl_info::Result<()>;
 impl Queue {
     /// Enqueues one command in program order. `enqueue` makes one non-blocking call, and runs a
     /// second time if the first found the device out of memory.
+    pub(crate) fn submit(
+        &self,
+        label: Label<'_>,
+        accesses: &[Access<'_>],
+        enqueue: Enqueue<'_>,
+    ) -> Result<()> {
+        self.submit_inline(label, accesses.iter().cloned(), enqueue)
+    }
+
+    /// [`submit`](Self::submit), compiled into its caller. That pays only for a launch.
     #[inline]
-    pub(crate) fn submit<'a>(
+    pub(crate) fn submit_inline<'a>(
         &self,
         label: Label<'_>,
         accesses: impl IntoIterator<Item = Access<'a>, IntoIter: Clone>,
@@ -198,7 +209,7 @@ impl Queue {
             mark.outcome().into_iter().flatten().for_each(|fault| gates.add(fault, true));
             earlier.push(mark.clone());
         }
-        gates.report(|| format!("cannot {label}: an event that it waits for has failed"))?;
+        gates.report(&|| format!("cannot {label}: an event that it waits for has failed"))?;
         for access in accesses {
             let mut history = access.allocation.history.lock();
             history.catch_up(state.start.as_ref());
@@ -214,7 +225,7 @@ impl Queue {
                 history.taint(&access.bytes, &mut gates);
             }
         }
-        gates.report(|| {
+        gates.report(&|| {
             format!("cannot {label} until the memory is overwritten: its last write failed")
         })?;
         // A marker with no wait list follows everything before it, out of order too.

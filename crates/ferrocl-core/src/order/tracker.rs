@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use ferrocl_info::{QueueHandle, call};
-use parking_lot::Mutex;
 
 use super::lane::Lane;
 use super::{Gates, Health, History, Mark, Mode, Slot};
@@ -14,6 +13,7 @@ use crate::Result;
 use crate::error::Attempt;
 use crate::queue::QueueCore;
 use crate::quirks::Quirks;
+use crate::sync::Mutex;
 
 /// Whether a wait includes commands that are behind a user event that is still unset.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -142,6 +142,7 @@ impl Tracker {
     }
 
     /// Makes sure that the command behind `mark` will run without anybody waiting for it.
+    #[inline]
     pub fn flush_for(&self, mark: &Mark) -> ferrocl_info::Result<()> {
         let Some(id) = mark.lane else { return Ok(()) };
         let queue = self.state.lock().lane(id).map(|lane| lane.handle.clone());
@@ -177,7 +178,7 @@ impl Tracker {
             // SAFETY: the handle keeps the queue alive.
             if let Err(error) = unsafe { call!(queue.platform(), clFinish(queue.as_raw())) } {
                 let fault = self.health.record_fault(error.raw_code().unwrap_or(i32::MIN));
-                return fault.report(what);
+                return fault.report(&what);
             }
         }
         for mark in marks {
@@ -185,7 +186,7 @@ impl Tracker {
                 mark.wait_until_over();
             }
         }
-        self.health.fault_since(faults).iter().try_for_each(|fault| fault.report(what))?;
+        self.health.fault_since(faults).iter().try_for_each(|fault| fault.report(&what))?;
         let mut state = self.state.lock();
         if state.sole == Some(id) && state.lane(id).map(|lane| lane.commands) == commands {
             state.sole_is_busy = false;
@@ -194,6 +195,7 @@ impl Tracker {
     }
 
     /// Commands that end no earlier than every one which has used the memory behind `history`.
+    #[inline]
     pub fn last_uses(&self, history: &Mutex<History>) -> ferrocl_info::Result<Vec<Arc<Mark>>> {
         let mut state = self.state.lock();
         if !self.is_tracked() {
@@ -212,7 +214,8 @@ impl Tracker {
     /// Waits for all the work that can run, on every queue, and leaves failures unreported.
     pub fn drain(&self) {
         let mut state = self.state.lock();
-        let mut marks: Vec<_> = state.lanes.iter().flat_map(|l| l.outstanding.clone()).collect();
+        let mut marks = Vec::new();
+        state.lanes.iter().for_each(|lane| marks.extend_from_slice(&lane.outstanding));
         marks.extend(state.mark_sole(&self.health).ok().flatten());
         drop(state);
         for mark in marks.iter().filter(|mark| !mark.gates.are_blocking()) {

@@ -9,7 +9,7 @@ use ferrocl_info::{Device, ProgramHandle, create};
 use super::check::Prober;
 use super::codec::{Reader, Writer};
 use super::kernels::KernelTable;
-use super::target::{DRIVER_CACHE, Target};
+use super::target::Target;
 use super::{Built, Object, Program};
 use crate::error::{Attempt, device_name};
 use crate::{Context, Error, Result};
@@ -20,7 +20,7 @@ pub(super) struct Binaries(pub(super) Vec<(String, Vec<u8>)>);
 
 impl Binaries {
     fn of(handle: &ProgramHandle, target: &Target) -> Result<Self> {
-        let _alone = target.quirks().slow_to_give_binaries.then(|| DRIVER_CACHE.write());
+        let _alone = target.claim_driver_cache();
         let fetch = || Ok((handle.devices()?, handle.binaries()?));
         let (devices, binaries) = fetch().attempting(|| "get the program's binaries".into())?;
         // By name: a driver may list a sub-device's parent, and like devices share a binary.
@@ -40,6 +40,7 @@ impl Binaries {
     }
 
     /// The devices of `context` that there is a binary for.
+    #[inline]
     fn target(&self, context: &Context) -> Result<Target> {
         let devices = context.devices().iter().filter(|device| self.get(device).is_some());
         let devices: Vec<_> = devices.cloned().collect();
@@ -127,6 +128,7 @@ impl Program {
     /// })?;
     /// # Ok::<(), ferrocl_core::Error>(())
     /// ```
+    #[inline]
     pub fn to_binary(&self) -> Result<Vec<u8>> {
         let mut out = Writer::default();
         Image::of(&self.0)?.write(out.text("program"));
@@ -142,6 +144,7 @@ impl Program {
     /// The bytes must be from a source that you trust, made with a version of this driver. The
     /// checksum finds accidents, not forgeries, and a driver runs what it is given.
     #[doc(alias = "clCreateProgramWithBinary")]
+    #[inline]
     pub unsafe fn from_binary(context: &Context, bytes: &[u8]) -> Result<Self> {
         let (image, prober) =
             unseal(bytes, "program", |r| Some((Image::read(r)?, Prober::read(r)?)))?;
@@ -156,6 +159,7 @@ impl Program {
     ///
     /// Each must be whole, and from a source that you trust: several drivers crash on a truncated
     /// one. Launches are checked only as far as the driver still describes the parameters.
+    #[inline]
     pub unsafe fn from_driver_binaries(
         context: &Context,
         binaries: &[(&Device, &[u8])],
@@ -176,6 +180,7 @@ impl Program {
 
 impl Object {
     /// The object or library as bytes for [`from_binary`](Self::from_binary).
+    #[inline]
     pub fn to_binary(&self) -> Result<Vec<u8>> {
         let mut out = Writer::default();
         Ok(Binaries::of(self, self.target())?.write(out.text("object")).seal())
@@ -186,6 +191,7 @@ impl Object {
     /// # Safety
     ///
     /// As for [`Program::from_binary`].
+    #[inline]
     pub unsafe fn from_binary(context: &Context, bytes: &[u8]) -> Result<Self> {
         let binaries = unseal(bytes, "object", Binaries::read)?;
         let target = binaries.target(context)?;

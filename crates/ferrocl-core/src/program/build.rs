@@ -42,12 +42,13 @@ impl Job {
                 Some(cached) => cached,
                 None => self.build_and_store(unit, slot.as_ref())?,
             };
-            let warnings = parse_log(&log, |position| unit.locate(position));
+            let warnings = parse_log(&log, &|position| unit.locate(position));
             Ok(Built { warnings, prober: Prober::of_source(unit.snapshot(), slot), ..built }
                 .share())
         })
     }
 
+    #[inline]
     pub(super) fn compile(&self) -> Result<Object> {
         self.with_unit(|unit| {
             let handle = self.target.translate(Step::Compile, unit)?;

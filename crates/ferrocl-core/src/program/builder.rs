@@ -62,7 +62,7 @@ impl ProgramBuilder {
     /// Supplies the text for `#include "name"`. The name may have folders, as in `math/complex.h`.
     pub fn header(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
         if let Ok(source) = &mut self.source {
-            source.headers.insert(name.into(), text.into());
+            source.set_header(name.into(), text.into());
         }
         self
     }
@@ -111,11 +111,13 @@ impl ProgramBuilder {
 
     /// Compiles in the current scope's context, for [`Program::link`]. It needs OpenCL 1.2.
     #[doc(alias = "clCompileProgram")]
+    #[inline]
     pub fn compile(self) -> Result<Object> {
         self.compile_in(&Context::current()?)
     }
 
     /// Compiles in `context`, for [`Program::link`].
+    #[inline]
     pub fn compile_in(self, context: &Context) -> Result<Object> {
         self.job(context)?.compile()
     }

@@ -116,11 +116,21 @@ impl<'a> Reader<'a> {
     }
 
     /// Nothing is reserved from the stated length, so a false one costs no memory.
-    pub(super) fn list<T, C: FromIterator<T>>(
+    pub(super) fn list<T>(
         &mut self,
         mut read: impl FnMut(&mut Self) -> Option<T>,
-    ) -> Option<C> {
-        let len: usize = self.number()?;
-        (0..len).map(|_| read(self)).collect()
+    ) -> Option<Vec<T>> {
+        let mut items = Vec::new();
+        for _ in 0..self.number::<usize>()? {
+            items.push(read(self)?);
+        }
+        Some(items)
+    }
+}
+
+/// Adds `text` to a sorted list, unless it is there. A digest of the list then ignores the order.
+pub(super) fn insert_sorted(list: &mut Vec<String>, text: String) {
+    if let Err(place) = list.binary_search(&text) {
+        list.insert(place, text);
     }
 }

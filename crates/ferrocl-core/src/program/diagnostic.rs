@@ -118,8 +118,11 @@ impl<'a> Position<'a> {
     }
 }
 
+/// Turns a place in a log into one in the user's files.
+pub(super) type Locate<'a> = &'a dyn Fn(&Position<'_>) -> Location;
+
 /// The messages in a build log. Notes about the driver's own headers are left out.
-pub(super) fn parse_log(log: &str, locate: impl Fn(&Position<'_>) -> Location) -> Vec<Diagnostic> {
+pub(super) fn parse_log(log: &str, locate: Locate<'_>) -> Vec<Diagnostic> {
     let is_marker =
         |line: &&str| line.contains('^') && line.bytes().all(|b| b" \t^~|".contains(&b));
     let (mut diagnostics, mut taken) = (Vec::new(), [0; 3]);
@@ -134,7 +137,7 @@ pub(super) fn parse_log(log: &str, locate: impl Fn(&Position<'_>) -> Location) -
         if taken[severity as usize] > MAX_OF_A_KIND {
             continue;
         }
-        let location = position.as_ref().map(&locate);
+        let location = position.as_ref().map(locate);
         if severity != Severity::Note
             || location.as_ref().is_some_and(|at| at.source_line.is_some())
         {
@@ -186,5 +189,10 @@ impl fmt::Display for Diagnostic {
 }
 
 fn printable(chars: impl Iterator<Item = char>) -> String {
-    chars.collect::<String>().replace('\t', "    ").replace(char::is_control, "\u{fffd}")
+    let mut text = String::new();
+    chars.for_each(|char| match char {
+        '\t' => text.push_str("    "),
+        _ => text.push(if char.is_control() { '\u{fffd}' } else { char }),
+    });
+    text
 }

@@ -80,7 +80,7 @@ fn nonsense_behind_a_right_checksum_is_refused_or_reads_as_something_writable() 
 
 fn parse(log: &str) -> Vec<Diagnostic> {
     let text = "first\n\tsécond line\n".as_bytes();
-    parse_log(log, |at| Location::new(at.file.to_owned(), text, at.line, at.column))
+    parse_log(log, &|at| Location::new(at.file.to_owned(), text, at.line, at.column))
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn each_drivers_log_format_gives_the_same_diagnostic() {
             (*severity, &**message, at.line, at.column),
             (Severity::Error, "bad: very", 2, 9)
         );
-        parse_log(log, |position| {
+        parse_log(log, &|position| {
             assert_eq!(position.is_in_main_text(), is_main, "{log}");
             position.unresolved()
         });

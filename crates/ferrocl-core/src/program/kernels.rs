@@ -28,10 +28,13 @@ struct Entry {
 
 impl KernelTable {
     pub(super) fn of(program: &ProgramHandle) -> Result<Self> {
-        let mut names = names(program).attempting(|| "list the program's kernels".into())?;
-        names.sort_by(|a, b| as_written(a).cmp(as_written(b)));
-        let entry = |driver_name| Entry { driver_name, signature: OnceLock::new() };
-        Ok(Self(names.into_iter().map(entry).collect()))
+        let mut entries: Vec<Entry> = Vec::new();
+        for driver_name in names(program).attempting(|| "list the program's kernels".into())? {
+            let name = as_written(&driver_name);
+            let place = entries.partition_point(|entry| as_written(&entry.driver_name) < name);
+            entries.insert(place, Entry { driver_name, signature: OnceLock::new() });
+        }
+        Ok(Self(entries))
     }
 
     pub(super) fn driver_names(&self) -> impl Iterator<Item = &str> {
@@ -95,6 +98,7 @@ impl Program {
 
     /// All the program's kernels, sorted by name.
     #[doc(alias = "clCreateKernelsInProgram")]
+    #[inline]
     pub fn kernels(&self) -> Result<Vec<Kernel>> {
         self.0.kernels.0.iter().map(|entry| self.kernel_of(entry)).collect()
     }

@@ -9,6 +9,7 @@ use super::target::{Target, c_string, failure};
 use crate::{Result, background};
 
 impl Target {
+    #[inline]
     pub(super) fn link(&self, inputs: &[&ProgramHandle], flags: &str) -> Result<ProgramHandle> {
         self.require_linker()?;
         let flags = if self.quirks().links_without_arg_info && !flags.is_empty() {
@@ -20,7 +21,7 @@ impl Target {
         let options = if flags.is_empty() { null() } else { text.as_ptr() };
         let inputs: Vec<_> = inputs.iter().map(|handle| handle.as_raw()).collect();
         let (context, devices, mut status) = (self.context.as_raw(), self.raw_devices(), 0);
-        let _linking = super::target::DRIVER_CACHE.read();
+        let _linking = self.share_driver_cache();
         // SAFETY: the lists outlive the call, which blocks as it has no callback. A program that
         // it returns is a new reference, even with an error.
         let handle = unsafe {
@@ -46,7 +47,7 @@ impl Target {
             failed => {
                 let log = failed.map(|handle| self.log(&handle)).unwrap_or_default();
                 let cause = ferrocl_info::Error::call("clLinkProgram", status);
-                Err(failure(cause, "link the program".into(), flags, log, |at| at.unresolved()))
+                Err(failure(cause, "link the program".into(), flags, log, &|at| at.unresolved()))
             }
         }
     }

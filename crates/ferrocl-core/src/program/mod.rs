@@ -49,6 +49,7 @@ use self::kernels::KernelTable;
 use self::lifetime::ReleaseActions;
 pub use self::lifetime::unload_compiler;
 pub use self::object::Object;
+pub(crate) use self::signature::as_written;
 pub use self::signature::{Param, ParamKind, Signature};
 use self::source::Source;
 pub use self::source::{MAX_INCLUDE_DEPTH, MAX_SOURCE_BYTES, MacroValue};
@@ -120,7 +121,7 @@ impl Program {
         ProgramBuilder::new(Ok(Source::from_text(source.as_ref())))
     }
 
-    /// As [`source`](Self::source), from a file in UTF-8, or in UTF-16 with a byte order mark.
+    /// As [`source`](Self::source), from a file in UTF-8.
     pub fn file(path: impl AsRef<Path>) -> ProgramBuilder {
         ProgramBuilder::new(Source::from_file(path.as_ref()))
     }

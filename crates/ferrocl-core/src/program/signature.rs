@@ -88,17 +88,21 @@ fn is_absence(error: &ferrocl_info::Error) -> bool {
 }
 
 /// PoCL puts a prefix on every name that is also a built-in function's, such as `step`.
-pub(super) fn as_written(name: &str) -> &str {
+pub(crate) fn as_written(name: &str) -> &str {
     name.strip_prefix("_cl_").unwrap_or(name)
 }
 
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let params = match &self.params {
-            Some(params) => params.iter().map(Param::to_string).collect(),
-            None => vec!["?".to_owned(); self.len],
-        };
-        write!(f, "{}({})", self.name(), params.join(", "))
+        write!(f, "{}(", self.name())?;
+        for index in 0..self.len {
+            f.write_str(if index == 0 { "" } else { ", " })?;
+            match &self.params {
+                Some(params) => params[index].fmt(f)?,
+                None => f.write_str("?")?,
+            }
+        }
+        f.write_str(")")
     }
 }
 

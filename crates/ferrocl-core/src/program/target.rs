@@ -3,17 +3,18 @@
 
 use std::ffi::CString;
 use std::ptr::{null, null_mut};
+use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use ferrocl_info::constants::{ErrorCode, Version};
 use ferrocl_info::sys::{cl_device_id, cl_program};
 use ferrocl_info::{Device, Platform, ProgramHandle, call, create};
-use parking_lot::RwLock;
 
 use super::BuildError;
-use super::diagnostic::{Location, Position, parse_log};
+use super::diagnostic::{Locate, parse_log};
 use super::source::Unit;
 use crate::error::{Attempt, require};
 use crate::quirks::Quirks;
+use crate::sync::unpoisoned;
 use crate::{Context, Error, Result, background};
 
 /// Without it, some drivers give no parameter info.
@@ -21,7 +22,7 @@ const ARG_INFO: &str = "-cl-kernel-arg-info";
 
 /// PoCL makes a binary by walking its cache folder, and crashes if a file vanishes meanwhile, as the
 /// temporary ones of a build of the same program do. Builds share this, and such a walk holds it alone.
-pub(super) static DRIVER_CACHE: RwLock<()> = RwLock::new(());
+static DRIVER_CACHE: RwLock<()> = RwLock::new(());
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Step {
@@ -64,6 +65,16 @@ impl Target {
 
     pub(super) fn quirks(&self) -> Quirks {
         self.context.tracker().quirks
+    }
+
+    /// To hold while the driver compiles or links.
+    pub(super) fn share_driver_cache(&self) -> RwLockReadGuard<'static, ()> {
+        unpoisoned(DRIVER_CACHE.read())
+    }
+
+    /// To hold while the driver makes a binary.
+    pub(super) fn claim_driver_cache(&self) -> Option<RwLockWriteGuard<'static, ()>> {
+        self.quirks().slow_to_give_binaries.then(|| unpoisoned(DRIVER_CACHE.write()))
     }
 
     pub(super) fn raw_devices(&self) -> Vec<cl_device_id> {
@@ -117,15 +128,16 @@ impl Target {
         let mut options: Vec<_> = unit.include_options().collect();
         options.extend_from_slice(&unit.source.options.flags);
         options.extend(self.has_arg_info.then(|| ARG_INFO.to_owned()));
-        self.run(step, &handle, &options.join(" "), &name, |position| unit.locate(position))?;
+        self.run(step, &handle, &options.join(" "), &name, &|position| unit.locate(position))?;
         Ok(handle)
     }
 
     /// Builds a program that was made from a binary or from SPIR-V.
     pub(super) fn finish(&self, handle: &ProgramHandle, flags: &str, name: &str) -> Result<()> {
-        self.run(Step::Build, handle, flags, name, |position| position.unresolved())
+        self.run(Step::Build, handle, flags, name, &|position| position.unresolved())
     }
 
+    #[inline]
     pub(super) fn with_arg_info(&self, flags: &str) -> String {
         if self.has_arg_info {
             format!("{flags} {ARG_INFO}").trim_start().to_owned()
@@ -140,11 +152,11 @@ impl Target {
         handle: &ProgramHandle,
         options: &str,
         name: &str,
-        locate: impl Fn(&Position<'_>) -> Location,
+        locate: Locate<'_>,
     ) -> Result<()> {
         let (devices, text) = (self.raw_devices(), c_string(options)?);
         let (raw, count, list) = (handle.as_raw(), devices.len() as u32, devices.as_ptr());
-        let _building = DRIVER_CACHE.read();
+        let _building = self.share_driver_cache();
         // SAFETY: the program is new, so it has no kernels and no other thread knows of it. The
         // lists outlive the call, which blocks as it has no callback.
         let status = unsafe {
@@ -191,7 +203,7 @@ pub(super) fn failure(
     attempt: String,
     options: &str,
     log: String,
-    locate: impl Fn(&Position<'_>) -> Location,
+    locate: Locate<'_>,
 ) -> Error {
     use ErrorCode::*;
     let Some(

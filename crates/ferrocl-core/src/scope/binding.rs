@@ -3,10 +3,9 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
-use std::sync::Arc;
+use std::sync::{Arc, RwLock};
 
-use parking_lot::RwLock;
-
+use crate::sync::unpoisoned;
 use crate::{Context, Queue};
 
 thread_local! {
@@ -30,7 +29,7 @@ pub(super) fn bind<T>(queue: &Queue, body: impl FnOnce() -> T) -> T {
 }
 
 pub(super) fn replace_for_process(queue: Option<Queue>) -> Option<Queue> {
-    let previous = std::mem::replace(&mut *PROCESS.write(), queue.map(Arc::new));
+    let previous = std::mem::replace(&mut *unpoisoned(PROCESS.write()), queue.map(Arc::new));
     previous.map(Arc::unwrap_or_clone)
 }
 
@@ -42,7 +41,7 @@ pub(crate) fn with_current<T>(body: impl FnOnce(Option<&Queue>) -> T) -> T {
     let queue = match unsafe { THREAD.get().as_ref() } {
         Some(queue) => Some(queue),
         None => {
-            process = PROCESS.read().clone();
+            process = unpoisoned(PROCESS.read()).clone();
             process.as_deref()
         }
     };

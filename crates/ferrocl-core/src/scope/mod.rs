@@ -5,11 +5,11 @@ mod binding;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use ferrocl_info::{Device, Platform};
-use parking_lot::Mutex;
 
 pub(crate) use binding::with_current_of;
 
 use crate::order::Patience;
+use crate::sync::Mutex;
 use crate::{Context, Error, Queue, Result, background, trace};
 
 /// A platform, context and queue as one value, which can be sent to another thread and entered there.
@@ -182,6 +182,7 @@ pub fn set_queue(queue: &Queue) {
 
 /// Removes the process's binding, waits for its queue and reports late errors. The context is freed
 /// once its buffers and programs are.
+#[inline]
 pub fn release_context() -> Result<()> {
     let Some(queue) = binding::replace_for_process(None) else { return Ok(()) };
     SHARED_CONTEXTS.lock().retain(|context| context != queue.context());

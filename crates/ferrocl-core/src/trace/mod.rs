@@ -27,11 +27,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use parking_lot::Mutex;
-
 use self::recorder::Recorder;
 pub use self::summary::{Entry, Summary};
 use crate::order::{Label, Mark};
+use crate::sync::Mutex;
 use crate::{Error, Queue, Result};
 
 static IS_ON: AtomicBool = AtomicBool::new(false);

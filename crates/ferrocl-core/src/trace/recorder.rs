@@ -1,6 +1,5 @@
 //! Turning commands into spans once the device has timed them.
 
-use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -25,8 +24,8 @@ pub(super) struct Recorder {
     /// The first write that failed.
     failure: Option<io::Error>,
     began: Instant,
-    /// For each queue, a moment on both clocks: the trace's and the device's.
-    clocks: BTreeMap<u64, Option<(Duration, Duration)>>,
+    /// For each queue by id, a moment on both clocks: the trace's and the device's.
+    clocks: Vec<(u64, Option<(Duration, Duration)>)>,
     /// Spans that start at their enqueueing until their command has ended.
     in_flight: Vec<(Span, Arc<Mark>)>,
     collect_at: usize,
@@ -44,7 +43,7 @@ impl Recorder {
             file: file.map_err(|error| Error::io(path, error))?,
             failure: None,
             began: Instant::now(),
-            clocks: BTreeMap::new(),
+            clocks: Vec::new(),
             in_flight: Vec::new(),
             collect_at: BATCH,
             summary: Summary::default(),
@@ -102,8 +101,8 @@ impl Recorder {
             Label::Marker | Label::Barrier | Label::Staged(..) => return None,
         };
         let track = queue.core().id;
-        if let std::collections::btree_map::Entry::Vacant(e) = self.clocks.entry(track) {
-            e.insert(None);
+        if let Err(place) = self.clock_of(track) {
+            self.clocks.insert(place, (track, None));
             let named = self
                 .file
                 .name_track(track, &format!("queue {track} on {}", device_name(queue.device())));
@@ -120,6 +119,10 @@ impl Recorder {
         })
     }
 
+    fn clock_of(&self, track: u64) -> Result<usize, usize> {
+        self.clocks.binary_search_by_key(&track, |clock| clock.0)
+    }
+
     fn collect(&mut self) {
         let ended =
             self.in_flight.extract_if(.., |(_, mark)| mark.has_reached(ExecutionStatus::Complete));
@@ -127,9 +130,10 @@ impl Recorder {
             let event = &mark.event;
             if let (Ok(queued), Ok(start), Ok(end)) =
                 (event.command_queued(), event.command_start(), event.command_end())
+                && let Ok(index) = self.clock_of(span.track)
             {
                 // One offset for a queue keeps its commands in the device's own order.
-                let clock = self.clocks.entry(span.track).or_default();
+                let clock = &mut self.clocks[index].1;
                 let (on_host, on_device) = *clock.get_or_insert((span.start, queued));
                 span.start = (on_host + start).saturating_sub(on_device);
                 span.duration = end.saturating_sub(start);

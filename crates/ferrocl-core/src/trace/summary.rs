@@ -1,6 +1,5 @@
 //! Time per kernel and per kind of transfer.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
@@ -8,7 +7,10 @@ use super::file::Span;
 
 /// Where a trace's time went. It displays as a table.
 #[derive(Clone, Debug, Default)]
-pub struct Summary(BTreeMap<(&'static str, String), Entry>);
+pub struct Summary(
+    /// By category and name.
+    Vec<Entry>,
+);
 
 /// All the runs of one kernel, one kind of transfer or one build.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,14 +31,20 @@ pub struct Entry {
 impl Summary {
     /// The entries, longest first.
     pub fn entries(&self) -> Vec<&Entry> {
-        let mut entries: Vec<_> = self.0.values().collect();
-        entries.sort_by_key(|entry| std::cmp::Reverse(entry.time));
+        let mut entries: Vec<&Entry> = Vec::new();
+        for entry in &self.0 {
+            entries.insert(entries.partition_point(|longer| longer.time >= entry.time), entry);
+        }
         entries
     }
 
     pub(super) fn add(&mut self, span: &Span) {
-        let new = || Entry { category: span.category, name: span.name.clone(), ..Entry::default() };
-        let entry = self.0.entry((span.category, span.name.clone())).or_insert_with(new);
+        let Span { category, ref name, .. } = *span;
+        let place = self.0.binary_search_by_key(&(category, name), |e| (e.category, &e.name));
+        if let Err(place) = place {
+            self.0.insert(place, Entry { category, name: name.clone(), ..Entry::default() });
+        }
+        let entry = &mut self.0[place.unwrap_or_else(|new| new)];
         entry.count += 1;
         entry.time += span.duration;
         entry.bytes += span.bytes as u64;

@@ -55,9 +55,10 @@ impl Queue {
         // SAFETY: the wait below returns only once the driver is done with the host's memory.
         let enqueue = &mut |slot: Slot<'_>| unsafe { transfer.enqueue(slot, false) };
         self.submit_marked(label, &[view.access(mode)], None, enqueue)?
-            .wait(|| format!("could not {label}"))
+            .wait(&|| format!("could not {label}"))
     }
 
+    #[inline]
     unsafe fn transfer_threaded(
         &self,
         view: &View,
@@ -72,7 +73,7 @@ impl Queue {
         } else {
             let (label, marker) = (transfer.staged_label(), &mut |slot: Slot<'_>| slot.marker());
             self.submit_marked(label, &[view.access(mode)], None, marker)?
-                .wait(|| format!("could not {label}"))?;
+                .wait(&|| format!("could not {label}"))?;
         }
         // SAFETY: the caller's borrows keep other commands away until this returns.
         if unsafe { mover.run(self, transfer) }.is_ok() {

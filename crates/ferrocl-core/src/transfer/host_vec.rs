@@ -29,6 +29,7 @@ pub(crate) fn with_room_for<T>(len: usize) -> Result<Vec<T>> {
 /// # Safety
 ///
 /// The `size` bytes at `start` are the caller's to overwrite.
+#[inline]
 pub(super) unsafe fn fault_in(start: *mut u8, size: usize) {
     let (start, next) = (AtomicPtr::new(start), AtomicUsize::new(0));
     crew::run(size / HUGE_PAGE, &|| {
@@ -45,11 +46,17 @@ pub(super) unsafe fn fault_in(start: *mut u8, size: usize) {
 #[cfg(target_os = "linux")]
 #[inline]
 fn ask_for_huge_pages(start: *mut u8, size: usize) {
+    use std::ffi::{c_int, c_void};
+
+    const MADV_HUGEPAGE: c_int = 14;
+    unsafe extern "C" {
+        fn madvise(start: *mut c_void, size: usize, advice: c_int) -> c_int;
+    }
     if size >= 2 * HUGE_PAGE {
         let skip = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
         let whole_pages = (size - skip) / HUGE_PAGE * HUGE_PAGE;
         // SAFETY: the range lies within the caller's allocation, and the advice changes no contents.
-        unsafe { libc::madvise(start.add(skip).cast(), whole_pages, libc::MADV_HUGEPAGE) };
+        unsafe { madvise(start.add(skip).cast(), whole_pages, MADV_HUGEPAGE) };
     }
 }
 

@@ -3,7 +3,6 @@
 #![allow(unsafe_code)]
 
 use std::sync::Arc;
-use std::sync::mpsc::channel;
 
 use ferrocl_info::EventHandle;
 use ferrocl_info::constants::ExecutionStatus;
@@ -14,6 +13,7 @@ use crate::background::{self, watch};
 use crate::error::Attempt;
 use crate::memory::{View, pool};
 use crate::order::{Mark, Mode, Slot};
+use crate::sync::Mutex;
 use crate::{Event, Queue, Result, UserEvent};
 
 /// A smaller transfer is over in about the time that a flush takes.
@@ -25,6 +25,7 @@ impl Queue {
     /// # Safety
     ///
     /// The box lies within both sides, and the host's stays lent until the event's command is over.
+    #[inline]
     pub(crate) unsafe fn start_transfer(
         &self,
         view: &View,
@@ -61,6 +62,7 @@ impl Queue {
 
     /// The queue gets two markers. A thread moves the pieces once the first is reached, and the second
     /// waits for that thread, so the transfer keeps its place in program order.
+    #[inline]
     unsafe fn start_threaded(
         &self,
         view: &View,
@@ -69,10 +71,12 @@ impl Queue {
         mover: Mover,
     ) -> Result<Arc<Mark>> {
         let moved = UserEvent::create_raw(self.context())?;
-        let (hand_over, job) = channel::<(EventHandle, Arc<Mark>)>();
+        // The thread starts first, in case it cannot, and waits for this lock.
+        let markers = Arc::new(Mutex::new(None::<(EventHandle, Arc<Mark>)>));
+        let (mut hand_over, job) = (markers.lock(), markers.clone());
         let (queue, signal, allocation) = (self.unowned(), moved.clone(), view.allocation.clone());
-        let started = background::spawn("transfer", move || {
-            if let Ok((turn, mark)) = job.recv() {
+        let body = Box::new(move || {
+            if let Some((turn, mark)) = job.lock().take() {
                 mark.gates.wait_until_released();
                 // SAFETY: the second marker holds conflicting commands and the owner back until `signal`.
                 unsafe { move_in_turn(&queue, &turn, &mark, transfer, mover) };
@@ -81,8 +85,9 @@ impl Queue {
             let owner = allocation.home.clone();
             drop(allocation);
             let _ = UserEvent::complete_raw(&signal);
-            background::unless_exiting(move || drop((signal, queue, owner)));
+            background::unless_exiting(Box::new(move || drop((signal, queue, owner))));
         });
+        let started = background::spawn("transfer", body);
         let mut turn = None;
         let mark =
             self.submit_marked(transfer.staged_label(), &[view.access(mode)], None, &mut |slot| {
@@ -93,9 +98,7 @@ impl Queue {
                 turn = Some(slot.with_event(Slot::marker)?);
                 slot.after(&[moved.as_raw()]).marker()
             })?;
-        if let Some(turn) = turn {
-            let _ = hand_over.send((turn, mark.clone()));
-        }
+        *hand_over = turn.map(|turn| (turn, mark.clone()));
         Ok(mark)
     }
 }
@@ -103,6 +106,7 @@ impl Queue {
 /// # Safety
 ///
 /// As for [`Mover::run`], from the moment that `turn` completes.
+#[inline]
 unsafe fn move_in_turn(
     queue: &Queue,
     turn: &EventHandle,

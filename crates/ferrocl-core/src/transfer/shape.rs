@@ -157,6 +157,7 @@ impl Transfer {
     }
 
     /// Cuts the box into pieces of at most `most` bytes: whole planes, whole rows, or parts of a row.
+    #[inline]
     pub fn pieces(self, most: usize) -> Pieces {
         let [row, rows, _] = self.size;
         let unit = if let Place::Image { pixel, .. } = self.place { pixel } else { 1 };
@@ -178,6 +179,7 @@ impl Transfer {
     /// # Safety
     ///
     /// The host side is lent, and `packed` is as many other bytes that only this call uses.
+    #[inline]
     pub unsafe fn copy_through(&self, mut packed: *mut u8) {
         let [mut row, mut rows, planes] = self.size;
         if self.host_pitch[0] == row {
@@ -211,6 +213,7 @@ impl Pieces {
     }
 
     /// A piece, and how many of the whole's bytes come before it. None is larger than the first.
+    #[inline]
     pub fn get(&self, number: usize) -> Option<(Transfer, usize)> {
         let Self { whole, step, counts } = self;
         let index =

@@ -1,19 +1,18 @@
 //! Choosing a transfer's route, and the pinned memory that the staged route keeps.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
-use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, OnceLock, Weak};
 
 use ferrocl_info::constants::QueueProperties;
 use ferrocl_info::{ContextHandle, Device, QueueHandle};
-use parking_lot::Mutex;
 
 use super::{Place, Transfer, mapped, staged};
-use crate::background::{self, crew};
-use crate::context::{Limits, Shared};
+use crate::background::{Worker, crew};
+use crate::context::Limits;
 use crate::memory::PinnedBlock;
 use crate::queue::create_queue;
 use crate::quirks::Quirks;
+use crate::sync::Mutex;
 use crate::{Context, Error, Queue, Result, trace};
 
 const MIB: usize = 1 << 20;
@@ -29,6 +28,7 @@ const SMALLEST_MAPPED: usize = 16 * MIB;
 const PAYS_FOR_A_RING: usize = 384 * MIB;
 
 static PINNED: AtomicUsize = AtomicUsize::new(0);
+static PINNING: Worker = Worker::new("pinning");
 
 /// How a context moves large transfers. No choice changes a result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,6 +65,7 @@ impl Mover {
     ///
     /// The box lies within both sides. Nothing else writes either meanwhile, or reads the one written.
     #[allow(unsafe_code)]
+    #[inline]
     pub unsafe fn run(self, queue: &Queue, transfer: Transfer) -> Result<(), Incomplete> {
         let started = trace::now();
         // SAFETY: the caller's promise is the same.
@@ -117,7 +118,8 @@ impl Staging {
             }
         };
         if !limits.host_memory {
-            pinning_thread();
+            // Started now, so that no transfer waits for a thread to start.
+            PINNING.run(Box::new(|| _ = crew::size()));
         }
         Ok(Self {
             mode: AtomicU8::new(mode as u8),
@@ -141,6 +143,7 @@ impl Staging {
         self.route_large(queue, transfer)
     }
 
+    #[inline]
     fn route_large(&self, queue: &Queue, transfer: &Transfer) -> Route {
         // Whoever captures an event wants one command, with the device's own times.
         if self.is(TransferMode::Plain) || queue.is_capturing() || self.quirks.runs_in_caller {
@@ -165,21 +168,25 @@ impl Staging {
         }
     }
 
+    #[inline]
     fn has_idle_ring(&self, device: &Device) -> bool {
         self.idle.lock().iter().any(|ring| ring.device == *device)
     }
 
+    #[inline]
     pub(super) fn take(&self, device: &Device) -> Option<Ring> {
         let mut idle = self.idle.lock();
         let index = idle.iter().rposition(|ring| ring.device == *device)?;
         Some(idle.remove(index))
     }
 
+    #[inline]
     pub(super) fn put(&self, ring: Ring) {
         self.idle.lock().push(ring);
     }
 
     /// A new ring, unless the budget is spent or the driver refuses.
+    #[inline]
     pub(super) fn pin(&self, context: &ContextHandle, device: &Device) -> Option<Ring> {
         let spend = |pinned: usize| Some(pinned + RING).filter(|total| *total <= BUDGET);
         PINNED.try_update(Ordering::Relaxed, Ordering::Relaxed, spend).ok()?;
@@ -191,11 +198,19 @@ impl Staging {
     }
 
     /// Gets a ring and the threads ready for the queue's next large transfer.
+    #[inline]
     pub(super) fn pin_in_background(queue: &Queue) {
-        if let Some(requests) = pinning_thread() {
-            let _ =
-                requests.send((Arc::downgrade(queue.context().shared()), queue.device().clone()));
-        }
+        let (context, device) = (Arc::downgrade(queue.context().shared()), queue.device().clone());
+        PINNING.run(Box::new(move || {
+            let Some(context) = context.upgrade() else { return };
+            let staging = &context.staging;
+            if !staging.has_idle_ring(&device)
+                && let Some(ring) = staging.pin(&context.handle, &device)
+            {
+                staging.put(ring);
+            }
+            crew::run(crew::size(), &|| ());
+        }));
     }
 
     /// A queue of the library's own, which no user event can hold up.
@@ -208,33 +223,6 @@ impl Staging {
         queues.push((device.clone(), queue.clone()));
         Ok(queue)
     }
-}
-
-type PinRequest = (Weak<Shared>, Device);
-
-/// Started with the first context that may need it, so that no transfer waits for a thread to start.
-fn pinning_thread() -> Option<&'static Sender<PinRequest>> {
-    static REQUESTS: OnceLock<Option<Sender<PinRequest>>> = OnceLock::new();
-    let start = || {
-        let (sender, requests) = channel::<PinRequest>();
-        let serve = move || {
-            crew::size();
-            for (context, device) in requests {
-                background::unless_exiting(|| {
-                    let Some(context) = context.upgrade() else { return };
-                    let staging = &context.staging;
-                    if !staging.has_idle_ring(&device)
-                        && let Some(ring) = staging.pin(&context.handle, &device)
-                    {
-                        staging.put(ring);
-                    }
-                    crew::run(crew::size(), &|| ());
-                });
-            }
-        };
-        background::spawn("pinning", serve).ok().map(|()| sender)
-    };
-    REQUESTS.get_or_init(start).as_ref()
 }
 
 impl Context {

@@ -1,49 +1,53 @@
 //! The OpenCL C text that declares a Rust struct.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use super::{FieldType, TypeInfo};
 
 impl TypeInfo {
     /// The OpenCL C that declares this struct, after the structs that it holds. It is empty for a
     /// scalar or a vector.
+    #[inline]
     pub fn declaration(&'static self) -> String {
         let mut declarations = Declarations::default();
         declarations.add(self);
-        declarations.to_string()
+        declarations.text
     }
 }
 
 /// Structs in an order that C accepts, each once.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Declarations(Vec<&'static TypeInfo>);
+pub(crate) struct Declarations {
+    structs: Vec<&'static TypeInfo>,
+    pub text: String,
+}
 
 impl Declarations {
+    #[inline]
     pub(crate) fn add(&mut self, info: &'static TypeInfo) {
-        if info.is_struct() && !self.0.contains(&info) {
-            info.fields.iter().for_each(|field| self.add(field.ty.element()));
-            self.0.push(info);
+        if !info.is_struct() || self.structs.contains(&info) {
+            return;
         }
-    }
-
-    fn uses(&self, scalar: &str) -> bool {
-        let mut fields = self.0.iter().flat_map(|info| info.fields);
-        fields.any(|field| field.ty.element().name.trim_end_matches(char::is_numeric) == scalar)
-    }
-}
-
-impl fmt::Display for Declarations {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        info.fields.iter().for_each(|field| self.add(field.ty.element()));
         for (scalar, extension) in [("half", "cl_khr_fp16"), ("double", "cl_khr_fp64")] {
-            if self.uses(scalar) {
-                writeln!(f, "#pragma OPENCL EXTENSION {extension} : enable")?;
+            if uses(info, scalar) && !self.structs.iter().any(|earlier| uses(earlier, scalar)) {
+                self.text
+                    .insert_str(0, &format!("#pragma OPENCL EXTENSION {extension} : enable\n"));
             }
         }
-        self.0.iter().try_for_each(|info| write_struct(f, info))
+        let _ = write_struct(&mut self.text, info);
+        self.structs.push(info);
     }
 }
 
-fn write_struct(f: &mut fmt::Formatter<'_>, info: &TypeInfo) -> fmt::Result {
+#[inline]
+fn uses(info: &TypeInfo, scalar: &str) -> bool {
+    let mut names = info.fields.iter().map(|field| field.ty.element().name);
+    names.any(|name| name.trim_end_matches(char::is_numeric) == scalar)
+}
+
+#[inline]
+fn write_struct(f: &mut String, info: &TypeInfo) -> fmt::Result {
     f.write_str("typedef struct ")?;
     if info.fields.iter().all(|field| field.ty.element().align < info.align) {
         write!(f, "__attribute__((aligned({}))) ", info.align)?;

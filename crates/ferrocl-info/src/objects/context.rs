@@ -9,6 +9,7 @@ use crate::{ContextHandle, ImageFormat, QueueHandle, Report, Result};
 impl ContextHandle {
     /// The formats that images of this type and access may have. Unknown ones are kept.
     #[doc(alias = "clGetSupportedImageFormats")]
+    #[inline]
     pub fn supported_image_formats(
         &self,
         flags: MemFlags,
@@ -27,6 +28,7 @@ impl ContextHandle {
     }
 
     /// The answers to all its queries.
+    #[inline]
     pub fn report(&self) -> Report {
         Report::of(self.subject(), CONTEXT)
     }
@@ -34,6 +36,7 @@ impl ContextHandle {
 
 impl QueueHandle {
     /// The answers to all its queries.
+    #[inline]
     pub fn report(&self) -> Report {
         Report::of(self.subject(), QUEUE)
     }

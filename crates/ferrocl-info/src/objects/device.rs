@@ -23,6 +23,7 @@ impl Device {
     }
 
     /// The newest OpenCL C that it compiles, which [`Self::opencl_c_version`] may understate.
+    #[inline]
     pub fn newest_c_version(&self) -> Result<Version> {
         let newest = match self.api_version()? {
             Version::V1_0 => None,
@@ -38,6 +39,7 @@ impl Device {
     }
 
     /// The revision of one of its extensions, if it has that. It needs OpenCL 3.0.
+    #[inline]
     pub fn extension_version(&self, name: &str) -> Result<Option<Version>> {
         let extensions = self.extensions_with_version()?;
         Ok(extensions.iter().find(|extension| extension.name == name).map(|found| found.version))
@@ -51,6 +53,7 @@ impl Device {
 
     /// Reads the device's clock and the host's at one moment, to convert between them.
     #[doc(alias = "clGetDeviceAndHostTimer")]
+    #[inline]
     pub fn device_and_host_timer(&self) -> Result<Timestamps> {
         self.check_timers("clGetDeviceAndHostTimer")?;
         let (mut device, mut host) = (0, 0);
@@ -63,6 +66,7 @@ impl Device {
 
     /// Reads the host's clock, as [`Self::device_and_host_timer`] does but faster.
     #[doc(alias = "clGetHostTimer")]
+    #[inline]
     pub fn host_timer(&self) -> Result<Duration> {
         self.check_timers("clGetHostTimer")?;
         let mut host = 0;
@@ -71,6 +75,7 @@ impl Device {
         Ok(Duration::from_nanos(host))
     }
 
+    #[inline]
     fn check_timers(&self, function: &'static str) -> Result<()> {
         let platform = self.platform();
         if platform.api_version() < Version::V2_1 {
@@ -83,6 +88,7 @@ impl Device {
     }
 
     /// The answers to all its queries.
+    #[inline]
     pub fn report(&self) -> Report {
         let topics = [
             IDENTITY,

@@ -48,6 +48,7 @@ impl EventHandle {
     }
 
     /// How long its finished command spent in each stage. The queue must have profiling.
+    #[inline]
     pub fn durations(&self) -> Result<Durations> {
         let (queued, submit) = (self.command_queued()?, self.command_submit()?);
         let (start, end) = (self.command_start()?, self.command_end()?);
@@ -59,11 +60,13 @@ impl EventHandle {
     }
 
     /// The answers to all its queries but the times.
+    #[inline]
     pub fn report(&self) -> Report {
         Report::of(self.subject(), EVENT)
     }
 
     /// The times of its command.
+    #[inline]
     pub fn profiling_report(&self) -> Report {
         Report::of(self.profiling(), PROFILING)
     }

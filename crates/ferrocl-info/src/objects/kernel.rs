@@ -12,6 +12,7 @@ use crate::{Device, Error, KernelHandle, Report, Result};
 impl KernelHandle {
     /// The most work-items in a sub-group, at this local size of 1 to 3 dimensions.
     #[doc(alias = "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE")]
+    #[inline]
     pub fn max_sub_group_size_for_ndrange(
         &self,
         device: &Device,
@@ -26,6 +27,7 @@ impl KernelHandle {
 
     /// The number of sub-groups in a work-group, at this local size of 1 to 3 dimensions.
     #[doc(alias = "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE")]
+    #[inline]
     pub fn sub_group_count_for_ndrange(&self, device: &Device, local: &[usize]) -> Result<usize> {
         check_local_size(local)?;
         self.sub_groups_with(device, local)?.fixed(query!(
@@ -36,6 +38,7 @@ impl KernelHandle {
 
     /// A local size of 1 to 3 `dimensions` that has `count` whole sub-groups, if there is one.
     #[doc(alias = "CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT")]
+    #[inline]
     pub fn local_size_for_sub_group_count(
         &self,
         device: &Device,
@@ -60,16 +63,19 @@ impl KernelHandle {
     }
 
     /// The answers to all its own queries.
+    #[inline]
     pub fn report(&self) -> Report {
         Report::of(self.subject(), KERNEL)
     }
 
     /// The answers to all the queries of one parameter.
+    #[inline]
     pub fn arg_report(&self, index: u32) -> Report {
         Report::of(self.argument(index), ARGUMENT)
     }
 
     /// The answers to the queries of its work-groups and sub-groups on one device.
+    #[inline]
     pub fn work_group_report(&self, device: &Device) -> Report {
         Report::of(self.work_group(device), WORK_GROUP).with(self.sub_groups(device), SUB_GROUP)
     }
@@ -113,6 +119,7 @@ impl KernelHandle {
     }
 }
 
+#[inline]
 fn check_dimensions(dimensions: usize) -> Result<()> {
     if (1..=3).contains(&dimensions) {
         return Ok(());
@@ -122,6 +129,7 @@ fn check_dimensions(dimensions: usize) -> Result<()> {
 }
 
 /// Drivers divide by these sizes and by their product.
+#[inline]
 fn check_local_size(local: &[usize]) -> Result<()> {
     check_dimensions(local.len())?;
     let items =

@@ -9,7 +9,9 @@ use crate::constants::{ContextInfo, DeviceInfo, DeviceType, ErrorCode};
 use crate::enumeration::Facts;
 use crate::queries::{platform::PLATFORM, query};
 use crate::source::{Source, Subject, counted_list};
-use crate::sys::{Api, Extension, Function, cl_context, cl_device_id, cl_platform_id};
+use crate::sys::{
+    Api, Extension, Function, MissingSymbol, Symbol, cl_context, cl_device_id, cl_platform_id,
+};
 use crate::{Device, Error, Report, Result, Turn, Version, platforms};
 
 /// One vendor's OpenCL driver, from [`platforms`].
@@ -78,6 +80,7 @@ impl Platform {
     }
 
     /// The answers to all its queries.
+    #[inline]
     pub fn report(&self) -> Report {
         Report::of(self.subject(), PLATFORM)
     }
@@ -89,6 +92,7 @@ impl Platform {
     }
 
     /// The platform with this C handle; an error if the loader does not list it.
+    #[inline]
     pub fn from_raw(raw: cl_platform_id) -> Result<Self> {
         platforms()?.into_iter().find(|platform| platform.as_raw() == raw).ok_or_else(|| {
             let reason = format!("the platform {raw:p} is not one that the OpenCL library lists");
@@ -101,6 +105,7 @@ impl Platform {
     /// # Safety
     ///
     /// `device` is a live device of the OpenCL library that this process uses.
+    #[inline]
     pub unsafe fn of_device(device: cl_device_id) -> Result<Self> {
         let platform = Self::any()?;
         let source =
@@ -113,6 +118,7 @@ impl Platform {
     /// # Safety
     ///
     /// `context` is a live context of the OpenCL library that this process uses.
+    #[inline]
     pub unsafe fn of_context(context: cl_context) -> Result<Self> {
         let platform = Self::any()?;
         let source = Source {
@@ -128,6 +134,7 @@ impl Platform {
 
     /// A platform through which to ask about an object of unknown origin. The loader finds the
     /// driver from the object, so all that matters is to take a turn if some driver needs it.
+    #[inline]
     fn any() -> Result<Self> {
         let platform = platforms()?.into_iter().max_by_key(Self::takes_turns);
         platform
@@ -164,16 +171,21 @@ impl Platform {
     /// [`invoke!`] is this followed by the call.
     #[inline]
     pub fn enter<F: Copy>(&self, function: &Function<F>) -> Result<(F, Turn)> {
+        let turn = self.admit(function)?;
+        Ok((function.get()?, turn))
+    }
+
+    /// The part of [`enter`](Self::enter) that is the same for every function. If it succeeds,
+    /// the function is present.
+    pub fn admit(&self, function: &Symbol) -> Result<Turn> {
         if function.since() > self.api_version() {
-            return Err(self.too_old(function.name(), function.since()));
-        }
-        let pointer = function.get()?;
-        if !self.takes_turns() {
-            return Ok((pointer, Turn::FREE));
-        }
-        match Turn::wait() {
-            Some(turn) => Ok((pointer, turn)),
-            None => Err(Error::ThreadExiting { function: function.name() }),
+            Err(self.too_old(function.name(), function.since()))
+        } else if !function.is_present() {
+            Err(MissingSymbol { name: function.name() }.into())
+        } else if self.takes_turns() {
+            Turn::wait().ok_or(Error::ThreadExiting { function: function.name() })
+        } else {
+            Ok(Turn::FREE)
         }
     }
 

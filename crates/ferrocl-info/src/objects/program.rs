@@ -45,11 +45,13 @@ impl ProgramHandle {
     }
 
     /// The answers to all its queries but [`Self::binaries`].
+    #[inline]
     pub fn report(&self) -> Report {
         Report::of(self.subject(), PROGRAM)
     }
 
     /// The answers to all the queries of its build for one device.
+    #[inline]
     pub fn build_report(&self, device: &Device) -> Report {
         Report::of(self.build_for(device), BUILD)
     }

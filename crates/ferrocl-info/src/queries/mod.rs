@@ -27,6 +27,11 @@ impl Source<'_> {
     }
 }
 
+/// All of a getter's work, so that there are not hundreds of copies to compile.
+fn get<T: Decode>(source: Result<Source>, query: &Query) -> Result<T> {
+    source?.get(query)
+}
+
 fn read<T: Decode + Into<Value>>(source: &Source, query: &Query) -> Result<Value> {
     T::decode(source, query).map(T::into)
 }
@@ -57,7 +62,7 @@ macro_rules! getter {
         $(#[$meta])*
         #[inline]
         pub fn $getter(&self $(, $param: $Param)?) -> Result<$Type> {
-            self.$source($($param)?)?.get($query) $(.map(|wrapper: $Wrapper| wrapper.0))?
+            get(self.$source($($param)?), $query) $(.map(|wrapper: $Wrapper| wrapper.0))?
         }
     };
 }
@@ -91,7 +96,8 @@ macro_rules! queries {
             })+
         }
 
-        pub(crate) static $ROWS: &[Row] = &[$(Row {
+        // A constant, so that only a program which asks for a report compiles its readers.
+        pub(crate) const $ROWS: &[Row] = &[$(Row {
             query: *query!($Constants::$Constant, $name $(, since $since)? $(, with $extension)?),
             read: reader!($Type $(as $Wrapper)?),
         }),+];

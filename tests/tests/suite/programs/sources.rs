@@ -31,16 +31,22 @@ fn a_file_is_the_same_program_however_it_was_saved() {
     write(folder.path(), "saved.h", b"\xef\xbb\xbf#define A \\\r\n 40 // caf\xe9\r\n");
     let text = format!("#include \"saved.h\"\n// café\n{}", storing("A + B + __LINE__"));
     let with_bom = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let forms: [Vec<u8>; 4] = [
-        with_bom.clone().into_bytes(),
-        text.chars().map(|latin_1| latin_1 as u8).collect(),
-        with_bom.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        with_bom.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-    ];
+    let forms: [Vec<u8>; 2] =
+        [with_bom.clone().into_bytes(), text.chars().map(|latin_1| latin_1 as u8).collect()];
     let from_files = forms.map(|bytes| Program::file(write(folder.path(), "main.cl", bytes)));
     let from_string = Program::source(&with_bom).include_dir(folder.path());
     for builder in from_files.into_iter().chain([from_string]) {
         assert_eq!(run(&build(builder.define("B", 2)).unwrap()), 45);
+    }
+}
+
+#[test]
+fn a_file_in_utf_16_is_refused_as_such() {
+    let (folder, text) = (tempdir().unwrap(), "\u{feff}constant char NAME[] = \"café\";");
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(order).collect();
+        let refused = build(Program::file(write(folder.path(), "main.cl", bytes)));
+        assert_refused(refused, "as UTF-16 does; save the source as UTF-8");
     }
 }
 

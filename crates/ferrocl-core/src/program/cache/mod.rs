@@ -3,6 +3,8 @@
 pub(super) mod files;
 mod slot;
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::env;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -93,6 +95,7 @@ impl ProgramCache {
     }
 
     /// What the cache holds now.
+    #[inline]
     pub fn usage(&self) -> Result<CacheUsage> {
         let items = files::list(&self.path).map_err(|error| Error::io(&self.path, error))?;
         let programs = items.iter().filter(|item| item.is_program).count();
@@ -100,6 +103,7 @@ impl ProgramCache {
     }
 
     /// Empties the cache, and returns what it held. Other files in its folder stay.
+    #[inline]
     pub fn clear(&self) -> Result<CacheUsage> {
         let usage = self.usage()?;
         self.shrink_to(0)
@@ -142,15 +146,15 @@ impl ProgramCache {
 
     /// Removes the items used longest ago, and returns the size of the rest.
     fn shrink_to(&self, target: u64) -> io::Result<u64> {
-        let mut items = files::list(&self.path)?;
-        items.sort_by_key(|item| item.last_used);
+        let items = files::list(&self.path)?;
         let mut used: u64 = items.iter().map(|item| item.bytes).sum();
-        for item in items {
-            if used <= target && target > 0 {
-                break;
-            }
-            item.remove()?;
-            used -= item.bytes;
+        let ages = items.iter().enumerate().map(|(index, item)| Reverse((item.last_used, index)));
+        let mut oldest_first: BinaryHeap<_> = ages.collect();
+        while (used > target || target == 0)
+            && let Some(Reverse((_, index))) = oldest_first.pop()
+        {
+            items[index].remove()?;
+            used -= items[index].bytes;
         }
         Ok(used)
     }

@@ -6,7 +6,7 @@ use std::{env, io};
 use ferrocl_info::Device;
 
 use super::{ProgramCache, files};
-use crate::program::codec::{Digest, Reader, Writer};
+use crate::program::codec::{Digest, Reader, Writer, insert_sorted};
 
 /// How the environment variables of drivers and their compilers start.
 const DRIVER_VARIABLES: [&str; 10] = [
@@ -40,12 +40,13 @@ impl Slot {
         for device in devices {
             describe(device, &mut key).map_err(|_| "a device that cannot be identified")?;
         }
-        for (name, value) in driver_variables() {
+        for setting in driver_variables() {
+            let value = setting.split_once('=').unwrap_or_default().1;
             if value.split_whitespace().any(|word| word.starts_with("-I") || word.starts_with("-i"))
             {
                 return Err("include options in a driver's environment variable");
             }
-            key.text(&name).text(&value);
+            key.text(&setting);
         }
         Ok(Self { cache: cache.clone(), key: key.digest() })
     }
@@ -122,15 +123,14 @@ fn describe(device: &Device, key: &mut Writer) -> ferrocl_info::Result<()> {
     Ok(())
 }
 
-/// Those that may change a build, sorted. Where a driver keeps its own cache does not.
-fn driver_variables() -> Vec<(String, String)> {
-    let mut variables: Vec<_> = env::vars_os()
-        .filter_map(|(name, value)| {
-            let name = name.into_string().ok().filter(|name| !name.contains("CACHE"))?;
-            let is_drivers = DRIVER_VARIABLES.iter().any(|start| name.starts_with(start));
-            is_drivers.then(|| (name, value.to_string_lossy().into_owned()))
-        })
-        .collect();
-    variables.sort();
+/// Those that may change a build, as sorted `NAME=value`s. Where a driver keeps its own cache does not.
+fn driver_variables() -> Vec<String> {
+    let mut variables = Vec::new();
+    for (name, value) in env::vars_os() {
+        let name = name.to_string_lossy();
+        if DRIVER_VARIABLES.iter().any(|start| name.starts_with(start)) && !name.contains("CACHE") {
+            insert_sorted(&mut variables, format!("{name}={}", value.display()));
+        }
+    }
     variables
 }

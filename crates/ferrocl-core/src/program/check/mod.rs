@@ -7,13 +7,11 @@ mod layout;
 mod probe;
 pub(super) mod type_name;
 
-use std::collections::BTreeSet;
-
 use self::layout::{Layout, builtin_numbered};
 use self::probe::Answer;
 pub(super) use self::probe::Prober;
 use self::type_name::{element_type, is_builtin};
-use super::codec::Writer;
+use super::codec::{Writer, insert_sorted};
 use super::{Param, ParamKind, Program, Signature};
 use crate::Result;
 use crate::types::{TypeInfo, builtin};
@@ -33,6 +31,7 @@ const ANSWER_MASK: usize = 0xff_ffff;
 impl Program {
     /// Whether `info` is the type of a parameter's value, of what it points to, or of its packets.
     /// What cannot be known, for want of source or a compiler, passes.
+    #[inline]
     pub(crate) fn check_type(
         &self,
         signature: &Signature,
@@ -64,6 +63,7 @@ impl Program {
             .try_for_each(|shape| compare(param, &name, shape, info)))
     }
 
+    #[inline]
     fn check_struct(
         &self,
         signature: &Signature,
@@ -94,12 +94,19 @@ impl Program {
     }
 
     /// What `name` stands for on each kind of device; nothing if that cannot be known.
+    #[inline]
     fn shapes(&self, signature: &Signature, name: &str) -> Result<Vec<Shape>> {
         // One compilation serves all the program's types, unless one of them is incomplete.
-        let all: BTreeSet<_> = self.signatures()?.into_iter().flat_map(named_types).collect();
-        for names in [all, BTreeSet::from([name.to_owned()])] {
-            let facts = |name| [format!("FERROCL_BUILTIN({name})"), format!("sizeof({name})")];
-            let question: Vec<_> = names.iter().flat_map(facts).collect();
+        let mut all = Vec::new();
+        for signature in self.signatures()? {
+            named_types(signature).for_each(|name| insert_sorted(&mut all, name));
+        }
+        for names in [all, vec![name.to_owned()]] {
+            let mut question = Vec::new();
+            for name in &names {
+                question.push(format!("FERROCL_BUILTIN({name})"));
+                question.push(format!("sizeof({name})"));
+            }
             if let Answer::Values(devices) = self.ask(signature, &question)? {
                 let place = names.iter().position(|each| each == name);
                 let shapes = devices.iter().filter_map(|values| values.as_chunks().0.get(place?));
@@ -111,11 +118,13 @@ impl Program {
         Ok(Vec::new())
     }
 
+    #[inline]
     fn ask(&self, signature: &Signature, expressions: &[String]) -> Result<Answer> {
         self.0.prober.ask(&self.0.target, signature.name(), expressions)
     }
 
     /// Writes what all the program's type names stand for, for a binary that has no source to ask.
+    #[inline]
     pub(super) fn export_answers(&self, out: &mut Writer) -> Result<()> {
         for signature in self.signatures()? {
             named_types(signature).try_for_each(|name| self.shapes(signature, &name).map(drop))?;
@@ -126,6 +135,7 @@ impl Program {
 }
 
 /// The typedefs and structs among a kernel's parameters.
+#[inline]
 fn named_types(signature: &Signature) -> impl Iterator<Item = String> {
     let params = signature.params().unwrap_or_default().iter();
     params
@@ -137,6 +147,7 @@ fn named_types(signature: &Signature) -> impl Iterator<Item = String> {
 }
 
 /// The caller's message has already said what was passed.
+#[inline]
 fn compare(param: &Param, name: &str, shape: &Shape, info: &TypeInfo) -> Verdict {
     let Some(wanted) = shape.builtin else {
         return match info.is_struct() {

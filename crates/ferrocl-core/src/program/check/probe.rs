@@ -1,10 +1,8 @@
 //! Has the compiler work out constant expressions in a program's own scope.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use ferrocl_info::ProgramHandle;
-use parking_lot::Mutex;
 
 use crate::program::cache::Slot;
 use crate::program::codec::{Digest, Reader, Writer};
@@ -12,6 +10,7 @@ use crate::program::kernels::create_kernel;
 use crate::program::object::Part;
 use crate::program::source::{Source, Unit, mentions};
 use crate::program::target::{Step, Target};
+use crate::sync::Mutex;
 use crate::{Error, Result};
 
 /// Asked first, to see that this way of asking works on a driver.
@@ -27,32 +26,39 @@ pub(super) enum Answer {
     Unavailable,
 }
 
-#[derive(Default)]
-enum Origin {
-    #[default]
-    Unknown,
-    Source(Box<Source>),
-    Linked(Vec<Part>),
-}
+/// Builds a program again, with expressions added where a kernel is defined, if it has the source.
+type Rebuild = dyn Fn(&Target, &str, &[String]) -> Option<Result<ProgramHandle>> + Send + Sync;
 
 #[derive(Default)]
 pub(in crate::program) struct Prober {
-    origin: Origin,
+    rebuild: Option<Box<Rebuild>>,
     /// The driver's type names are guesses, as for SPIR-V.
     pub(super) lacks_types: bool,
     slot: Option<Slot>,
     /// Where the types of one name can differ between kernels, each has its own answers.
     per_kernel: bool,
-    answers: Mutex<BTreeMap<Digest, Answer>>,
+    answers: Mutex<Vec<(Digest, Answer)>>,
 }
 
 impl Prober {
     pub(in crate::program) fn of_source(source: Source, slot: Option<Slot>) -> Self {
-        Self { origin: Origin::Source(Box::new(source)), slot, ..Self::default() }
+        let rebuild: Box<Rebuild> = Box::new(move |target, _, expressions| {
+            Some(translate(target, Step::Build, &source, expressions))
+        });
+        Self { rebuild: Some(rebuild), slot, ..Self::default() }
     }
 
+    #[inline]
     pub(in crate::program) fn of_parts(parts: Vec<Part>) -> Self {
-        Self { origin: Origin::Linked(parts), per_kernel: true, ..Self::default() }
+        let rebuild: Box<Rebuild> = Box::new(move |target, kernel, expressions| {
+            let (index, source) = home_of(kernel, &parts)?;
+            Some(translate(target, Step::Compile, source, expressions).and_then(|probe| {
+                let mut inputs: Vec<_> = parts.iter().map(|part| &part.handle).collect();
+                inputs[index] = &probe;
+                target.link(&inputs, "")
+            }))
+        });
+        Self { rebuild: Some(rebuild), per_kernel: true, ..Self::default() }
     }
 
     pub(in crate::program) fn without_types() -> Self {
@@ -60,6 +66,7 @@ impl Prober {
     }
 
     /// The values of `expressions` where `kernel` is defined. Each question is compiled once.
+    #[inline]
     pub(super) fn ask(
         &self,
         target: &Target,
@@ -71,7 +78,7 @@ impl Prober {
         let question = question.list(expressions, |text, out| _ = out.text(text)).digest();
         // Held while compiling, so that threads which need one answer wait for it.
         let mut answers = self.answers.lock();
-        if let Some(known) = answers.get(&question) {
+        if let Some((_, known)) = answers.iter().find(|(asked, _)| *asked == question) {
             return Ok(known.clone());
         }
         let answer =
@@ -86,25 +93,14 @@ impl Prober {
                     answer
                 }
             };
-        answers.insert(question, answer.clone());
+        answers.push((question, answer.clone()));
         Ok(answer)
     }
 
+    #[inline]
     fn compile(&self, target: &Target, kernel: &str, expressions: &[String]) -> Result<Answer> {
-        let built = match &self.origin {
-            Origin::Unknown => return Ok(Answer::Unavailable),
-            Origin::Source(source) => translate(target, Step::Build, source, expressions),
-            Origin::Linked(parts) => {
-                let Some((index, source)) = home_of(kernel, parts) else {
-                    return Ok(Answer::Unavailable);
-                };
-                translate(target, Step::Compile, source, expressions).and_then(|probe| {
-                    let mut inputs: Vec<_> = parts.iter().map(|part| &part.handle).collect();
-                    inputs[index] = &probe;
-                    target.link(&inputs, "")
-                })
-            }
-        };
+        let built = self.rebuild.as_ref().and_then(|rebuild| rebuild(target, kernel, expressions));
+        let Some(built) = built else { return Ok(Answer::Unavailable) };
         match built {
             Ok(program) => read_values(target, &program, expressions.len()),
             Err(Error::Build(error)) => Ok(match error.first_error() {
@@ -116,6 +112,7 @@ impl Prober {
         }
     }
 
+    #[inline]
     pub(super) fn write(&self, out: &mut Writer) {
         out.number(self.lacks_types.into()).number(self.per_kernel.into());
         out.list(self.answers.lock().iter(), |(question, answer), out| {
@@ -124,6 +121,7 @@ impl Prober {
     }
 
     /// A prober that knows what [`write`](Self::write) knew, and can learn nothing more.
+    #[inline]
     pub(in crate::program) fn read(bytes: &mut Reader<'_>) -> Option<Self> {
         let (lacks_types, per_kernel) = (bytes.number::<u8>()? != 0, bytes.number::<u8>()? != 0);
         let answers = Mutex::new(bytes.list(|bytes| Some((bytes.key()?, Answer::read(bytes)?)))?);
@@ -132,15 +130,19 @@ impl Prober {
 }
 
 /// The part that defines or declares `kernel`. Either has its types in scope.
+#[inline]
 fn home_of<'a>(kernel: &str, parts: &'a [Part]) -> Option<(usize, &'a Source)> {
     let sources =
         parts.iter().enumerate().filter_map(|(i, part)| Some((i, part.source.as_deref()?)));
     let has = |text: &String| mentions(text.as_bytes(), kernel);
     let in_text =
         sources.clone().find(|(_, source)| has(&source.text) && mentions_kernels(&source.text));
-    in_text.or_else(|| sources.clone().find(|(_, source)| source.headers.values().any(has)))
+    in_text.or_else(|| {
+        sources.clone().find(|(_, source)| source.headers.iter().any(|(_, text)| has(text)))
+    })
 }
 
+#[inline]
 fn mentions_kernels(text: &str) -> bool {
     ["kernel", "__kernel"].iter().any(|word| mentions(text.as_bytes(), word))
 }
@@ -161,6 +163,7 @@ fn translate(
     target.without_arg_info().translate(step, &Unit::new(&source, None)?)
 }
 
+#[inline]
 fn read_values(target: &Target, program: &ProgramHandle, count: usize) -> Result<Answer> {
     let mut values = vec![vec![0; count + 1]; target.devices.len()];
     for (index, byte) in (0..=count).flat_map(|index| (0..3).map(move |byte| (index, byte))) {

@@ -1,6 +1,5 @@
 //! Every file that a source can include, read once.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
 use std::ops::Range;
@@ -49,7 +48,8 @@ pub(super) struct Includes {
     pub(super) unpredictable: Option<&'static str>,
     /// Covers the content of every candidate for every include, and which ones are absent.
     pub(super) digest: Digest,
-    indices: HashMap<(PathBuf, OsString), usize>,
+    /// Sorted by identity.
+    indices: Vec<(Identity, usize)>,
 }
 
 impl Includes {
@@ -58,8 +58,8 @@ impl Includes {
         let mut finder = Finder { found: Self::default(), record: Writer::default(), room };
         let working = [Folder::default()];
         for directive in directives {
-            let own = finder.resolve(directive, &search.own, 1)?;
-            let other = finder.resolve(directive, working.iter().chain(&search.others), 1)?;
+            let own = finder.resolve(directive, &[&search.own], 1)?;
+            let other = finder.resolve(directive, &[&working, &search.others], 1)?;
             finder
                 .found
                 .own_links
@@ -75,8 +75,8 @@ impl Includes {
             let (scanned, beside, depth) = (scan(&file.bytes), file.folder.clone(), file.depth + 1);
             finder.found.unpredictable = finder.found.unpredictable.or(scanned.unpredictable);
             for directive in scanned.directives {
-                let first = directive.quoted.then_some(&beside).into_iter();
-                let folders = first.chain(&working).chain(&search.own).chain(&search.others);
+                let first = if directive.quoted { std::slice::from_ref(&beside) } else { &[] };
+                let folders = &[first, &working, &search.own, &search.others];
                 if let Some((file, _)) = finder.resolve(&directive, folders, depth)? {
                     finder.found.files[next].links.push((directive.span, file));
                 }
@@ -88,7 +88,13 @@ impl Includes {
 
     /// The file that a driver calls `path`.
     pub(super) fn get(&self, path: &Path) -> Option<&Included> {
-        self.indices.get(&identity(path)?).map(|&index| &self.files[index])
+        Some(&self.files[self.index_of(&identity(path)?).ok()?])
+    }
+
+    /// The file's index, or where in `indices` it belongs.
+    fn index_of(&self, identity: &Identity) -> Result<usize, usize> {
+        let place = self.indices.binary_search_by(|(known, _)| known.cmp(identity))?;
+        Ok(self.indices[place].1)
     }
 }
 
@@ -100,14 +106,14 @@ struct Finder {
 
 impl Finder {
     /// Records the candidate in each folder, and returns the first that exists.
-    fn resolve<'a>(
+    fn resolve(
         &mut self,
         directive: &Directive,
-        folders: impl IntoIterator<Item = &'a Folder>,
+        folders: &[&[Folder]],
         depth: usize,
     ) -> Result<Option<(usize, PathBuf)>> {
         let mut first = None;
-        for folder in folders {
+        for folder in folders.iter().copied().flatten() {
             let path = folder.actual.join(&directive.name);
             let index = self.visit(&path, folder.shown.join(&directive.name), depth)?;
             self.record.number(index.map_or(0, |index| index + 1));
@@ -120,9 +126,10 @@ impl Finder {
         let Some(identity) = path.is_file().then(|| identity(path)).flatten() else {
             return Ok(None);
         };
-        if let Some(&index) = self.found.indices.get(&identity) {
-            return Ok(Some(index));
-        }
+        let place = match self.found.index_of(&identity) {
+            Ok(index) => return Ok(Some(index)),
+            Err(place) => place,
+        };
         if depth > MAX_INCLUDE_DEPTH {
             let file = shown.display();
             let message = format!("{file} is included more than {MAX_INCLUDE_DEPTH} levels deep");
@@ -140,14 +147,16 @@ impl Finder {
         let folder = Folder { actual: identity.0.clone(), shown: shown_folder };
         let index = self.found.files.len();
         self.found.files.push(Included { shown, bytes, links: Vec::new(), folder, depth });
-        self.found.indices.insert(identity, index);
+        self.found.indices.insert(place, (identity, index));
         Ok(Some(index))
     }
 }
 
 /// The real folder, and the name in it. A link to a file is not followed, since the file's own
 /// includes are sought beside the link.
-fn identity(path: &Path) -> Option<(PathBuf, OsString)> {
+type Identity = (PathBuf, OsString);
+
+fn identity(path: &Path) -> Option<Identity> {
     let folder = Path::new(".").join(path.parent()?).canonicalize().ok()?;
     Some((folder, path.file_name()?.to_owned()))
 }

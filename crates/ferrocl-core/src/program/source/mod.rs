@@ -8,7 +8,6 @@ mod staging;
 mod tests;
 mod unit;
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -32,7 +31,8 @@ pub(super) struct Source {
     /// The file that `text` came from, as the user spelt it.
     pub(super) file: Option<PathBuf>,
     pub(super) text: String,
-    pub(super) headers: BTreeMap<String, String>,
+    /// Names and texts, each name once.
+    pub(super) headers: Vec<(String, String)>,
     pub(super) declarations: Declarations,
     pub(super) options: Options,
 }
@@ -43,16 +43,32 @@ impl Source {
         Self { text: text.trim_start_matches('\u{feff}').to_owned(), ..Self::default() }
     }
 
+    #[inline]
     pub(super) fn from_file(path: &Path) -> Result<Self> {
         let bytes = read_up_to(path, MAX_SOURCE_BYTES)?;
-        let (text, _, is_lossy) = encoding_rs::UTF_8.decode(&bytes);
-        let source =
-            Self { file: Some(path.to_owned()), text: text.into_owned(), ..Self::default() };
+        let text = String::from_utf8_lossy(&bytes);
+        let source = Self { file: Some(path.to_owned()), ..Self::from_text(&text) };
+        source.check_for_nul()?;
         // A byte that was lost does no harm in a comment, and the compiler reports one in code.
+        let is_lossy = text.as_bytes() != bytes;
         match is_lossy.then(|| scan::find_string_with(&source.text, '\u{fffd}')).flatten() {
             Some(at) => Err(source.not_text(at, "a string that is not UTF-8")),
             None => Ok(source),
         }
+    }
+
+    /// Adds a header, in place of any of that name. Their order does not depend on the calls'.
+    #[inline]
+    pub(super) fn set_header(&mut self, name: String, text: String) {
+        match self.headers.binary_search_by(|(known, _)| known.cmp(&name)) {
+            Ok(known) => self.headers[known].1 = text,
+            Err(place) => self.headers.insert(place, (name, text)),
+        }
+    }
+
+    fn check_for_nul(&self) -> Result<()> {
+        let what = "a NUL character, as UTF-16 does";
+        self.text.find('\0').map_or(Ok(()), |at| Err(self.not_text(at, what)))
     }
 
     /// The error for `what`, found `at` bytes into the text.
@@ -86,6 +102,11 @@ fn too_large() -> String {
 
 /// The lines of a text as a compiler counts them: LF, CRLF and CR each end one.
 pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let lines = text.split(|&byte| byte == b'\n');
-    lines.flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|&byte| byte == b'\r'))
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest.take()?;
+        let end = text.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+        rest = end.map(|end| text[end..].strip_prefix(b"\r\n").unwrap_or(&text[end + 1..]));
+        Some(&text[..end.unwrap_or(text.len())])
+    })
 }

@@ -4,7 +4,6 @@
 //! options each time, and the driver's own cache recognises it. Without a usable cache folder they
 //! go in a temporary one, which lasts as long as the build.
 
-use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
@@ -27,14 +26,16 @@ impl Staging {
     }
 
     /// A folder that holds `headers` as files.
-    pub(super) fn headers(&mut self, headers: &BTreeMap<String, String>) -> Result<PathBuf> {
+    pub(super) fn headers(&mut self, headers: &[(String, String)]) -> Result<PathBuf> {
         let mut content = Writer::default();
         for (name, text) in headers {
             check_header_name(name)?;
             content.text(name).digest_of(text.as_bytes());
         }
-        let size =
-            headers.values().map(|text| text.len().next_multiple_of(files::BLOCK as usize)).sum();
+        let size = headers
+            .iter()
+            .map(|(_, text)| text.len().next_multiple_of(files::BLOCK as usize))
+            .sum();
         let is_ready = |folder: &Path| {
             headers.iter().all(|(name, text)| {
                 fs::read(folder.join(name)).is_ok_and(|bytes| bytes == text.as_bytes())

@@ -33,7 +33,7 @@ impl<'a> Unit<'a> {
         source: &'a Source,
         cache: Option<&ProgramCache>,
     ) -> Result<Self> {
-        let mut prelude = format!("{}{}", source.declarations, source.options.macros);
+        let mut prelude = format!("{}{}", source.declarations.text, source.options.macros);
         check_text(source, prelude.len())?;
         let mut main = scan(source.text.as_bytes());
         main.unpredictable = (main.unpredictable)
@@ -159,11 +159,11 @@ impl<'a> Unit<'a> {
 }
 
 fn check_text(source: &Source, prelude_len: usize) -> Result<()> {
-    let headers: usize = source.headers.values().map(String::len).sum();
+    let headers: usize = source.headers.iter().map(|(_, text)| text.len()).sum();
     if source.text.len() + headers + prelude_len > MAX_SOURCE_BYTES {
         return Err(Error::invalid(format!("{}: {}", source.name(), too_large())));
     }
-    source.text.find('\0').map_or(Ok(()), |at| Err(source.not_text(at, "a NUL character")))
+    source.check_for_nul()
 }
 
 fn search_path(source: &Source, staging: &mut Staging) -> Result<SearchPath> {
