@@ -26,3 +26,15 @@ fn a_device_that_does_not_exist_is_an_error() {
     let run = ferrocl(&["bench", "--device", "abacus"]);
     assert!(run.status == Some(1) && run.stderr.contains("abacus"), "{}", run.stderr);
 }
+
+/// util-linux's `script` gives the command a terminal.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_gets_a_progress_bar() {
+    let mut script = std::process::Command::new("script");
+    script.args(["--quiet", "--return", "--command", "\"$FERROCL\" bench", "/dev/null"]);
+    script.env("FERROCL", env!("CARGO_BIN_EXE_ferrocl")).env("TERM", "xterm");
+    let run = crate::Run::of(&mut script);
+    assert_eq!(run.status, Some(0), "{}", run.stdout);
+    assert!(run.stdout.contains('░') && run.stdout.contains("/9 "), "{}", run.stdout);
+}
