@@ -30,8 +30,8 @@ pub(crate) struct Quirks {
     /// NVIDIA's driver gives a buffer device memory at its first use. A sub-buffer that is used before
     /// that gets memory of its own, and what kernels write there can be lost.
     pub detaches_early_sub_buffers: bool,
-    /// On an out-of-order queue, NVIDIA's driver holds later commands back behind a marker.
-    pub markers_are_barriers: bool,
+    /// On an out-of-order queue, NVIDIA's driver lets no command pass one that awaits a user event.
+    pub never_overtakes: bool,
     /// PoCL compiles every kernel to machine code before it gives out a program's binary.
     pub slow_to_give_binaries: bool,
     /// Given link options, PoCL drops parameter info unless asked for it, which Intel refuses.
@@ -73,7 +73,7 @@ impl Quirks {
             "NVIDIA CUDA" => Self {
                 crashes_on_late_migration: true,
                 detaches_early_sub_buffers: true,
-                markers_are_barriers: true,
+                never_overtakes: true,
                 ..Self::default()
             },
             _ => Self::default(),

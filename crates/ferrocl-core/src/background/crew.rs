@@ -54,8 +54,7 @@ pub(crate) fn lead(threads: usize, work: &(dyn Fn() + Sync), own: impl FnOnce())
         crew.threads += 1;
     }
     drop(crew);
-    // Waking a thread is slow, so those that wake go on to wake the rest.
-    WORK.notify_one();
+    WORK.notify_all();
     own();
 }
 
@@ -76,9 +75,7 @@ fn serve() {
         let mut crew = unpoisoned(WORK.wait_while(CREW.lock(), |crew| crew.wanted.is_empty()));
         let Some(job) = crew.wanted.pop_front() else { continue };
         *job.helpers.lock() += 1;
-        let to_wake = crew.wanted.len().min(3);
         drop(crew);
-        (0..to_wake).for_each(|_| WORK.notify_one());
         let _ = crate::callback::catching(job.work);
         *job.helpers.lock() -= 1;
         job.left.notify_one();

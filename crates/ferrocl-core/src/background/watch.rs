@@ -34,8 +34,8 @@ struct Goal {
 }
 
 struct Watches {
-    /// By id. Most end in that order, so they leave from near the front.
-    waiting: VecDeque<(usize, Goal, Job)>,
+    /// By id. One that has ended leaves a gap until it is at the front, or until the next sweep.
+    waiting: VecDeque<(usize, Option<(Goal, Job)>)>,
     fired: Vec<usize>,
     sweep_now: bool,
     next_id: usize,
@@ -76,7 +76,7 @@ fn add(context: &Context, mark: &Arc<Mark>, status: ExecutionStatus, action: Job
     }
     let id = watches.next_id;
     watches.next_id = id.wrapping_add(1);
-    watches.waiting.push_back((id, goal.clone(), action));
+    watches.waiting.push_back((id, Some((goal.clone(), action))));
     CHANGED.notify_one();
     drop(watches);
 
@@ -107,12 +107,14 @@ extern "system" fn fire(_: cl_event, _: i32, id: *mut c_void) {
 
 impl Watches {
     #[inline]
-    fn take(&mut self, id: usize) -> Option<(usize, Goal, Job)> {
+    fn take(&mut self, id: usize) -> Option<(Goal, Job)> {
         // Ids wrap around, so they are compared by their distance from the oldest.
         let oldest = self.waiting.front()?.0;
         let age = |id: usize| id.wrapping_sub(oldest);
         let index = self.waiting.binary_search_by_key(&age(id), |watch| age(watch.0)).ok()?;
-        self.waiting.remove(index)
+        let watch = self.waiting[index].1.take();
+        while self.waiting.pop_front_if(|(_, watch)| watch.is_none()).is_some() {}
+        watch
     }
 }
 
@@ -131,7 +133,10 @@ fn serve() {
         let mut fired = std::mem::take(&mut watches.fired);
         let mut unsure = Vec::new();
         if std::mem::take(&mut watches.sweep_now) || Instant::now() >= next_sweep {
-            unsure.extend(watches.waiting.iter().map(|(id, goal, _)| (*id, goal.clone())));
+            watches.waiting.retain(|(id, watch)| {
+                unsure.extend(watch.as_ref().map(|(goal, _)| (*id, goal.clone())));
+                watch.is_some()
+            });
             next_sweep = Instant::now() + SWEEP_INTERVAL;
         }
         if watches.waiting.is_empty() {
@@ -154,7 +159,7 @@ fn serve() {
 
 #[inline]
 fn finish(id: usize) {
-    let Some((_, goal, action)) = WATCHES.lock().take(id) else { return };
+    let Some((goal, action)) = WATCHES.lock().take(id) else { return };
     if goal.status == ExecutionStatus::Complete || goal.needs_wait {
         // Seeing the status does not yet make the command's writes visible; a wait does.
         goal.mark.wait_until_over();

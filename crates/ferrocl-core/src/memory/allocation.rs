@@ -121,8 +121,8 @@ impl Allocation {
         }
         let (size, flags, host) = (handle.size()?, handle.flags()?, handle.host_ptr()?);
         let mut allocation = Self::new(queue, Storage::Object(handle), size, flags);
-        if let Some(host) = host {
-            allocation.set_host_memory(host.addr().get());
+        if flags.contains(MemFlags::USE_HOST_PTR) {
+            allocation.set_host_memory(host.map_or(0, |host| host.addr().get()));
         }
         Ok(allocation)
     }

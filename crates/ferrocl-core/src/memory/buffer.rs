@@ -85,9 +85,10 @@ impl<T: ClType> Buffer<T> {
         // SAFETY: the caller vouches for the handle.
         let allocation =
             unsafe { Allocation::from_raw(queue, raw, |kind| kind == MemObjectType::Buffer)? };
-        queue.prepare_for_sub_buffers(allocation.object()?)?;
         let len = allocation.size / size_of::<T>();
-        Ok(Self::over(Arc::new(allocation), len))
+        let buffer = Self::over(Arc::new(allocation), len);
+        queue.prepare_foreign_for_sub_buffers(&buffer.view)?;
+        Ok(buffer)
     }
 
     /// Shortens the buffer to at most `len` elements. It keeps its memory.

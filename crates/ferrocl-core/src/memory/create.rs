@@ -50,7 +50,7 @@ impl Queue {
     ) -> Result<Buffer<T>> {
         let size = checked_size(self.context(), len, size_of::<T>())?;
         let mut buffer = Buffer::over(Allocation::pooled(self, size, &|_| Ok(()))?, len);
-        // The pool holds only prepared blocks.
+        // A block that is not prepared must stay out of the pool.
         write(&mut buffer).inspect_err(|_| buffer.view.allocation.export())?;
         Ok(buffer)
     }
@@ -78,6 +78,7 @@ impl Queue {
     pub fn upload_with<T: ClType>(&self, data: &[T], options: &MemOptions) -> Result<Buffer<T>> {
         let size = checked_size(self.context(), data.len(), size_of::<T>())?;
         let allocation = self.allocate(options, size, Some(super::bytes_of(data)))?;
+        self.prepare_for_sub_buffers(allocation.object()?)?;
         Ok(Buffer::over(allocation, data.len()))
     }
 
@@ -138,7 +139,6 @@ impl Queue {
                 .attempting(|| format!("allocate {size} bytes with properties"))
             })?,
         };
-        self.prepare_for_sub_buffers(&handle)?;
         Ok(Arc::new(Allocation::new(self, Storage::Object(handle), size, flags)))
     }
 }

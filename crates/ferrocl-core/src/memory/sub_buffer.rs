@@ -6,7 +6,7 @@ use ferrocl_info::constants::{BufferCreateType, ErrorCode};
 use ferrocl_info::sys::cl_buffer_region;
 use ferrocl_info::{MemHandle, create};
 
-use super::{Allocation, pool};
+use super::{Allocation, View, pool};
 use crate::error::Attempt;
 use crate::order::Slot;
 use crate::{Error, Queue, Result};
@@ -32,6 +32,15 @@ impl Queue {
                 .and_wait(|s| unsafe { enqueue!(s, clEnqueueMigrateMemObjects(1, &memory, 0)) })
                 .attempting(|| "give a new buffer memory on the device".into())
         })
+    }
+
+    /// The same for a buffer that commands may be using: a byte of it is read in the queue's order.
+    #[inline]
+    pub(super) fn prepare_foreign_for_sub_buffers(&self, view: &View) -> Result<()> {
+        if !self.context().tracker().quirks.detaches_early_sub_buffers || view.size == 0 {
+            return Ok(());
+        }
+        self.written_by::<u8>(1, |byte| self.copy_view(&view.part(0..1), &byte.view)).map(drop)
     }
 }
 

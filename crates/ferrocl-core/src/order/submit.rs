@@ -247,8 +247,7 @@ impl Queue {
             access.allocation.history.lock().record(access, &mark, queue.in_order);
         }
         if tracker.is_tracked() {
-            let is_barrier = matches!(label, Label::Barrier)
-                || label.is_fence() && tracker.quirks.markers_are_barriers;
+            let is_barrier = matches!(label, Label::Barrier) || tracker.quirks.never_overtakes;
             state.lanes[lane].record(&mark, is_barrier);
         }
         Ok((mark, state.count(queue.id)))

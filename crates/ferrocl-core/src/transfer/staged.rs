@@ -22,7 +22,8 @@ use crate::order::{Slot, wait_until_over};
 
 /// Below this, a piece's command costs more than its bytes.
 const SMALLEST_PIECE: usize = 1 << 20;
-const LARGEST_PIECE: usize = RING / 4;
+/// With fewer than eight slots, the device and the threads take turns instead of overlapping.
+const LARGEST_PIECE: usize = RING / 8;
 const PART: usize = 128 << 10;
 
 /// Moves all of `transfer` through one of the library's own queues, and returns when it is over.
@@ -44,8 +45,8 @@ pub(super) unsafe fn run(queue: &Queue, transfer: Transfer) -> Result<(), Incomp
     let mut outcome = Err(Incomplete);
     // SAFETY: the caller's promise covers each piece, and the ring is this job's alone.
     let (help, lead) = unsafe { (|| job.help(), || outcome = job.lead()) };
-    // Helpers spin between parts, so the driver's own threads are left some cores.
-    let threads = (bytes / SMALLEST_PIECE).max(4).min(crew::size() - crew::size() / 5);
+    // Helpers spin between parts, so the driver's own threads are left a core or two.
+    let threads = (bytes / SMALLEST_PIECE).max(8).min(crew::size() - crew::size() / 8);
     crew::lead(threads, &help, lead);
     staging.put(ring);
     outcome
@@ -142,12 +143,14 @@ impl<'a> Job<'a> {
                 sent += 1;
                 continue;
             }
+            // While the device has a piece to go on with, opening the next keeps the helpers busy.
+            let all_open = self.open_pieces.load(Ordering::Relaxed) == count;
+            let should_open = !all_open && in_flight.len() > 1;
             // SAFETY: the caller's promise is that of `run`.
-            if unsafe { self.copy_a_part() } {
+            if !should_open && unsafe { self.copy_a_part() } {
                 continue;
             }
             // An upload waits for the device only when that frees a slot, or at its end.
-            let all_open = self.open_pieces.load(Ordering::Relaxed) == count;
             if (!(self.upload && all_open) || sent == count)
                 && let Some(oldest) = in_flight.pop_front()
             {

@@ -17,15 +17,15 @@ use crate::{Context, Error, Queue, Result, trace};
 
 const MIB: usize = 1 << 20;
 /// The pinned memory of one transfer in flight.
-pub(super) const RING: usize = 16 * MIB;
+pub(super) const RING: usize = 32 * MIB;
 /// The most pinned memory that staging takes in a process.
 const BUDGET: usize = 256 * MIB;
 /// Below this, one driver call is quicker than waking threads.
 pub(crate) const SMALLEST_THREADED: usize = 4 * MIB;
 /// Below this, one thread copies within the caches, and mapping adds round trips for nothing.
 const SMALLEST_MAPPED: usize = 16 * MIB;
-/// Pinning a ring takes about as long as staging saves on half of this.
-const PAYS_FOR_A_RING: usize = 384 * MIB;
+/// Pinning a ring takes less time than staging saves on this much.
+const PAYS_FOR_A_RING: usize = 512 * MIB;
 
 static PINNED: AtomicUsize = AtomicUsize::new(0);
 static PINNING: Worker = Worker::new("pinning");

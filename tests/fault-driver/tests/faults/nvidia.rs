@@ -1,10 +1,13 @@
 //! The remedies for NVIDIA's driver, on a platform that gives its name.
 
 use ferrocl::constants::PlatformInfo;
+use ferrocl::info::{MemHandle, create};
 use ferrocl::prelude::*;
 use ferrocl::{MemOptions, Result};
 use ferrocl_fault_driver::play;
-use ferrocl_fault_driver::roles::{Refusal, answering, limited_memory, no_early_sub_buffers};
+use ferrocl_fault_driver::roles::{
+    Refusal, answering, failing, limited_memory, no_early_sub_buffers,
+};
 
 use crate::{new_queue, on_fault_driver, programs};
 
@@ -14,6 +17,15 @@ fn play_nvidia() {
         limited_memory(1 << 20, Refusal::AtFirstUse),
         no_early_sub_buffers(),
     ]);
+}
+
+fn foreign(queue: &Queue) -> Result<Buffer<i32>> {
+    let (platform, context) = (queue.platform(), queue.context().as_raw());
+    // SAFETY: nothing else has the buffer, and only what a launch has written is read.
+    unsafe {
+        let raw = create!(platform, clCreateBuffer(context, 0, 2048, std::ptr::null_mut()))?;
+        Buffer::from_raw(queue, MemHandle::from_raw(platform, raw).as_raw())
+    }
 }
 
 #[test]
@@ -35,6 +47,7 @@ fn every_new_buffer_has_memory_before_its_first_sub_buffer() {
                 queue.adopt(vec![0; 512])?,
                 queue.upload_with(&[0; 512], &MemOptions::default())?,
                 queue.zeros(512)?,
+                foreign(&queue)?,
             ];
             for mut buffer in buffers {
                 let mut half = buffer.slice_mut(256..)?;
@@ -56,5 +69,29 @@ fn a_buffer_that_cannot_be_given_memory_is_refused_when_it_is_made() {
         let error = queue.adopt(vec![0u8; 2 << 20]).unwrap_err().to_string();
         assert!(error.contains("CL_MEM_OBJECT_ALLOCATION_FAILURE"), "{error}");
         programs::buffers(&queue).unwrap();
+    });
+}
+
+#[test]
+fn a_command_on_an_out_of_order_queue_counts_as_held_behind_earlier_ones() {
+    on_fault_driver(|| {
+        play_nvidia();
+        let run = || -> Result<()> {
+            let queue = new_queue()?;
+            let unordered = QueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE;
+            let unordered = Queue::new(queue.context(), queue.device(), unordered)?;
+            let (mut held, mut free) = (queue.zeros::<u8>(4)?, queue.zeros::<u8>(4)?);
+            let gate = UserEvent::new(queue.context())?;
+            unordered.after(&[&gate]).fill(&mut held, 1)?;
+            unordered.fill(&mut free, 2)?;
+            let copy = queue.duplicate(&free)?;
+            // A write would wait behind the copy, so the data goes in when the buffer is made.
+            play(&[failing("clEnqueueWriteBuffer", -12345)]);
+            let uploaded = queue.upload(&vec![3u8; 8 << 20])?;
+            gate.complete()?;
+            assert_eq!((queue.to_vec(&copy)?, queue.get(&uploaded, 5)?), (vec![2; 4], 3));
+            Ok(())
+        };
+        run().unwrap();
     });
 }

@@ -73,13 +73,13 @@ fn a_kernels_loop_runs_to_its_end() {
 }
 
 #[test]
-fn an_upload_returns_although_a_marker_on_another_queue_holds_its_own_up() {
+fn an_upload_returns_although_an_out_of_order_queue_holds_its_own_up() {
     require!(Capability::OutOfOrder);
     let ordered = queue();
     let unordered = another_queue(&ordered, true);
     let (mut source, mut target) = (ordered.zeros(4).unwrap(), ordered.zeros(4).unwrap());
     let gate = UserEvent::new(ordered.context()).unwrap();
-    unordered.after(&[&gate]).marker().unwrap();
+    unordered.after(&[&gate]).zeros::<u8>(4).unwrap();
     unordered.fill(&mut source, 7).unwrap();
     ordered.copy(&source, &mut target).unwrap();
 

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use ferrocl::constants::MemFlags;
+use ferrocl::info::{MemHandle, create};
 use ferrocl::prelude::*;
 use ferrocl::{MemOptions, Result};
 use ferrocl_tests::*;
@@ -139,6 +140,42 @@ fn an_adopted_vector_stays_in_step() -> Result<()> {
 #[test]
 fn an_uploaded_buffer_stays_in_step() -> Result<()> {
     check_every_history(|queue, values| queue.upload(values))
+}
+
+#[test]
+fn zeros_stay_in_step() -> Result<()> {
+    check_every_history(|queue, values| {
+        values.fill(0);
+        queue.zeros(LEN)
+    })
+}
+
+#[test]
+fn a_foreign_buffer_stays_in_step() -> Result<()> {
+    check_every_history(|queue, values| {
+        let (platform, context) = (queue.platform(), queue.context().as_raw());
+        let (flags, host) = (MemFlags::COPY_HOST_PTR.bits(), values.as_mut_ptr().cast());
+        // SAFETY: the driver copies the values during the call, and nothing else has the buffer.
+        unsafe {
+            let raw = create!(platform, clCreateBuffer(context, flags, 4 * LEN, host))?;
+            Buffer::from_raw(queue, MemHandle::from_raw(platform, raw).as_raw())
+        }
+    })
+}
+
+#[test]
+fn zeros_that_are_not_written_yet_stay_in_step() -> Result<()> {
+    let queue = queue();
+    let (mix, old_values) = (Mix::new(queue.context()), Rng::new(1).vec(LEN, Rng::u32));
+    let (old, gate) = (queue.upload(&old_values)?, UserEvent::new(queue.context())?);
+    let new = queue.after(&[&gate]).zeros(LEN)?;
+    let mut pair = Pair { new, old, new_values: vec![0; LEN], old_values };
+    for at in [MIDDLE, FRONT, BACK] {
+        pair.apply(&queue, &mix, &Use::LaunchInto(at), 7)?;
+    }
+    gate.complete()?;
+    assert_eq!(queue.to_vec(&pair.new)?, pair.new_values);
+    Ok(())
 }
 
 #[test]
