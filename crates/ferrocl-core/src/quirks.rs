@@ -32,6 +32,8 @@ pub(crate) struct Quirks {
     pub detaches_early_sub_buffers: bool,
     /// On an out-of-order queue, NVIDIA's driver lets no command pass one that awaits a user event.
     pub never_overtakes: bool,
+    /// NVIDIA's driver never destroys a context in which it has filled shared memory by its address.
+    pub leaks_on_shared_fill: bool,
     /// PoCL compiles every kernel to machine code before it gives out a program's binary.
     pub slow_to_give_binaries: bool,
     /// Given link options, PoCL drops parameter info unless asked for it, which Intel refuses.
@@ -74,6 +76,7 @@ impl Quirks {
                 crashes_on_late_migration: true,
                 detaches_early_sub_buffers: true,
                 never_overtakes: true,
+                leaks_on_shared_fill: true,
                 ..Self::default()
             },
             _ => Self::default(),

@@ -79,29 +79,26 @@ impl Allocation {
         }
     }
 
-    /// At least `size` bytes with unspecified contents, from the pool if it has them. A block that
-    /// is new from the driver goes through `prepare`.
-    pub fn pooled(
-        queue: &Queue,
-        size: usize,
-        prepare: &dyn Fn(&MemHandle) -> Result<()>,
-    ) -> Result<Arc<Self>> {
+    /// At least `size` bytes with unspecified contents, from the pool if it has them. Also says whether they
+    /// are new from the driver.
+    pub fn pooled(queue: &Queue, size: usize) -> Result<(Arc<Self>, bool)> {
         let (context, flags) = (queue.context(), MemFlags::READ_WRITE);
         // Drivers refuse an empty buffer.
         let size = size.max(1);
         let lane = queue.core().in_order.then_some(queue.core().id);
-        let Block { handle, size, history } = match context.shared().pool.take(size, lane) {
+        let used = context.shared().pool.take(size, lane);
+        let is_new = used.is_none();
+        let Block { handle, size, history } = match used {
             Some(block) => block,
             None => {
                 let handle = new_block(context, flags, size)?;
-                prepare(&handle)?;
                 context.shared().pool.count_new(size);
                 Block { handle, size, history: context.tracker().new_history() }
             }
         };
         let mut allocation = Self::new(queue, Storage::Object(handle), size, flags);
         (allocation.history, allocation.from_pool) = (Mutex::new(history), true);
-        Ok(Arc::new(allocation))
+        Ok((Arc::new(allocation), is_new))
     }
 
     /// # Safety

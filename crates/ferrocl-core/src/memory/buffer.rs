@@ -87,7 +87,7 @@ impl<T: ClType> Buffer<T> {
             unsafe { Allocation::from_raw(queue, raw, |kind| kind == MemObjectType::Buffer)? };
         let len = allocation.size / size_of::<T>();
         let buffer = Self::over(Arc::new(allocation), len);
-        queue.prepare_foreign_for_sub_buffers(&buffer.view)?;
+        queue.prepare_in_order(&buffer.view)?;
         Ok(buffer)
     }
 

@@ -49,7 +49,7 @@ impl Queue {
         write: impl FnOnce(&mut Buffer<T>) -> Result<()>,
     ) -> Result<Buffer<T>> {
         let size = checked_size(self.context(), len, size_of::<T>())?;
-        let mut buffer = Buffer::over(Allocation::pooled(self, size, &|_| Ok(()))?, len);
+        let mut buffer = Buffer::over(Allocation::pooled(self, size)?.0, len);
         // A block that is not prepared must stay out of the pool.
         write(&mut buffer).inspect_err(|_| buffer.view.allocation.export())?;
         Ok(buffer)
@@ -62,8 +62,8 @@ impl Queue {
     /// Each element is written before it is read, by the host or by a kernel.
     pub unsafe fn uninit<T: ClType>(&self, len: usize) -> Result<Buffer<T>> {
         let size = checked_size(self.context(), len, size_of::<T>())?;
-        let prepare = |new: &MemHandle| self.prepare_for_sub_buffers(new);
-        Ok(Buffer::over(Allocation::pooled(self, size, &prepare)?, len))
+        let (allocation, is_new) = Allocation::pooled(self, size)?;
+        if is_new { self.prepared(allocation, len) } else { Ok(Buffer::over(allocation, len)) }
     }
 
     /// As [`zeros`](Self::zeros), with memory flags or properties. The memory is not pooled.
@@ -78,8 +78,7 @@ impl Queue {
     pub fn upload_with<T: ClType>(&self, data: &[T], options: &MemOptions) -> Result<Buffer<T>> {
         let size = checked_size(self.context(), data.len(), size_of::<T>())?;
         let allocation = self.allocate(options, size, Some(super::bytes_of(data)))?;
-        self.prepare_for_sub_buffers(allocation.object()?)?;
-        Ok(Buffer::over(allocation, data.len()))
+        self.prepared(allocation, data.len())
     }
 
     /// A buffer whose storage is `data` itself, so that a CPU device and
@@ -102,10 +101,17 @@ impl Queue {
             drop(handle);
             return Err(error);
         }
-        self.prepare_for_sub_buffers(&handle)?;
         let mut allocation = Allocation::new(self, Storage::Object(handle), size, flags);
         allocation.set_host_memory(host.addr());
-        Ok(Buffer::over(Arc::new(allocation), len))
+        self.prepared(Arc::new(allocation), len)
+    }
+
+    /// A buffer over new memory that no command has used.
+    fn prepared<T: ClType>(&self, allocation: Arc<Allocation>, len: usize) -> Result<Buffer<T>> {
+        let buffer = Buffer::over(allocation, len);
+        self.prepare_for_sub_buffers(&buffer.view)
+            .inspect_err(|_| buffer.view.allocation.export())?;
+        Ok(buffer)
     }
 
     /// Memory straight from the driver: `size` bytes, which start as `contents` if given.

@@ -49,7 +49,9 @@ impl Queue {
     fn fill_natively(&self, view: &View, pattern: &[MaybeUninit<u8>]) -> Result<()> {
         let (value, width, size) = (pattern.as_ptr().cast(), pattern.len(), view.size);
         let (label, access) = (Label::Memory("fill", size), [view.access(Mode::Overwrite)]);
-        if let Some(address) = view.address() {
+        if let Some(address) = view.address()
+            && !self.context().tracker().quirks.leaks_on_shared_fill
+        {
             // SAFETY: the view lies within its allocation, and the driver copies the pattern.
             return self.submit(label, &access, &mut |s| unsafe {
                 enqueue!(s, clEnqueueSVMMemFill(address.cast(), value, width, size))

@@ -6,11 +6,12 @@ use ferrocl_info::constants::{BufferCreateType, ErrorCode};
 use ferrocl_info::sys::cl_buffer_region;
 use ferrocl_info::{MemHandle, create};
 
-use super::{Allocation, View, pool};
+use super::{Allocation, Buffer, LinearCopy, View, pool};
 use crate::error::Attempt;
-use crate::order::Slot;
+use crate::order::{Label, Mode, Slot};
 use crate::{Error, Queue, Result};
 
+const PREPARING: &str = "give a new buffer memory on the device";
 /// How many sub-buffers an allocation keeps before it looks for unused ones.
 const FEWEST_TO_PRUNE: usize = 64;
 
@@ -19,28 +20,37 @@ pub(super) type SubBuffers = Vec<((usize, usize), MemHandle)>;
 
 impl Queue {
     /// Makes sure that sub-buffers will share a new buffer's memory. No command has used it yet.
-    pub(super) fn prepare_for_sub_buffers(&self, buffer: &MemHandle) -> Result<()> {
-        let context = self.context();
-        if !context.tracker().quirks.detaches_early_sub_buffers {
-            return Ok(());
+    pub(super) fn prepare_for_sub_buffers(&self, view: &View) -> Result<()> {
+        let (context, tracker) = (self.context(), self.context().tracker());
+        // The buffer's first use must not wait for a user event that it has nothing to do with.
+        if !(tracker.quirks.detaches_early_sub_buffers && tracker.is_blocked(self.core().id)) {
+            return self.prepare_in_order(view);
         }
         let service = context.shared().staging.service_queue(context, self.device())?;
-        let memory = buffer.as_raw();
+        let memory = view.allocation.object()?.as_raw();
         pool::making_room(|| {
             Slot::on(&service)
                 // SAFETY: the list is one live memory object.
                 .and_wait(|s| unsafe { enqueue!(s, clEnqueueMigrateMemObjects(1, &memory, 0)) })
-                .attempting(|| "give a new buffer memory on the device".into())
+                .attempting(|| PREPARING.into())
         })
     }
 
-    /// The same for a buffer that commands may be using: a byte of it is read in the queue's order.
-    #[inline]
-    pub(super) fn prepare_foreign_for_sub_buffers(&self, view: &View) -> Result<()> {
+    /// The same by reading one byte, which suits a buffer that commands may be using already.
+    pub(super) fn prepare_in_order(&self, view: &View) -> Result<()> {
         if !self.context().tracker().quirks.detaches_early_sub_buffers || view.size == 0 {
             return Ok(());
         }
-        self.written_by::<u8>(1, |byte| self.copy_view(&view.part(0..1), &byte.view)).map(drop)
+        let queue = self.bare();
+        let read_into = |byte: &mut Buffer<u8>| {
+            let LinearCopy { from, to, .. } = LinearCopy::between(view, &byte.view)?;
+            let accesses = [view.access(Mode::Touch), byte.view.access(Mode::Overwrite)];
+            // SAFETY: both buffers have a first byte.
+            queue.submit(Label::Other(PREPARING), &accesses, &mut |s| unsafe {
+                enqueue!(s, clEnqueueCopyBuffer(from, to, 0, 0, 1))
+            })
+        };
+        queue.written_by(1, read_into).map(drop)
     }
 }
 

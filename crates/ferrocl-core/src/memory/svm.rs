@@ -3,8 +3,9 @@
 #![allow(unsafe_code)]
 
 use std::alloc::{self, Layout};
-use std::ptr::{NonNull, null_mut};
+use std::ptr::NonNull;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use ferrocl_info::constants::{ErrorCode, MemFlags, SvmCapabilities};
 use ferrocl_info::{ContextHandle, MemHandle, Version, invoke};
@@ -12,12 +13,13 @@ use ferrocl_info::{ContextHandle, MemHandle, Version, invoke};
 use super::allocation::{checked_size, create_buffer};
 use super::{Allocation, Buffer, BufferSlice, Storage, pool};
 use crate::error::{Attempt, require_version};
-use crate::order::{Access, Label, Mode};
 use crate::types::ClType;
 use crate::{Context, Error, Queue, Result};
 
 /// Enough for the widest vector, `long16`.
 const ALIGNMENT: usize = 128;
+/// NVIDIA's driver now and then refuses a block although it has the memory.
+const RETRY_PAUSE: Duration = Duration::from_millis(5);
 
 /// A kind of shared virtual memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +93,7 @@ impl Queue {
         let size = checked_size(context, len, size_of::<T>())?.max(1);
         let layout =
             Layout::from_size_align(size, ALIGNMENT.max(align_of::<T>())).map_err(Error::other)?;
-        let address = pool::making_room(|| {
+        let allocate = || {
             // SAFETY: the size is not 0, and the handle keeps the context alive.
             let address = unsafe {
                 match kind {
@@ -109,7 +111,12 @@ impl Queue {
             address
                 .and_then(|address| NonNull::new(address.cast()).ok_or(full))
                 .attempting(|| format!("allocate {size} bytes of shared virtual memory"))
-        })?;
+        };
+        let once_more = |_| {
+            std::thread::sleep(RETRY_PAUSE);
+            allocate()
+        };
+        let address = pool::making_room(|| allocate().or_else(once_more))?;
         let block = SvmBlock { address, layout, kind, object: OnceLock::new() };
         let mut allocation = Allocation::new(self, Storage::Shared(block), size, flags);
         allocation.limit_alignment(address.addr().get());
@@ -158,22 +165,11 @@ impl SvmBlock {
     #[inline]
     fn free_after_use(mut self, allocation: &Allocation) {
         self.object.take();
-        let (queue, context) = (&allocation.home, allocation.home.context());
-        if context.tracker().health.faults() > 0 {
-            return;
+        let context = allocation.home.context();
+        // Not with `clEnqueueSVMFree`, after which Intel's driver never destroys the context.
+        if context.tracker().health.faults() == 0 {
+            allocation.drop_after_use(Freed(self, ContextHandle::clone(context)));
         }
-        // Among several queues, a command that frees it would hold its own up behind the others.
-        if self.kind == Svm::System || !context.tracker().may_block_on(queue.core().id) {
-            return allocation.drop_after_use(Freed(self, ContextHandle::clone(context)));
-        }
-        let access = [Access { allocation, bytes: 0..0, mode: Mode::Touch }];
-        let mut list = [self.address().cast()];
-        // SAFETY: the driver made this block, and the command follows every use of it.
-        let freed =
-            queue.submit(Label::Memory("free", allocation.size), &access, &mut |s| unsafe {
-                enqueue!(s, clEnqueueSVMFree(1, list.as_mut_ptr(), None, null_mut()))
-            });
-        drop(freed.and_then(|()| queue.flush()));
     }
 }
 

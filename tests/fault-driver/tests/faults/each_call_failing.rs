@@ -50,18 +50,12 @@ fn sweep(
 fn sweep_in_new_contexts(codes: &[ErrorCode], program: impl Fn(&Queue) -> Result<()>) {
     // PoCL shuts its compiler down with its last context, which is slow.
     let _idle = new_queue().unwrap();
-    let mut idle = ledger().live();
+    let idle = ledger().live();
     let twice = || {
         let queue = new_queue()?;
         program(&queue).or_else(|_| program(&queue))
     };
-    sweep(codes, twice, |cause| {
-        // The one leak that is allowed: the driver refused, for good, to free the block.
-        if cause.contains("clEnqueueSVMFree, failed with CL_INVALID_OPERATION") {
-            *idle.entry("SVM block").or_default() += 1;
-        }
-        assert_returns_to(&idle, cause);
-    });
+    sweep(codes, twice, |cause| assert_returns_to(&idle, cause));
 }
 
 /// The library's threads release some objects a moment after the program ends.

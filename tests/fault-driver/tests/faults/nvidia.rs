@@ -62,6 +62,15 @@ fn every_new_buffer_has_memory_before_its_first_sub_buffer() {
 }
 
 #[test]
+fn shared_memory_is_filled_through_a_buffer() {
+    on_fault_driver(|| {
+        let name = answering("clGetPlatformInfo", PlatformInfo::Name.code(), b"NVIDIA CUDA\0");
+        play(&[name, failing("clEnqueueSVMMemFill", -12345)]);
+        programs::shared_memory(&new_queue().unwrap()).unwrap();
+    });
+}
+
+#[test]
 fn a_buffer_that_cannot_be_given_memory_is_refused_when_it_is_made() {
     on_fault_driver(|| {
         play_nvidia();

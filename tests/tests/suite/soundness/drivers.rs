@@ -6,7 +6,7 @@ use ferrocl::prelude::*;
 use ferrocl::{Error, Result};
 use ferrocl_tests::*;
 
-use super::{Mix, another_queue};
+use super::{Mix, another_queue, witness};
 
 #[track_caller]
 fn assert_misuse<T: std::fmt::Debug>(outcome: Result<T>, text: &str) {
@@ -90,4 +90,16 @@ fn an_upload_returns_although_an_out_of_order_queue_holds_its_own_up() {
     gate.complete().unwrap();
     assert_eq!(ordered.to_vec(&uploaded.unwrap()).unwrap(), [1, 2]);
     assert_eq!(ordered.to_vec(&target).unwrap(), [7; 4]);
+}
+
+#[test]
+fn a_context_that_had_shared_memory_is_destroyed() {
+    require!(Capability::SvmCoarse, Capability::Version(ferrocl::Version::V3_0));
+    let (queue, (witness, wait)) = (queue(), witness());
+    queue.context().on_destroy(move || drop(witness)).unwrap();
+    let mut shared = queue.svm::<u32>(100, Svm::Coarse).unwrap();
+    queue.fill(&mut shared.slice_mut(1..).unwrap(), 7).unwrap();
+    assert_eq!(queue.to_vec(&shared).unwrap()[..2], [0, 7]);
+    drop((shared, queue));
+    wait();
 }
