@@ -79,8 +79,8 @@ impl Allocation {
         }
     }
 
-    /// At least `size` bytes with unspecified contents, from the pool if it has them. Also says whether they
-    /// are new from the driver.
+    /// At least `size` bytes with unspecified contents, from the pool if it has them. Also says
+    /// whether they are new from the driver.
     pub fn pooled(queue: &Queue, size: usize) -> Result<(Arc<Self>, bool)> {
         let (context, flags) = (queue.context(), MemFlags::READ_WRITE);
         // Drivers refuse an empty buffer.
@@ -171,16 +171,22 @@ impl Allocation {
     /// that. If it cannot be known, `value` leaks.
     pub fn drop_after_use(&self, value: impl Send + Sync + 'static) {
         let (context, value) = (self.home.context(), ManuallyDrop::new(Arc::new(value)));
-        let Ok(uses) = context.tracker().last_uses(&self.history) else { return };
-        for mark in uses {
-            let (share, last_use) = (value.clone(), mark.clone());
-            let _ = watch::when(context, &mark, ExecutionStatus::Complete, move || {
-                if last_use.is_complete() {
-                    drop(ManuallyDrop::into_inner(share));
-                }
-            });
+        let share_among_uses = || -> Option<()> {
+            for mark in context.tracker().last_uses(&self.history).ok()? {
+                let (share, last_use) = (Arc::clone(&value), mark.clone());
+                let give_up_share = move || {
+                    if !last_use.is_complete() {
+                        std::mem::forget(share);
+                    }
+                };
+                watch::when(context, &mark, ExecutionStatus::Complete, give_up_share).ok()?;
+            }
+            Some(())
+        };
+        // A drop has nobody to tell of a refusal, so it tries again.
+        if share_among_uses().or_else(share_among_uses).is_some() {
+            drop(ManuallyDrop::into_inner(value));
         }
-        drop(ManuallyDrop::into_inner(value));
     }
 
     /// Refuses host access that the memory's flags forbid.
