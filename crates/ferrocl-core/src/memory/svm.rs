@@ -5,7 +5,6 @@
 use std::alloc::{self, Layout};
 use std::ptr::NonNull;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use ferrocl_info::constants::{ErrorCode, MemFlags, SvmCapabilities};
 use ferrocl_info::{ContextHandle, MemHandle, Version, invoke};
@@ -13,13 +12,14 @@ use ferrocl_info::{ContextHandle, MemHandle, Version, invoke};
 use super::allocation::{checked_size, create_buffer};
 use super::{Allocation, Buffer, BufferSlice, Storage, pool};
 use crate::error::{Attempt, require_version};
+use crate::sync::Mutex;
 use crate::types::ClType;
 use crate::{Context, Error, Queue, Result};
 
 /// Enough for the widest vector, `long16`.
 const ALIGNMENT: usize = 128;
-/// NVIDIA's driver now and then refuses a block although it has the memory.
-const RETRY_PAUSE: Duration = Duration::from_millis(5);
+/// NVIDIA's driver can refuse a block while another thread frees one.
+static ALLOCATOR: Mutex<()> = Mutex::new(());
 
 /// A kind of shared virtual memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +93,8 @@ impl Queue {
         let size = checked_size(context, len, size_of::<T>())?.max(1);
         let layout =
             Layout::from_size_align(size, ALIGNMENT.max(align_of::<T>())).map_err(Error::other)?;
-        let allocate = || {
+        let address = pool::making_room(|| {
+            let _alone = ALLOCATOR.lock();
             // SAFETY: the size is not 0, and the handle keeps the context alive.
             let address = unsafe {
                 match kind {
@@ -111,12 +112,7 @@ impl Queue {
             address
                 .and_then(|address| NonNull::new(address.cast()).ok_or(full))
                 .attempting(|| format!("allocate {size} bytes of shared virtual memory"))
-        };
-        let once_more = |_| {
-            std::thread::sleep(RETRY_PAUSE);
-            allocate()
-        };
-        let address = pool::making_room(|| allocate().or_else(once_more))?;
+        })?;
         let block = SvmBlock { address, layout, kind, object: OnceLock::new() };
         let mut allocation = Allocation::new(self, Storage::Shared(block), size, flags);
         allocation.limit_alignment(address.addr().get());
@@ -181,6 +177,7 @@ impl Drop for Freed {
     fn drop(&mut self) {
         let Self(block, context) = self;
         let address = block.address();
+        let _alone = ALLOCATOR.lock();
         // SAFETY: the block goes back the way that it came, and its last use is over.
         unsafe {
             match block.kind {

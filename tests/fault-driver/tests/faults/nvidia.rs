@@ -1,5 +1,10 @@
 //! The remedies for NVIDIA's driver, on a platform that gives its name.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Duration;
+
 use ferrocl::constants::PlatformInfo;
 use ferrocl::info::{MemHandle, create};
 use ferrocl::prelude::*;
@@ -67,6 +72,25 @@ fn shared_memory_is_filled_through_a_buffer() {
         let name = answering("clGetPlatformInfo", PlatformInfo::Name.code(), b"NVIDIA CUDA\0");
         play(&[name, failing("clEnqueueSVMMemFill", -12345)]);
         programs::shared_memory(&new_queue().unwrap()).unwrap();
+    });
+}
+
+#[test]
+fn shared_memory_is_not_made_while_some_is_being_freed() {
+    on_fault_driver(|| {
+        let (queue, freeing) = (new_queue().unwrap(), AtomicUsize::new(0));
+        play(&[Arc::new(move |call| match call.name {
+            "clSVMAlloc" if freeing.load(Ordering::SeqCst) > 0 => Some(0),
+            "clSVMFree" => {
+                freeing.fetch_add(1, Ordering::SeqCst);
+                thread::sleep(Duration::from_millis(2));
+                freeing.fetch_sub(1, Ordering::SeqCst);
+                None
+            }
+            _ => None,
+        })]);
+        let churn = || (0..30).for_each(|_| drop(queue.svm::<u32>(4, Svm::Coarse).unwrap()));
+        thread::scope(|scope| (0..3).for_each(|_| _ = scope.spawn(churn)));
     });
 }
 
