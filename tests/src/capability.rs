@@ -77,6 +77,8 @@ pub enum Capability {
     FullSpeed,
     /// A single buffer of this many bytes.
     Allocation(u64),
+    /// A second core on the host.
+    TwoCores,
     /// A program on the `PATH`.
     Program(&'static str),
     /// A shared library that the system's loader finds.
@@ -142,6 +144,7 @@ impl Capability {
             Self::Gpu => device.device_type()? - DeviceType::DEFAULT == DeviceType::GPU,
             Self::FullSpeed => Driver::current() != Driver::Oclgrind,
             Self::Allocation(bytes) => device.max_mem_alloc_size()? >= bytes,
+            Self::TwoCores => std::thread::available_parallelism().is_ok_and(|n| n.get() > 1),
             Self::File(path) => Path::new(path).exists(),
             #[allow(unsafe_code)]
             // SAFETY: tests name only libraries that are harmless to load, and it stays loaded.

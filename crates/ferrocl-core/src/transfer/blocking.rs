@@ -2,6 +2,9 @@
 
 #![allow(unsafe_code)]
 
+use std::time::Instant;
+
+use super::race::Runner;
 use super::staging::{Mover, Route};
 use super::{Staging, Transfer};
 use crate::error::Attempt;
@@ -75,8 +78,18 @@ impl Queue {
             self.submit_marked(label, &[view.access(mode)], None, marker)?
                 .wait(&|| format!("could not {label}"))?;
         }
+        let race = self.context().shared().staging.race(&transfer);
+        let runner = race.map_or(Runner::Threaded, |race| race.lock().next_runner());
+        let started = Instant::now();
         // SAFETY: the caller's borrows keep other commands away until this returns.
-        if unsafe { mover.run(self, transfer) }.is_ok() {
+        let is_moved = unsafe {
+            match runner {
+                Runner::Threaded => mover.run(self, transfer).is_ok(),
+                Runner::Plain => self.transfer_plainly(view, mode, transfer).map(|()| true)?,
+            }
+        };
+        if is_moved {
+            race.inspect(|race| race.lock().record(runner, transfer.bytes(), started.elapsed()));
             return Ok(());
         }
         // SAFETY: as above. The plain route frees the pool if need be, and words the error.

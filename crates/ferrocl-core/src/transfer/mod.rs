@@ -9,6 +9,7 @@ mod host_vec;
 mod mapped;
 mod non_blocking;
 mod pending;
+mod race;
 mod shape;
 mod staged;
 mod staging;

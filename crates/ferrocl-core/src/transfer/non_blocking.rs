@@ -36,10 +36,12 @@ impl Queue {
             return self.marker();
         }
         view.allocation.check_host_may(transfer.upload)?;
-        let route = self.context().shared().staging.route(self, &transfer);
+        let staging = &self.context().shared().staging;
+        let route = staging.route(self, &transfer);
         // With several devices, a driver may order the pieces behind the commands that await them.
         let mark = if let Route::Threaded(mover) = route
             && self.context().devices().len() == 1
+            && !staging.race(&transfer).is_some_and(|race| race.lock().plain_is_ahead())
         {
             // SAFETY: the caller's promise is the same.
             unsafe { self.start_threaded(view, mode, transfer, mover)? }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
 use ferrocl_info::constants::QueueProperties;
 use ferrocl_info::{ContextHandle, Device, QueueHandle};
 
+use super::race::{Race, Races};
 use super::{Place, Transfer, mapped, staged};
 use crate::background::{Worker, crew};
 use crate::context::Limits;
@@ -33,7 +34,7 @@ static PINNING: Worker = Worker::new("pinning");
 /// How a context moves large transfers. No choice changes a result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TransferMode {
-    /// By size and device: staged across a bus, and copied by several threads on a CPU.
+    /// Staged across a bus where that is faster, and copied by several threads on a CPU.
     #[default]
     Auto,
     /// Always one driver call.
@@ -103,6 +104,7 @@ pub(crate) struct Staging {
     idle: Mutex<Vec<Ring>>,
     /// Idle or in use.
     rings: AtomicUsize,
+    races: Races,
     service_queues: Mutex<Vec<(Device, QueueHandle)>>,
 }
 
@@ -127,6 +129,7 @@ impl Staging {
             quirks,
             idle: Mutex::default(),
             rings: 0.into(),
+            races: Races::default(),
             service_queues: Mutex::default(),
         })
     }
@@ -166,6 +169,12 @@ impl Staging {
         } else {
             Route::PlainWhilePinning
         }
+    }
+
+    /// What decides between staging `transfer` and a plain call, if their speed does.
+    #[inline]
+    pub(super) fn race(&self, transfer: &Transfer) -> Option<&Mutex<Race>> {
+        self.races.of(transfer).filter(|_| self.is(TransferMode::Auto) && !self.host_memory)
     }
 
     #[inline]

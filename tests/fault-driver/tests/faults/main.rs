@@ -8,6 +8,7 @@ mod odd_answers;
 mod old_platforms;
 mod out_of_memory;
 mod programs;
+mod slow_routes;
 
 use ferrocl::prelude::*;
 use ferrocl_fault_driver::{attach, ledger, path};
