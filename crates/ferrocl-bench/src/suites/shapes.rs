@@ -81,51 +81,35 @@ impl<'a> Case<'a> {
         )?;
 
         let (queue, region) = (&opencl3.queue, [row, side, 1]);
+        macro_rules! rectangle {
+            ($enqueue:ident, $buffer:expr, $host:expr) => {{
+                let (zero, region, host) = (zero.as_ptr(), region.as_ptr(), $host.cast());
+                // SAFETY: the call blocks, and the region fits the buffer and the slice.
+                unsafe {
+                    queue.$enqueue(
+                        $buffer,
+                        CL_BLOCKING,
+                        zero,
+                        zero,
+                        region,
+                        pitch,
+                        0,
+                        row,
+                        0,
+                        host,
+                        &[],
+                    )
+                }?;
+                Ok(())
+            }};
+        }
         let with_opencl3 = self.entry(
             opencl3,
             opencl3.allocate(len)?,
             move |buffer, host| {
-                let (zero, region, host) =
-                    (zero.as_ptr(), region.as_ptr(), host.as_ptr().cast_mut().cast());
-                // SAFETY: the call blocks, and the region fits the buffer and the slice.
-                unsafe {
-                    queue.enqueue_write_buffer_rect(
-                        buffer,
-                        CL_BLOCKING,
-                        zero,
-                        zero,
-                        region,
-                        pitch,
-                        0,
-                        row,
-                        0,
-                        host,
-                        &[],
-                    )
-                }?;
-                Ok(())
+                rectangle!(enqueue_write_buffer_rect, buffer, host.as_ptr().cast_mut())
             },
-            move |buffer, host| {
-                let (zero, region, host) =
-                    (zero.as_ptr(), region.as_ptr(), host.as_mut_ptr().cast());
-                // SAFETY: the call blocks, and the region fits the buffer and the slice.
-                unsafe {
-                    queue.enqueue_read_buffer_rect(
-                        buffer,
-                        CL_BLOCKING,
-                        zero,
-                        zero,
-                        region,
-                        pitch,
-                        0,
-                        row,
-                        0,
-                        host,
-                        &[],
-                    )
-                }?;
-                Ok(())
-            },
+            move |buffer, host| rectangle!(enqueue_read_buffer_rect, buffer, host.as_mut_ptr()),
         )?;
         Ok(vec![ours, with_ocl, with_opencl3])
     }
