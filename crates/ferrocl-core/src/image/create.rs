@@ -13,7 +13,7 @@ use ferrocl_info::{ImageFormat, MemHandle, Version, create};
 
 use super::{Format, Image, Pixel, Shape, shape};
 use crate::error::Attempt;
-use crate::memory::{Allocation, Storage, View, checked_size, pool};
+use crate::memory::{Allocation, Storage, View, checked_size, shortage};
 use crate::types::ClType;
 use crate::{Buffer, Context, Error, MemOptions, Queue, Refused, Result};
 
@@ -203,7 +203,7 @@ impl Request<'_> {
             MemObjectType::Image3d => (desc.image_height, desc.image_depth) = (h, d),
             _ => {}
         }
-        let image = pool::making_room(|| {
+        let image = shortage::making_room(|| {
             // SAFETY: the request has been checked, there is no host pointer, and the new reference is ours.
             unsafe {
                 match (self.properties.map(<[u64]>::as_ptr), self.kind) {

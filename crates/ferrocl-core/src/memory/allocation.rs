@@ -11,7 +11,8 @@ use ferrocl_info::constants::{ErrorCode, ExecutionStatus, MemFlags, MemObjectTyp
 use ferrocl_info::sys::cl_mem;
 use ferrocl_info::{ContextHandle, MemHandle, create};
 
-use super::pool::{self, Block};
+use super::pool::Block;
+use super::shortage;
 use super::sub_buffer::SubBuffers;
 use super::svm::SvmBlock;
 use crate::background::watch;
@@ -245,7 +246,7 @@ pub(super) unsafe fn create_buffer(
     host: *mut c_void,
 ) -> Result<MemHandle> {
     // SAFETY: the caller's promise is the same.
-    pool::making_room(|| unsafe { try_create_buffer(context, flags, size, host) })
+    shortage::making_room(|| unsafe { try_create_buffer(context, flags, size, host) })
 }
 
 /// # Safety

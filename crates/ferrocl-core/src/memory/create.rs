@@ -12,7 +12,7 @@ use ferrocl_info::{MemHandle, create};
 
 use super::allocation::{checked_size, create_buffer};
 use super::buffer::on_destroy;
-use super::{Allocation, Buffer, MemOptions, Storage, pool};
+use super::{Allocation, Buffer, MemOptions, Storage, shortage};
 use crate::error::Attempt;
 use crate::transfer::SMALLEST_THREADED;
 use crate::types::ClType;
@@ -132,7 +132,7 @@ impl Queue {
         let handle = match properties {
             // SAFETY: `host` is null, or `size` bytes that the driver copies during the call.
             None => unsafe { create_buffer(context, flags, size, host)? },
-            Some(list) => pool::making_room(|| {
+            Some(list) => shortage::making_room(|| {
                 let (context, list, flags) = (context.as_raw(), list.as_ptr(), flags.bits());
                 // SAFETY: as above; the list ends in 0, and its maker vouched for the rest.
                 unsafe {

@@ -12,6 +12,7 @@ mod pipe;
 pub(crate) mod pool;
 mod rect;
 mod scoped;
+pub(crate) mod shortage;
 mod slice;
 mod sub_buffer;
 mod svm;

@@ -112,7 +112,8 @@ impl<T: ClType> Pinned<T> {
         let size = checked_size(context, len, size_of::<T>())?;
         let room = size.checked_add(align_of::<T>()).ok_or_else(|| Error::invalid("too large"))?;
         let queue = context.shared().staging.service_queue(context, &context.devices()[0])?;
-        let block = super::pool::making_room(|| PinnedBlock::new(context, queue.clone(), room))?;
+        let block =
+            super::shortage::making_room(|| PinnedBlock::new(context, queue.clone(), room))?;
         let start = block.address().addr();
         // SAFETY: the block is `room` bytes that nothing else uses.
         unsafe { block.address().write_bytes(0, room) };

@@ -11,7 +11,7 @@ use ferrocl_info::sys::cl_mem;
 use ferrocl_info::{MemHandle, Version, create};
 
 use super::allocation::checked_size;
-use super::{Allocation, Storage, View, pool};
+use super::{Allocation, Storage, View, shortage};
 use crate::error::{Attempt, require_version};
 use crate::types::ClType;
 use crate::{Error, Queue, Result, Scope};
@@ -94,7 +94,7 @@ impl Queue {
         }
         let size = checked_size(context, capacity as usize, packet)?;
         let flags = MemFlags::READ_WRITE | MemFlags::HOST_NO_ACCESS;
-        let handle = pool::making_room(|| {
+        let handle = shortage::making_room(|| {
             // SAFETY: the devices have pipes, and the new reference is ours.
             unsafe {
                 create!(

@@ -1,10 +1,9 @@
 //! Reusing device memory, since allocating it costs several launches.
 
 use ferrocl_info::MemHandle;
-use ferrocl_info::constants::ErrorCode;
 
-use crate::context::{self, Limits};
-use crate::order::{History, Tracker};
+use crate::context::Limits;
+use crate::order::History;
 use crate::quirks::Quirks;
 use crate::sync::Mutex;
 use crate::{Context, Error, Result};
@@ -64,7 +63,7 @@ impl State {
     }
 
     /// Takes out the oldest blocks. The caller releases them, outside the lock.
-    fn shrink_to(&mut self, bytes: usize) -> Vec<Block> {
+    pub(super) fn shrink_to(&mut self, bytes: usize) -> Vec<Block> {
         let mut evicted = Vec::new();
         while (self.stats.idle_bytes > bytes || self.idle.len() > MOST_BLOCKS)
             && let Some(oldest) = (0..self.idle.len()).min_by_key(|&index| self.idle[index].1)
@@ -143,7 +142,7 @@ impl Pool {
         drop(evicted);
     }
 
-    fn shrink_to(&self, bytes: usize) -> usize {
+    pub(super) fn shrink_to(&self, bytes: usize) -> usize {
         let evicted = self.state.lock().shrink_to(bytes);
         evicted.iter().map(|block| block.size).sum()
     }
@@ -176,43 +175,4 @@ impl Context {
         self.shared().pool.state.lock().stats.cap = bytes;
         self.shared().pool.shrink_to(bytes);
     }
-}
-
-/// The codes by which drivers say that memory is short.
-#[inline]
-pub(crate) fn is_out_of_memory(code: Option<ErrorCode>) -> bool {
-    use ErrorCode::{MemObjectAllocationFailure, OutOfHostMemory, OutOfResources};
-    matches!(code, Some(MemObjectAllocationFailure | OutOfResources | OutOfHostMemory))
-}
-
-/// Runs `attempt`, and if memory is short, empties every pool and runs it once more.
-pub(crate) fn making_room<T>(attempt: impl FnMut() -> Result<T>) -> Result<T> {
-    // The driver frees a released block only after the commands that use it.
-    retrying(attempt, Tracker::drain)
-}
-
-/// As [`making_room`], for a thread that queued commands are waiting for: it must not wait for them.
-pub(crate) fn making_room_without_waiting<T>(attempt: impl FnMut() -> Result<T>) -> Result<T> {
-    retrying(attempt, |_| ())
-}
-
-fn retrying<T>(mut attempt: impl FnMut() -> Result<T>, after_emptying: fn(&Tracker)) -> Result<T> {
-    let outcome = attempt();
-    if outcome.as_ref().is_err_and(|error| made_room(error, after_emptying)) {
-        attempt()
-    } else {
-        outcome
-    }
-}
-
-/// Whether `error` says that memory is short, and a pool had some to give back.
-#[cold]
-fn made_room(error: &Error, after_emptying: fn(&Tracker)) -> bool {
-    if !(matches!(error, Error::Driver { .. }) && is_out_of_memory(error.code())) {
-        return false;
-    }
-    let mut emptied = context::live();
-    emptied.retain(|context| context.pool.shrink_to(0) > 0);
-    emptied.iter().for_each(|context| after_emptying(&context.tracker));
-    !emptied.is_empty()
 }

@@ -6,7 +6,7 @@ use ferrocl_info::constants::{BufferCreateType, ErrorCode};
 use ferrocl_info::sys::cl_buffer_region;
 use ferrocl_info::{MemHandle, create};
 
-use super::{Allocation, Buffer, LinearCopy, View, pool};
+use super::{Allocation, Buffer, LinearCopy, View, shortage};
 use crate::error::Attempt;
 use crate::order::{Label, Mode, Slot};
 use crate::{Error, Queue, Result};
@@ -28,7 +28,7 @@ impl Queue {
         }
         let service = context.shared().staging.service_queue(context, self.device())?;
         let memory = view.allocation.object()?.as_raw();
-        pool::making_room(|| {
+        shortage::making_room(|| {
             Slot::on(&service)
                 // SAFETY: the list is one live memory object.
                 .and_wait(|s| unsafe { enqueue!(s, clEnqueueMigrateMemObjects(1, &memory, 0)) })

@@ -10,7 +10,8 @@ use ferrocl_info::constants::{ErrorCode, MemFlags, SvmCapabilities};
 use ferrocl_info::{ContextHandle, MemHandle, Version, invoke};
 
 use super::allocation::{checked_size, create_buffer};
-use super::{Allocation, Buffer, BufferSlice, Storage, pool};
+use super::shortage::{self, PendingFree};
+use super::{Allocation, Buffer, BufferSlice, Storage};
 use crate::error::{Attempt, require_version};
 use crate::sync::Mutex;
 use crate::types::ClType;
@@ -93,7 +94,7 @@ impl Queue {
         let size = checked_size(context, len, size_of::<T>())?.max(1);
         let layout =
             Layout::from_size_align(size, ALIGNMENT.max(align_of::<T>())).map_err(Error::other)?;
-        let address = pool::making_room(|| {
+        let address = shortage::making_room(|| {
             let _alone = ALLOCATOR.lock();
             // SAFETY: the size is not 0, and the handle keeps the context alive.
             let address = unsafe {
@@ -164,18 +165,26 @@ impl SvmBlock {
         let context = allocation.home.context();
         // Not with `clEnqueueSVMFree`, after which Intel's driver never destroys the context.
         if context.tracker().health.faults() == 0 {
-            allocation.drop_after_use(Freed(self, ContextHandle::clone(context)));
+            allocation.drop_after_use(Freed {
+                block: self,
+                context: ContextHandle::clone(context),
+                _pending: PendingFree::new(),
+            });
         }
     }
 }
 
 /// Frees its block when it is dropped, which must be after the block's last use.
-struct Freed(SvmBlock, ContextHandle);
+struct Freed {
+    block: SvmBlock,
+    context: ContextHandle,
+    _pending: PendingFree,
+}
 
 impl Drop for Freed {
     #[inline]
     fn drop(&mut self) {
-        let Self(block, context) = self;
+        let Self { block, context, .. } = self;
         let address = block.address();
         let _alone = ALLOCATOR.lock();
         // SAFETY: the block goes back the way that it came, and its last use is over.

@@ -12,7 +12,7 @@ use ferrocl_info::{EventHandle, Platform, QueueHandle, Version, call};
 
 use super::{Access, Gate, Gates, Mark, wait_until_over};
 use crate::error::Attempt;
-use crate::memory::pool;
+use crate::memory::shortage;
 use crate::{Error, Kernel, Queue, Result, WorkSize, trace};
 
 /// Names a command in errors and traces.
@@ -155,7 +155,7 @@ impl Queue {
                         tracker.pace(self, id, number);
                         return Ok(());
                     }
-                    Err(error) if pool::is_out_of_memory(error.code()) => {}
+                    Err(error) if shortage::is_out_of_memory(error.code()) => {}
                     refused => return refused.attempting(|| label.to_string()),
                 }
             }
@@ -182,7 +182,7 @@ impl Queue {
         }
         let started = trace::now();
         let (mark, number) =
-            pool::making_room(|| self.try_submit(label, accesses, outcome, enqueue))?;
+            shortage::making_room(|| self.try_submit(label, accesses, outcome, enqueue))?;
         self.note_event(&mark);
         trace::command(self, label, &mark, started);
         self.context().tracker().pace(self, self.core().id, number);

@@ -8,7 +8,7 @@ use super::race::Runner;
 use super::staging::{Mover, Route};
 use super::{Staging, Transfer};
 use crate::error::Attempt;
-use crate::memory::{View, pool};
+use crate::memory::{View, shortage};
 use crate::order::{Mode, Patience, Slot};
 use crate::{Error, Queue, Result};
 
@@ -51,7 +51,7 @@ impl Queue {
         if self.may_block_with(view) {
             // SAFETY: the call blocks, so the caller's borrows cover the command.
             match unsafe { transfer.enqueue(Slot::on(self), true) } {
-                Err(error) if pool::is_out_of_memory(error.code()) => {}
+                Err(error) if shortage::is_out_of_memory(error.code()) => {}
                 done => return done.attempting(|| label.to_string()),
             }
         }
@@ -78,27 +78,23 @@ impl Queue {
             self.submit_marked(label, &[view.access(mode)], None, marker)?
                 .wait(&|| format!("could not {label}"))?;
         }
-        let race = self.context().shared().staging.race(&transfer);
-        let runner = race.map_or(Runner::Threaded, |race| race.lock().next_runner());
-        let started = Instant::now();
+        let staging = &self.context().shared().staging;
+        let runner =
+            staging.race(&transfer).map_or(Runner::Threaded, |race| race.lock().next_runner());
         // SAFETY: the caller's borrows keep other commands away until this returns.
-        let is_moved = unsafe {
-            match runner {
-                Runner::Threaded => mover.run(self, transfer).is_ok(),
-                Runner::Plain => self.transfer_plainly(view, mode, transfer).map(|()| true)?,
-            }
-        };
-        if is_moved {
-            race.inspect(|race| race.lock().record(runner, transfer.bytes(), started.elapsed()));
+        if runner == Runner::Threaded && unsafe { mover.run(self, transfer) }.is_ok() {
             return Ok(());
         }
+        let started = Instant::now();
         // SAFETY: as above. The plain route frees the pool if need be, and words the error.
         let outcome = unsafe { self.transfer_plainly(view, mode, transfer) };
-        outcome.inspect_err(|error| {
-            if transfer.upload {
-                self.spoil(error)
-            }
-        })
+        match &outcome {
+            Ok(()) => staging.record(Runner::Plain, &transfer, started),
+            // The marker already counts as the write.
+            Err(error) if transfer.upload => self.spoil(error),
+            Err(_) => {}
+        }
+        outcome
     }
 
     /// Whether the queue's own order is all that a blocking command on `view` needs.

@@ -11,7 +11,7 @@ use super::staging::{Mover, Route};
 use super::{Staging, Transfer};
 use crate::background::{self, watch};
 use crate::error::Attempt;
-use crate::memory::{View, pool};
+use crate::memory::{View, shortage};
 use crate::order::{Mark, Mode, Slot};
 use crate::sync::Mutex;
 use crate::{Event, Queue, Result, UserEvent};
@@ -41,7 +41,7 @@ impl Queue {
         // With several devices, a driver may order the pieces behind the commands that await them.
         let mark = if let Route::Threaded(mover) = route
             && self.context().devices().len() == 1
-            && !staging.race(&transfer).is_some_and(|race| race.lock().plain_is_ahead())
+            && !staging.race(&transfer).is_some_and(|race| race.lock().next_goes_plainly_untimed())
         {
             // SAFETY: the caller's promise is the same.
             unsafe { self.start_threaded(view, mode, transfer, mover)? }
@@ -125,7 +125,7 @@ unsafe fn move_in_turn(
         // SAFETY: the caller's promise is the same, and the plain call blocks.
         let moved = unsafe { mover.run(queue, transfer) }.or_else(|_| {
             let service = context.shared().staging.service_queue(context, queue.device())?;
-            pool::making_room_without_waiting(|| {
+            shortage::making_room_without_waiting(|| {
                 // SAFETY: as above.
                 Slot::on(&service)
                     .and_wait(|slot| unsafe { transfer.enqueue(slot, false) })

@@ -11,7 +11,7 @@ use crate::sync::Mutex;
 
 /// Each is twice the size of the one before. Beyond them, a late start no longer matters.
 const SIZE_CLASSES: usize = 4;
-/// In bytes a second. No plain call was measured faster, so staging at this rate needs no trial.
+/// In bytes a second, about the best that a plain call does. Faster staging needs no trial.
 const ONE_THREAD_AT_BEST: f64 = 16e9;
 /// The slower route is tried again so rarely that it takes this share of the time.
 const REMATCH_SHARE: f64 = 1.0 / 32.0;
@@ -52,11 +52,11 @@ impl Race {
         self.rate(Runner::Threaded).filter(|rate| *rate < ONE_THREAD_AT_BEST)
     }
 
-    pub fn plain_is_ahead(&self) -> bool {
+    fn plain_is_ahead(&self) -> bool {
         self.slow_staged_rate().is_some_and(|staged| self.rate(Runner::Plain) > Some(staged))
     }
 
-    /// Who takes the next transfer that can be timed.
+    /// Who takes the next blocking transfer.
     pub fn next_runner(&mut self) -> Runner {
         let Some(staged) = self.slow_staged_rate() else { return Runner::Threaded };
         let Some(plain) = self.rate(Runner::Plain) else { return Runner::Plain };
@@ -70,6 +70,11 @@ impl Race {
         }
         self.since_rematch = 0;
         behind
+    }
+
+    /// For a non-blocking transfer, which can be timed only if it is staged.
+    pub fn next_goes_plainly_untimed(&mut self) -> bool {
+        self.plain_is_ahead() && self.next_runner() == Runner::Plain
     }
 
     pub fn record(&mut self, runner: Runner, bytes: usize, time: Duration) {

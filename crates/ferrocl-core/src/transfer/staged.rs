@@ -45,7 +45,7 @@ pub(super) unsafe fn run(queue: &Queue, transfer: Transfer) -> Result<(), Incomp
     let mut outcome = Err(Incomplete);
     // SAFETY: the caller's promise covers each piece, and the ring is this job's alone.
     let (help, lead) = unsafe { (|| job.help(), || outcome = job.lead()) };
-    // Helpers spin between parts, so the driver's own threads are left a core or two.
+    // Helpers spin between parts, so an eighth of the cores is left to the driver's threads.
     let threads = (bytes / SMALLEST_PIECE).max(8).min(crew::size() - crew::size() / 8);
     crew::lead(threads, &help, lead);
     staging.put(ring);

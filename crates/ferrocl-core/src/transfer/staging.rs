@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
+use std::time::Instant;
 
 use ferrocl_info::constants::QueueProperties;
 use ferrocl_info::{ContextHandle, Device, QueueHandle};
 
-use super::race::{Race, Races};
+use super::race::{Race, Races, Runner};
 use super::{Place, Transfer, mapped, staged};
 use crate::background::{Worker, crew};
 use crate::context::Limits;
@@ -68,7 +69,7 @@ impl Mover {
     #[allow(unsafe_code)]
     #[inline]
     pub unsafe fn run(self, queue: &Queue, transfer: Transfer) -> Result<(), Incomplete> {
-        let started = trace::now();
+        let (traced_from, started) = (trace::now(), Instant::now());
         // SAFETY: the caller's promise is the same.
         unsafe {
             match self {
@@ -76,7 +77,8 @@ impl Mover {
                 Self::Mapped => mapped::run(queue, transfer)?,
             }
         }
-        trace::host_span(queue, transfer.label(), started);
+        queue.context().shared().staging.record(Runner::Threaded, &transfer, started);
+        trace::host_span(queue, transfer.label(), traced_from);
         Ok(())
     }
 }
@@ -175,6 +177,13 @@ impl Staging {
     #[inline]
     pub(super) fn race(&self, transfer: &Transfer) -> Option<&Mutex<Race>> {
         self.races.of(transfer).filter(|_| self.is(TransferMode::Auto) && !self.host_memory)
+    }
+
+    #[inline]
+    pub(super) fn record(&self, runner: Runner, transfer: &Transfer, started: Instant) {
+        if let Some(race) = self.race(transfer) {
+            race.lock().record(runner, transfer.bytes(), started.elapsed());
+        }
     }
 
     #[inline]

@@ -28,6 +28,7 @@ fn on_fault_driver_with(more: &[(&str, &str)], test: impl FnOnce()) {
         ("FERROCL_LIBRARY", &library[..]),
         ("FERROCL_DEVICE", ""),
         ("FERROCL_CACHE", "off"),
+        ("FERROCL_TRANSFER", "auto"),
         ("OCL_ICD_VENDORS", POCL),
         ("POCL_DEVICES", "pthread pthread"),
     ];

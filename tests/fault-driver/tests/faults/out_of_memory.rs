@@ -1,5 +1,8 @@
 //! The pool never fails a program that would have fitted.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use ferrocl::Result;
 use ferrocl::constants::ErrorCode;
 use ferrocl::prelude::*;
@@ -75,5 +78,26 @@ fn too_much_is_an_error_with_the_size_and_the_context_goes_on() {
         assert_eq!(error.code(), Some(ErrorCode::MemObjectAllocationFailure));
         assert!(error.to_string().contains(&(2 * CAPACITY).to_string()), "{error}");
         programs::buffers(queue)
+    });
+}
+
+#[test]
+fn shared_memory_that_was_dropped_makes_room_for_more() {
+    on_fault_driver(|| {
+        let (queue, is_full) = (new_queue().unwrap(), AtomicBool::new(false));
+        play(&[Arc::new(move |call| match call.name {
+            "clSVMAlloc" if is_full.swap(true, Ordering::SeqCst) => Some(0),
+            "clSVMFree" => {
+                is_full.store(false, Ordering::SeqCst);
+                None
+            }
+            _ => None,
+        })]);
+        for _ in 0..20 {
+            drop(queue.svm::<u8>(MIB, Svm::Coarse).unwrap());
+        }
+        let _kept = queue.svm::<u8>(MIB, Svm::Coarse).unwrap();
+        let error = queue.svm::<u8>(MIB, Svm::Coarse).unwrap_err();
+        assert_eq!(error.code(), Some(ErrorCode::MemObjectAllocationFailure));
     });
 }
