@@ -17,6 +17,11 @@ pub(crate) struct Quirks {
     /// Intel's CPU driver runs tasks in a thread that waits. If two wait for an out-of-order queue,
     /// one can end up waiting for a task further down its own stack.
     pub out_of_order_waits_deadlock: bool,
+    /// A thread of Intel's CPU driver hangs if the command that it ends is all that is left of an
+    /// out-of-order queue.
+    pub hangs_destroying_queues: bool,
+    /// rusticl completes no command of a flush until all have started, unless it is waited for.
+    pub completes_in_batches: bool,
     /// rusticl maps a buffer by copying it.
     pub maps_by_copying: bool,
     /// Images over a buffer crash PoCL before 4.0 and hold wrong data on rusticl 22.
@@ -57,6 +62,7 @@ impl Quirks {
             },
             "rusticl" => Self {
                 finish_returns_early: true,
+                completes_in_batches: true,
                 maps_by_copying: true,
                 binaries_keep_arg_info: true,
                 broken_buffer_images: major < 23,
@@ -71,7 +77,11 @@ impl Quirks {
                 builds_built_ins: true,
                 ..Self::default()
             },
-            "Intel(R) OpenCL" => Self { out_of_order_waits_deadlock: true, ..Self::default() },
+            "Intel(R) OpenCL" => Self {
+                out_of_order_waits_deadlock: true,
+                hangs_destroying_queues: true,
+                ..Self::default()
+            },
             "NVIDIA CUDA" => Self {
                 crashes_on_late_migration: true,
                 detaches_early_sub_buffers: true,

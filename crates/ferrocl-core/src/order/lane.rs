@@ -9,7 +9,7 @@ use ferrocl_info::{EventHandle, QueueHandle, call};
 use super::history::push_pruning;
 use super::{Gate, Gates, Health, Mark, Slot};
 use crate::Result;
-use crate::queue::QueueCore;
+use crate::queue::{LastRelease, QueueCore};
 use crate::quirks::Quirks;
 
 /// A queue that has been given work. It outlives the user's handle until that work is over.
@@ -29,6 +29,7 @@ pub(super) struct Lane {
     pub commands: u64,
     /// The latest marker that [`Tracker::pace`](super::Tracker::pace) placed.
     pub checkpoint: Option<EventHandle>,
+    _last_release: Option<Arc<LastRelease>>,
 }
 
 impl Lane {
@@ -45,6 +46,7 @@ impl Lane {
             unflushed: false,
             commands: 0,
             checkpoint: None,
+            _last_release: queue.last_release.clone(),
         }
     }
 

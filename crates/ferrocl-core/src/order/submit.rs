@@ -238,6 +238,10 @@ impl Queue {
                 other.flush().attempting(|| label.to_string())?;
             }
         }
+        // Earlier commands must be able to complete while this one waits for a user event.
+        if tracker.quirks.completes_in_batches && gates.are_blocking() {
+            state.lanes[lane].flush().attempting(|| label.to_string())?;
+        }
         let list: Vec<cl_event> = earlier.iter().map(|mark| mark.event.as_raw()).collect();
         let slot = Slot { gates: Some(&gates), ..Slot::on(self).after(&list) };
         let event = slot.with_event(enqueue).attempting(|| label.to_string())?;

@@ -9,7 +9,7 @@ use ferrocl_info::constants::{ErrorCode, QueueInfo, QueueProperties};
 use ferrocl_info::sys::{cl_command_queue, cl_queue_properties};
 use ferrocl_info::{ContextHandle, Device, QueueHandle, Version, create};
 
-use super::{Queue, QueueCore};
+use super::{LastRelease, Queue, QueueCore};
 use crate::error::{Attempt, device_name, require};
 use crate::{Context, Error, Result, trace};
 
@@ -81,11 +81,14 @@ impl Queue {
 
     fn wrap(context: &Context, device: Device, handle: QueueHandle, has: QueueProperties) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        let in_order = !has.contains(QueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE);
+        let is_fragile = !in_order && context.tracker().quirks.hangs_destroying_queues;
         let core = QueueCore {
+            last_release: is_fragile.then(|| Arc::new(LastRelease::of(&handle))),
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             handle,
             device,
-            in_order: !has.contains(QueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE),
+            in_order,
             profiling: has.contains(QueueProperties::PROFILING_ENABLE),
         };
         Self::from_core(context.clone(), Arc::new(core))

@@ -4,6 +4,7 @@ mod create;
 mod device_side;
 mod events;
 mod external;
+mod last_release;
 
 use std::fmt;
 use std::ops::Deref;
@@ -14,6 +15,7 @@ use ferrocl_info::{Device, QueueHandle};
 pub(crate) use create::create_queue;
 pub use device_side::DeviceQueue;
 use events::Extras;
+pub(crate) use last_release::LastRelease;
 
 use crate::error::Attempt;
 use crate::memory::Allocation;
@@ -52,6 +54,7 @@ pub(crate) struct QueueCore {
     pub device: Device,
     pub in_order: bool,
     pub profiling: bool,
+    pub last_release: Option<Arc<LastRelease>>,
 }
 
 impl Queue {

@@ -1,12 +1,16 @@
 //! What drivers get wrong or take on trust, where no feature's own tests cover it.
 
+use std::ffi::c_void;
 use std::sync::mpsc::channel;
+use std::time::Duration;
 
+use ferrocl::info::call;
 use ferrocl::prelude::*;
+use ferrocl::sys::cl_event;
 use ferrocl::{Error, Result};
 use ferrocl_tests::*;
 
-use super::{Mix, another_queue, witness};
+use super::{Mix, another_queue, queue_on, witness};
 
 #[track_caller]
 fn assert_misuse<T: std::fmt::Debug>(outcome: Result<T>, text: &str) {
@@ -102,4 +106,38 @@ fn a_context_that_had_shared_memory_is_destroyed() {
     assert_eq!(queue.to_vec(&shared).unwrap()[..2], [0, 7]);
     drop((shared, queue));
     wait();
+}
+
+#[test]
+fn an_out_of_order_queue_can_be_dropped_while_the_driver_is_still_ending_its_command() {
+    extern "system" fn linger(_: cl_event, _: i32, _: *mut c_void) {
+        std::thread::sleep(Duration::from_millis(30));
+    }
+    require!(Capability::OutOfOrder, Capability::FullSpeed);
+    in_child(&[], || {
+        // More rounds than the driver has threads, since each could cost it one.
+        for _ in 0..=std::thread::available_parallelism().unwrap().get() {
+            let context = Context::new(&[device()]).unwrap();
+            let queue = queue_on(&context, &device(), true);
+            let (buffer, gate) = (queue.filled(4, 7).unwrap(), UserEvent::new(&context).unwrap());
+            let read = queue.after(&[&gate]).to_vec_async(&buffer).unwrap();
+            let (event, nothing) = (read.event().as_raw(), std::ptr::null_mut());
+            // SAFETY: the event is alive, and the callback uses none of its arguments.
+            unsafe { call!(queue.platform(), clSetEventCallback(event, 0, Some(linger), nothing)) }
+                .unwrap();
+            gate.complete().unwrap();
+            assert_eq!(read.wait().unwrap(), [7; 4]);
+        }
+    });
+}
+
+#[test]
+fn a_future_ends_although_the_next_command_waits_for_a_user_event() {
+    let queue = queue();
+    let (source, mut held) = (queue.filled(4, 7).unwrap(), queue.zeros(4).unwrap());
+    let gate = UserEvent::new(queue.context()).unwrap();
+    let read = queue.to_vec_async(&source).unwrap();
+    queue.after(&[&gate]).fill(&mut held, 1).unwrap();
+    assert_eq!(block_on(read).unwrap(), [7; 4]);
+    gate.complete().unwrap();
 }
