@@ -52,11 +52,10 @@ impl Lane {
 
     /// Whether the user has dropped the queue and its work is over. Work that is left gets the flush
     /// that releasing the queue would have given it.
-    pub fn is_retired(&mut self, quirks: Quirks) -> bool {
-        if self.user.strong_count() > 0 || (quirks.runs_in_caller && self.is_blocked()) {
-            return false;
-        }
-        self.flush().is_ok() && self.outstanding.iter().all(|mark| mark.is_over())
+    pub fn is_retired(&mut self) -> bool {
+        self.user.strong_count() == 0
+            && self.flush().is_ok()
+            && self.outstanding.iter().all(|mark| mark.is_over())
     }
 
     /// Adds the gates that the queue itself puts a new command behind.

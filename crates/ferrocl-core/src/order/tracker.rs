@@ -47,6 +47,22 @@ impl State {
         self.lanes.iter_mut().find(|lane| lane.id == id)
     }
 
+    /// Whether a flush of queue `id` may spin, on a driver that runs commands in the caller. It
+    /// runs an out-of-order queue that it depends on in order, so that one's gates count too.
+    fn flush_may_spin(&self, id: u64) -> bool {
+        self.lanes.iter().any(|lane| (lane.id == id || !lane.in_order) && lane.is_blocked())
+    }
+
+    /// Forgets the queues that were dropped and whose work is over.
+    fn retire_lanes(&mut self, quirks: Quirks) {
+        for index in (0..self.lanes.len()).rev() {
+            let must_wait = quirks.runs_in_caller && self.flush_may_spin(self.lanes[index].id);
+            if !must_wait && self.lanes[index].is_retired() {
+                self.lanes.remove(index);
+            }
+        }
+    }
+
     /// Counts a command that queue `id` has taken, and returns its number there.
     #[inline]
     pub fn count(&mut self, id: u64) -> u64 {
@@ -106,7 +122,7 @@ impl Tracker {
             }
         }
         Ok(state.lanes.iter().position(|lane| lane.id == queue.id).unwrap_or_else(|| {
-            state.lanes.retain_mut(|lane| !lane.is_retired(self.quirks));
+            state.retire_lanes(self.quirks);
             state.lanes.push(Lane::new(queue, self.quirks));
             state.lanes.len() - 1
         }))
@@ -133,8 +149,8 @@ impl Tracker {
 
     pub fn flush(&self, queue: &QueueHandle, id: u64) -> ferrocl_info::Result<()> {
         // There a flush is a wait, so no gate may get in the way between the check and the call.
-        let mut held = self.quirks.runs_in_caller.then(|| self.state.lock());
-        if held.as_mut().and_then(|state| state.lane(id)).is_some_and(|lane| lane.is_blocked()) {
+        let held = self.quirks.runs_in_caller.then(|| self.state.lock());
+        if held.as_ref().is_some_and(|state| state.flush_may_spin(id)) {
             return Ok(());
         }
         // SAFETY: the handle keeps the queue alive.

@@ -141,3 +141,23 @@ fn a_future_ends_although_the_next_command_waits_for_a_user_event() {
     assert_eq!(block_on(read).unwrap(), [7; 4]);
     gate.complete().unwrap();
 }
+
+#[test]
+fn a_flush_returns_although_a_queue_that_it_depends_on_waits_for_a_user_event() {
+    require!(Capability::OutOfOrder);
+    in_child(&[], || {
+        let first = queue();
+        let (unordered, flushed) = (another_queue(&first, true), another_queue(&first, false));
+        let (mut source, mut target) = (first.zeros(4).unwrap(), first.zeros(4).unwrap());
+        let gate = UserEvent::new(first.context()).unwrap();
+        unordered.after(&[&gate]).zeros::<u8>(4).unwrap();
+        unordered.fill(&mut source, 7).unwrap();
+        flushed.copy(&source, &mut target).unwrap();
+        flushed.flush().unwrap();
+        // A dropped queue is flushed when the next one is first used.
+        drop(flushed);
+        another_queue(&first, false).marker().unwrap();
+        gate.complete().unwrap();
+        assert_eq!(first.to_vec(&target).unwrap(), [7; 4]);
+    });
+}
