@@ -67,11 +67,11 @@ impl Pair {
         match step.clone() {
             Use::LaunchInto(at) => {
                 mix_on_host(&old_values[at.clone()], &mut new_values[at.clone()]);
-                mix.launch(queue, &*old.slice(at.clone())?, &mut *new.slice_mut(at)?, salt, 0)?;
+                mix.launch(queue, &old.slice(at.clone())?, &mut new.slice_mut(at)?, salt, 0)?;
             }
             Use::LaunchFrom(at) => {
                 mix_on_host(&new_values[at.clone()], &mut old_values[at.clone()]);
-                mix.launch(queue, &*new.slice(at.clone())?, &mut *old.slice_mut(at)?, salt, 0)?;
+                mix.launch(queue, &new.slice(at.clone())?, &mut old.slice_mut(at)?, salt, 0)?;
             }
             Use::Fill(at) => {
                 new_values[at.clone()].fill(salt);
