@@ -63,7 +63,7 @@ impl State {
     }
 
     /// Takes out the oldest blocks. The caller releases them, outside the lock.
-    pub(super) fn shrink_to(&mut self, bytes: usize) -> Vec<Block> {
+    fn shrink_to(&mut self, bytes: usize) -> Vec<Block> {
         let mut evicted = Vec::new();
         while (self.stats.idle_bytes > bytes || self.idle.len() > MOST_BLOCKS)
             && let Some(oldest) = (0..self.idle.len()).min_by_key(|&index| self.idle[index].1)

@@ -12,17 +12,17 @@ static RELEASING: Worker = Worker::new("releasing");
 /// A reference that is given up only when the driver's threads have left the queue's commands.
 ///
 /// A command's event completes before that, but `clFinish` returns after it.
-pub(crate) struct LastRelease(Option<QueueHandle>);
+pub(crate) struct LastRelease(QueueHandle);
 
 impl LastRelease {
     pub fn of(queue: &QueueHandle) -> Self {
-        Self(Some(queue.clone()))
+        Self(queue.clone())
     }
 }
 
 impl Drop for LastRelease {
     fn drop(&mut self) {
-        let Some(queue) = self.0.take() else { return };
+        let queue = self.0.clone();
         // SAFETY: the handle keeps the queue alive.
         let finish = move || _ = unsafe { call!(queue.platform(), clFinish(queue.as_raw())) };
         RELEASING.run(Box::new(finish));

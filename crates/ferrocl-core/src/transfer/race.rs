@@ -60,7 +60,7 @@ impl Race {
     pub fn next_runner(&mut self) -> Runner {
         let Some(staged) = self.slow_staged_rate() else { return Runner::Threaded };
         let Some(plain) = self.rate(Runner::Plain) else { return Runner::Plain };
-        let (ahead, behind, lead) = match self.plain_is_ahead() {
+        let (ahead, behind, lead) = match plain > staged {
             true => (Runner::Plain, Runner::Threaded, plain / staged),
             false => (Runner::Threaded, Runner::Plain, staged / plain),
         };
