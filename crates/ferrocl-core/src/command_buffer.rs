@@ -127,7 +127,6 @@ impl Queue {
     /// Enqueues commands that were recorded for this queue. Not every driver can have them in flight
     /// twice, so this first waits for their previous replay.
     #[doc(alias = "clEnqueueCommandBufferKHR")]
-    #[inline]
     pub fn replay(&self, commands: &mut CommandBuffer) -> Result<()> {
         if *self != commands.queue {
             return Err(Error::misuse(
@@ -176,7 +175,6 @@ impl Queue {
 
 impl CommandBuffer {
     /// [`Queue::replay`] on the queue that recorded the commands.
-    #[inline]
     pub fn replay(&mut self) -> Result<()> {
         self.queue.clone().replay(self)
     }
@@ -297,7 +295,6 @@ impl Recorder {
         ))
     }
 
-    #[inline]
     fn note(&mut self, view: &View, mode: Mode) {
         let overwrites_it =
             |(earlier, mode): &(View, Mode)| *mode == Mode::Overwrite && earlier.contains(view);
@@ -327,7 +324,6 @@ impl Recorder {
 }
 
 impl Drop for CommandBuffer {
-    #[inline]
     fn drop(&mut self) {
         let api = self.api;
         // SAFETY: this is our one reference; the driver keeps a command buffer that is in flight.

@@ -173,7 +173,6 @@ pub(crate) trait Attempt<T> {
 }
 
 impl<T> Attempt<T> for ferrocl_info::Result<T> {
-    #[inline]
     fn attempting(self, action: impl FnOnce() -> String) -> Result<T> {
         self.map_err(|cause| Error::Driver { action: action(), cause })
     }

@@ -7,6 +7,7 @@ mod enqueue;
 mod background;
 mod callback;
 mod command_buffer;
+mod commands;
 mod context;
 mod error;
 mod event;
@@ -29,6 +30,7 @@ pub use ferrocl_info as info;
 pub use ferrocl_info::{Device, Partition, Platform, Version, constants, sys};
 
 pub use self::command_buffer::{CommandBuffer, Recorder};
+pub use self::commands::{NativeArg, NativeArgs};
 pub use self::context::{Context, ContextBuilder, PartitionDevice};
 pub use self::error::{Error, Result};
 pub use self::event::{Event, EventFuture, UserEvent};
@@ -38,8 +40,7 @@ pub use self::image::{
 #[cfg(feature = "image")]
 pub use self::integrations::PicturePixel;
 pub use self::kernel::{
-    Arg, Args, BoundKernel, FromStart, Indirect, Kernel, Local, NativeArg, NativeArgs, Null,
-    ParamKey,
+    Arg, Args, BoundKernel, FromStart, Indirect, Kernel, Local, Null, ParamKey,
 };
 pub use self::memory::{
     Buffer, BufferSlice, Grid, MemOptions, Pinned, Pipe, PoolStats, SliceMut, SliceRef, Svm,

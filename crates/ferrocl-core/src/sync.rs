@@ -3,7 +3,7 @@
 //! A panic in a user's closure may unwind through a lock of ours. No state is left half changed
 //! across such a call, so the lock stays usable.
 
-use std::sync::{self, LockResult, MutexGuard, PoisonError, TryLockError};
+use std::sync::{self, LockResult, MutexGuard, PoisonError};
 
 /// What a lock or a condition variable returned, whether or not a thread panicked with it.
 pub(crate) fn unpoisoned<T>(result: LockResult<T>) -> T {
@@ -20,17 +20,5 @@ impl<T> Mutex<T> {
 
     pub fn lock(&self) -> MutexGuard<'_, T> {
         unpoisoned(self.0.lock())
-    }
-
-    pub fn try_lock(&self) -> Option<MutexGuard<'_, T>> {
-        match self.0.try_lock() {
-            Ok(guard) => Some(guard),
-            Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
-            Err(TryLockError::WouldBlock) => None,
-        }
-    }
-
-    pub fn get_mut(&mut self) -> &mut T {
-        unpoisoned(self.0.get_mut())
     }
 }

@@ -36,7 +36,6 @@ pub(crate) fn size() -> usize {
 
 /// Calls `work` here and on up to `threads - 1` other threads, and returns when all calls have.
 /// Each call must take from a shared supply until it is empty, since helpers may never come.
-#[inline]
 pub(crate) fn run(threads: usize, work: &(dyn Fn() + Sync)) {
     lead(threads, work, work);
 }
@@ -62,14 +61,12 @@ pub(crate) fn lead(threads: usize, work: &(dyn Fn() + Sync), own: impl FnOnce())
 struct Dismiss(Arc<Job>);
 
 impl Drop for Dismiss {
-    #[inline]
     fn drop(&mut self) {
         CREW.lock().wanted.retain(|job| !Arc::ptr_eq(job, &self.0));
         drop(unpoisoned(self.0.left.wait_while(self.0.helpers.lock(), |helpers| *helpers > 0)));
     }
 }
 
-#[inline]
 fn serve() {
     loop {
         let mut crew = unpoisoned(WORK.wait_while(CREW.lock(), |crew| crew.wanted.is_empty()));

@@ -53,7 +53,6 @@ thread_local! {
 }
 
 /// Arranges the wait for an exit from this thread.
-#[inline]
 pub(crate) fn guard_thread() {
     let _ = GUARD.try_with(|_| ());
 }

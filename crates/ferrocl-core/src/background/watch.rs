@@ -62,7 +62,6 @@ pub(crate) fn when(
     add(context, mark, status, Box::new(action))
 }
 
-#[inline]
 fn add(context: &Context, mark: &Arc<Mark>, status: ExecutionStatus, action: Job) -> Result<()> {
     let tracker = context.tracker();
     let goal = Goal { mark: mark.clone(), status, needs_wait: tracker.quirks.runs_in_caller };
@@ -106,7 +105,6 @@ extern "system" fn fire(_: cl_event, _: i32, id: *mut c_void) {
 }
 
 impl Watches {
-    #[inline]
     fn take(&mut self, id: usize) -> Option<(Goal, Job)> {
         // Ids wrap around, so they are compared by their distance from the oldest.
         let oldest = self.waiting.front()?.0;
@@ -119,13 +117,11 @@ impl Watches {
 }
 
 impl Goal {
-    #[inline]
     fn is_reached(&self) -> bool {
         (self.needs_wait && !self.mark.gates.are_blocking()) || self.mark.has_reached(self.status)
     }
 }
 
-#[inline]
 fn serve() {
     let mut next_sweep = Instant::now() + SWEEP_INTERVAL;
     let mut watches = WATCHES.lock();
@@ -157,7 +153,6 @@ fn serve() {
     }
 }
 
-#[inline]
 fn finish(id: usize) {
     let Some((goal, action)) = WATCHES.lock().take(id) else { return };
     if goal.status == ExecutionStatus::Complete || goal.needs_wait {

@@ -11,10 +11,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use ferrocl_info::constants::{ContextProperty, DeviceType, ErrorCode};
 use ferrocl_info::sys::{cl_context, cl_context_properties};
 use ferrocl_info::{ContextHandle, Device, Platform, Version, call, create};
+use parking_lot::Mutex;
 
 use super::{Context, live};
 use crate::error::{Attempt, device_name};
-use crate::sync::Mutex;
 use crate::{Error, Result, callback};
 
 type Handler = Arc<dyn Fn(&str) + Send + Sync>;
@@ -218,7 +218,6 @@ impl Context {
     /// # Safety
     ///
     /// `raw` is a valid context of `platform`.
-    #[inline]
     pub unsafe fn from_raw(platform: Platform, raw: cl_context) -> Result<Self> {
         if let Some(shared) = live().into_iter().find(|shared| shared.handle.as_raw() == raw) {
             return Ok(Self::owning(shared));

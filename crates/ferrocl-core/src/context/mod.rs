@@ -11,6 +11,7 @@ use std::sync::{Arc, Weak};
 
 use ferrocl_info::constants::{ErrorCode, QueueProperties};
 use ferrocl_info::{ContextHandle, Device};
+use parking_lot::Mutex;
 
 pub use builder::ContextBuilder;
 use builder::ErrorCallback;
@@ -23,7 +24,6 @@ use crate::memory::pool::Pool;
 use crate::order::Tracker;
 use crate::queue::QueueCore;
 use crate::quirks::Quirks;
-use crate::sync::Mutex;
 use crate::transfer::Staging;
 use crate::{Error, Queue, Result, Scope, background, trace};
 
@@ -187,12 +187,10 @@ impl Context {
         Self { shared: self.shared.clone(), _owner: None }
     }
 
-    #[inline]
     pub(crate) fn shared(&self) -> &Arc<Shared> {
         &self.shared
     }
 
-    #[inline]
     pub(crate) fn tracker(&self) -> &Tracker {
         &self.shared.tracker
     }
@@ -225,7 +223,6 @@ impl Deref for Context {
 }
 
 impl PartialEq for Context {
-    #[inline]
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.shared, &other.shared)
     }

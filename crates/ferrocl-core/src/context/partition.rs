@@ -28,7 +28,6 @@ pub trait PartitionDevice {
 }
 
 impl PartitionDevice for Device {
-    #[inline]
     fn partition(&self, how: Partition) -> Result<Vec<Device>> {
         check(&how, self)?;
         let properties = how.to_properties();
@@ -48,7 +47,6 @@ impl PartitionDevice for Device {
     }
 }
 
-#[inline]
 fn check(how: &Partition, device: &Device) -> Result<()> {
     require_version(Version::V1_2, "sub-devices", device)?;
     let (scheme, feature, counts) = match how {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::task::{self, Poll, Waker};
 
 use ferrocl_info::constants::ExecutionStatus;
+use parking_lot::Mutex;
 
 use super::Event;
 use crate::Result;
 use crate::background::watch;
-use crate::sync::Mutex;
 
 /// What `.await` makes of an [`Event`]. It is woken once, when the command ends.
 #[derive(Debug)]
@@ -31,7 +31,6 @@ impl EventFuture {
     }
 
     /// Ready once the command is over, whatever its outcome.
-    #[inline]
     pub(crate) fn poll_ended(&mut self, task: &task::Context<'_>) -> Poll<()> {
         if let Some(signal) = &self.signal {
             return match &mut *signal.lock() {
@@ -62,7 +61,6 @@ impl EventFuture {
 impl Future for EventFuture {
     type Output = Result<()>;
 
-    #[inline]
     fn poll(mut self: Pin<&mut Self>, task: &mut task::Context<'_>) -> Poll<Result<()>> {
         self.poll_ended(task).map(|()| self.event.wait())
     }

@@ -64,7 +64,6 @@ impl Event {
     /// `raw` is a valid event of a live context on this platform. Its queue has been flushed, and it
     /// does not fail while a command waits for it: drivers hang or run on stale data then.
     #[allow(unsafe_code)]
-    #[inline]
     pub unsafe fn from_raw(context: &Context, raw: cl_event) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
         let handle = unsafe { EventHandle::retain_raw(context.platform(), raw)? };
@@ -96,7 +95,6 @@ impl Event {
     /// # Ok::<(), ferrocl_core::Error>(())
     /// ```
     #[doc(alias = "CL_EVENT_COMMAND_QUEUE")]
-    #[inline]
     pub fn queue(&self) -> Option<Queue> {
         self.queue.upgrade().map(|core| Queue::from_core(self.context.clone(), core))
     }
@@ -115,7 +113,6 @@ impl Event {
 
     /// How far the command has got, without waiting. If it has failed, the error says why.
     #[doc(alias = "CL_EVENT_COMMAND_EXECUTION_STATUS")]
-    #[inline]
     pub fn status(&self) -> Result<ExecutionStatus> {
         self.context.tracker().flush_for(&self.mark)?;
         match ExecutionStatus::from_code(self.mark.status()?) {
@@ -125,7 +122,6 @@ impl Event {
     }
 
     /// Waits, and returns how long the command ran on the device. Its queue must profile.
-    #[inline]
     pub fn elapsed(&self) -> Result<Duration> {
         self.wait()?;
         let times = self.command_start().and_then(|start| Ok((start, self.command_end()?)));
@@ -199,7 +195,6 @@ impl Deref for Event {
 }
 
 impl fmt::Debug for Event {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Event").field("status", &self.mark.status()).finish_non_exhaustive()
     }

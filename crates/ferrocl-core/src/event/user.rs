@@ -43,7 +43,6 @@ pub struct UserEvent {
 impl UserEvent {
     /// A new, unset event. From now on each command in `context` costs an event of its own.
     #[doc(alias = "clCreateUserEvent")]
-    #[inline]
     pub fn new(context: &Context) -> Result<Self> {
         let version = context.platform().api_version();
         context.require("user events (OpenCL 1.1)", |_| Ok(version >= Version::V1_1))?;
@@ -62,13 +61,11 @@ impl UserEvent {
 
     /// Lets the commands behind the event run.
     #[doc(alias = "clSetUserEventStatus")]
-    #[inline]
     pub fn complete(mut self) -> Result<()> {
         self.set(None)
     }
 
     /// Fails the event, and the commands behind it, with a negative `status`.
-    #[inline]
     pub fn fail(mut self, status: i32) -> Result<()> {
         if status >= 0 {
             return Err(Error::invalid(format!("a failure's status is negative, not {status}")));
@@ -77,7 +74,6 @@ impl UserEvent {
         self.set(Some(Failure { cause, status }))
     }
 
-    #[inline]
     fn set(&mut self, failure: Option<Failure>) -> Result<()> {
         let Some(gate) = self.gate.take() else { return Ok(()) };
         gate.decide(failure);
@@ -90,7 +86,6 @@ impl UserEvent {
     }
 
     /// A bare user event. The caller must pass it to [`complete_raw`](Self::complete_raw).
-    #[inline]
     pub(crate) fn create_raw(context: &ContextHandle) -> Result<EventHandle> {
         let platform = context.platform();
         // SAFETY: the handle keeps the context alive, and the new reference is ours.
@@ -102,7 +97,6 @@ impl UserEvent {
     }
 
     /// An event left unset hangs its queue for good, so a refusal is not the last word.
-    #[inline]
     pub(crate) fn complete_raw(event: &EventHandle) -> Result<()> {
         let status = ExecutionStatus::Complete.code();
         // SAFETY: the handle keeps the event alive.
@@ -113,7 +107,6 @@ impl UserEvent {
 }
 
 impl Drop for UserEvent {
-    #[inline]
     fn drop(&mut self) {
         let cause = "a user event was dropped before it was set".into();
         let status = ErrorCode::ExecStatusErrorForEventsInWaitList.code();

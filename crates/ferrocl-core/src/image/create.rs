@@ -150,7 +150,6 @@ struct Request<'a> {
 
 impl Request<'_> {
     /// The image's size in bytes, if every device can have it.
-    #[inline]
     fn check(&self, context: &Context, pixel: usize) -> Result<usize> {
         let Self { kind, size, format, .. } = *self;
         context.require("images", |device| device.image_support())?;
@@ -182,7 +181,6 @@ impl Request<'_> {
     }
 
     /// `buffer` is null, or a memory object with room for the pixels.
-    #[inline]
     fn create(&self, context: &Context, buffer: cl_mem, pixel: usize) -> Result<MemHandle> {
         let (platform, raw, flags) = (context.platform(), context.as_raw(), self.flags.bits());
         let ([w, h, d], host) = (self.size, null_mut());
@@ -230,7 +228,6 @@ impl Request<'_> {
 }
 
 /// Transfers are only as large as the host thinks if the driver agrees with it on this.
-#[inline]
 fn check_pixel_size(image: &MemHandle, ours: usize) -> Result<()> {
     match image.element_size()? {
         theirs if theirs == ours => Ok(()),

@@ -96,7 +96,6 @@ impl<P: Pixel> Format<P> {
 }
 
 /// The Rust name of a pixel's numbers, and how many it has.
-#[inline]
 fn host_form(order: ChannelOrder, channel_type: ChannelType) -> Option<(&'static str, usize)> {
     use {ChannelOrder::*, ChannelType::*};
     let channel = match channel_type {
@@ -137,7 +136,6 @@ pub enum Color {
 
 impl Color {
     /// The colour as the driver takes it, if it suits the format.
-    #[inline]
     pub(super) fn bits_for(self, channel_type: ChannelType) -> Result<[u32; 4]> {
         use ChannelType::*;
         let wanted = match channel_type {

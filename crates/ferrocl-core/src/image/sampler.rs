@@ -7,9 +7,9 @@ use std::ops::Deref;
 use ferrocl_info::constants::{AddressingMode, ErrorCode, FilterMode, SamplerInfo};
 use ferrocl_info::sys::cl_sampler;
 use ferrocl_info::{SamplerHandle, Version, create};
+use parking_lot::Mutex;
 
 use crate::error::Attempt;
-use crate::sync::Mutex;
 use crate::{Context, Error, Result};
 
 /// A rule for reading images. Pass `&sampler` for a `sampler_t` parameter.
@@ -34,14 +34,12 @@ pub(crate) type Samplers = Mutex<Vec<(Option<[u32; 3]>, SamplerHandle)>>;
 
 impl Sampler {
     /// A sampler in the current scope. With `normalized`, coordinates run from 0 to 1.
-    #[inline]
     pub fn new(normalized: bool, addressing: AddressingMode, filter: FilterMode) -> Result<Self> {
         Self::new_in(&Context::current()?, normalized, addressing, filter)
     }
 
     /// A sampler in `context`.
     #[doc(alias("clCreateSampler", "clCreateSamplerWithProperties"))]
-    #[inline]
     pub fn new_in(
         context: &Context,
         normalized: bool,
@@ -91,7 +89,6 @@ impl Sampler {
     /// # Safety
     ///
     /// `raw` is a valid sampler on the context's platform, and its own context is alive.
-    #[inline]
     pub unsafe fn from_raw(context: &Context, raw: cl_sampler) -> Result<Self> {
         // SAFETY: the caller vouches for the handle and its context.
         let (own, handle) = unsafe {

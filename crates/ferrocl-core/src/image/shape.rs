@@ -50,7 +50,6 @@ impl Shape {
 }
 
 /// The largest `Shape::size` of this kind of image.
-#[inline]
 pub(super) fn largest(kind: MemObjectType, device: &Device) -> Result<[usize; 3]> {
     let (width, height) = (device.image2d_max_width()?, device.image2d_max_height()?);
     Ok(match kind {
@@ -103,7 +102,6 @@ impl Area {
     }
 
     /// Refuses `what`, which has `len` of `unit`, unless that is the area's `needed`.
-    #[inline]
     pub fn check_len(&self, what: &str, len: usize, needed: usize, unit: &str) -> Result<()> {
         if len == needed {
             return Ok(());

@@ -1,7 +1,5 @@
 //! Arguments that stay set between launches.
 
-#![allow(unsafe_code)]
-
 use std::fmt;
 use std::mem::MaybeUninit;
 
@@ -11,7 +9,7 @@ use super::value::{Kind, Role, Value};
 use super::{Arg, Args, Kernel};
 use crate::memory::View;
 use crate::types::TypeInfo;
-use crate::{DeviceQueue, Queue, Result, Sampler, WorkSize};
+use crate::{DeviceQueue, Result, Sampler};
 
 /// A kernel with arguments that stay set until they are replaced. Each is checked as it is set.
 ///
@@ -58,7 +56,6 @@ pub(crate) enum Kept {
 }
 
 impl Kept {
-    #[inline]
     pub fn of(value: &Value<'_>) -> Self {
         match value.0 {
             Kind::Data { ty, bytes } => Self::Data(ty, bytes.into()),
@@ -91,7 +88,6 @@ impl Kernel {
     }
 
     /// The kernel with no arguments yet, to [`set`](BoundKernel::set) one by one.
-    #[inline]
     pub fn unbound(&self) -> BoundKernel {
         BoundKernel {
             kernel: self.clone(),
@@ -143,24 +139,8 @@ impl BoundKernel {
         &self.kernel
     }
 
-    /// Launches it on the queue that [`Kernel::launch`] would use.
-    ///
-    /// # Safety
-    ///
-    /// As for [`launch_on`](Self::launch_on).
-    pub unsafe fn launch(&self, size: impl Into<WorkSize>) -> Result<()> {
-        // SAFETY: the caller's promise is the same.
-        self.kernel.on_queue(|queue| unsafe { self.launch_on(queue, size) })
-    }
-
-    /// Launches it on `queue`.
-    ///
-    /// # Safety
-    ///
-    /// As for [`Queue::launch`]. Since the arguments are not borrowed, the caller also makes sure that
-    /// no other thread is using a buffer in a way that `&` and `&mut` would have ruled out.
-    #[inline(never)] // As on `Queue::launch`.
-    pub unsafe fn launch_on(&self, queue: &Queue, size: impl Into<WorkSize>) -> Result<()> {
+    /// The arguments, if all are set and may be used now.
+    pub(crate) fn values(&self) -> Result<Vec<Value<'_>>> {
         let kernel = &self.kernel;
         if let Some(index) = self.args.iter().position(Option::is_none) {
             let problem = format_args!("parameter {index} of `{}` is not set", kernel.signature());
@@ -173,8 +153,7 @@ impl BoundKernel {
                 format_args!("one of its arguments is mapped; launch it after `with_mapped`");
             return Err(kernel.misuse(ErrorCode::InvalidOperation, problem));
         }
-        // SAFETY: the caller's promise is the same.
-        unsafe { queue.launch_values(kernel, size.into(), &values) }
+        Ok(values)
     }
 }
 
@@ -191,7 +170,6 @@ impl ParamKey for &str {
 }
 
 impl fmt::Debug for BoundKernel {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let args: Vec<_> =
             self.args.iter().map(|arg| arg.as_ref().map(|arg| arg.value().to_string())).collect();

@@ -13,7 +13,6 @@ use crate::{Error, Result};
 
 impl Kernel {
     /// Checks a whole launch's arguments, and that its local memory fits.
-    #[inline]
     pub(super) fn check_args(&self, values: &[Value<'_>], limits: &GroupLimits) -> Result<()> {
         let known = &self.0.known;
         let is_routine = |(value, known): (&Value<'_>, &KnownParam)| {
@@ -42,7 +41,6 @@ impl Kernel {
 
     /// For the commonest arguments, a value or a whole unrestricted buffer of this context, a number
     /// that stands for everything that the checks depend on. It is never 0.
-    #[inline]
     fn routine_of(&self, value: &Value<'_>) -> Option<usize> {
         match value.0 {
             Kind::Data { ty, .. } => Some(std::ptr::from_ref(ty).addr()),
@@ -62,7 +60,6 @@ impl Kernel {
     }
 
     #[cold]
-    #[inline]
     fn check_each_arg(&self, values: &[Value<'_>], limits: &GroupLimits) -> Result<()> {
         self.check_count(values)?;
         let (mut index, mut local) = (0, limits.own_local_memory);
@@ -95,7 +92,6 @@ impl Kernel {
         Ok(())
     }
 
-    #[inline]
     pub(super) fn check_count(&self, values: &[Value<'_>]) -> Result<()> {
         let (given, signature) =
             (values.iter().filter(|v| v.indirect().is_none()).count(), self.signature());
@@ -107,7 +103,6 @@ impl Kernel {
         Err(self.misuse(ErrorCode::InvalidKernelArgs, problem))
     }
 
-    #[inline]
     pub(super) fn check_indirect(&self, view: &View) -> Result<()> {
         if view.address().is_some() && view.allocation.home.context() == self.context() {
             return Ok(());
@@ -117,7 +112,6 @@ impl Kernel {
         Err(self.misuse(ErrorCode::InvalidArgValue, problem))
     }
 
-    #[inline]
     pub(super) fn check_arg(&self, index: usize, value: &Value<'_>) -> Result<()> {
         if value.context().is_some_and(|context| context != self.context()) {
             return Err(self.refuse(
@@ -146,7 +140,6 @@ impl Kernel {
         })
     }
 
-    #[inline]
     fn check_against(&self, index: usize, param: &Param, value: &Value<'_>) -> Result<()> {
         let (known, is_local) = (&self.0.known[index], param.address == AddressQualifier::Local);
         let ty = match (known.kind.unwrap_or_else(|| param.kind()), value.0) {
@@ -187,7 +180,6 @@ impl Kernel {
     }
 
     #[cold]
-    #[inline]
     fn check_new_type(&self, index: usize, value: &Value<'_>, ty: &'static TypeInfo) -> Result<()> {
         let verdict = self.program().check_type(self.signature(), index, ty)?;
         verdict.map_err(|why| self.refuse(index, value, ErrorCode::InvalidArgValue, &why))?;
@@ -195,7 +187,6 @@ impl Kernel {
         Ok(())
     }
 
-    #[inline]
     fn check_not_constant(&self, index: usize, view: &View, limits: &GroupLimits) -> Result<()> {
         match self.signature().params().map(|params| &params[index]) {
             Some(param) if param.address == AddressQualifier::Constant => {
@@ -210,7 +201,6 @@ impl Kernel {
     }
 
     #[cold]
-    #[inline]
     fn refuse(&self, index: usize, value: &Value<'_>, code: ErrorCode, hint: &str) -> Error {
         let param = self
             .signature()
@@ -223,7 +213,6 @@ impl Kernel {
     }
 }
 
-#[inline]
 fn wanted(param: &Param) -> &'static str {
     match param.kind() {
         ParamKind::Value => "a value",

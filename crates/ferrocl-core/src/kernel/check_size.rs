@@ -39,7 +39,6 @@ impl GroupLimits {
 
 impl Kernel {
     /// Checks `size`, and gives it the kernel's required group size if it names none.
-    #[inline]
     pub(super) fn check_size(
         &self,
         size: &mut WorkSize,
@@ -70,7 +69,6 @@ impl Kernel {
         size.local.map_or(Ok(()), |local| self.check_group(size, local, limits, device))
     }
 
-    #[inline]
     fn check_group(
         &self,
         size: &WorkSize,

@@ -4,8 +4,8 @@ mod args;
 mod bound;
 mod check_args;
 mod check_size;
+mod create;
 mod launch;
-mod native;
 mod shared;
 mod value;
 
@@ -16,17 +16,16 @@ use std::sync::{Arc, OnceLock};
 
 use ferrocl_info::constants::ErrorCode;
 use ferrocl_info::{Device, KernelHandle};
+use parking_lot::Mutex;
 
 pub use args::{Arg, Args, FromStart, Indirect, Local, Null};
 pub(crate) use bound::Kept;
 pub use bound::{BoundKernel, ParamKey};
 use check_size::GroupLimits;
-pub use native::{NativeArg, NativeArgs};
 pub(crate) use value::Value;
 
 use crate::error::device_name;
 use crate::program::{ParamKind, Signature};
-use crate::sync::Mutex;
 use crate::types::TypeInfo;
 use crate::{Context, Error, Program, Result};
 
@@ -74,11 +73,7 @@ struct KnownParam {
 
 impl Kernel {
     /// `handle` has no arguments set yet, so its local memory is the kernel's own.
-    pub(crate) fn new(
-        program: Program,
-        handle: KernelHandle,
-        signature: Arc<Signature>,
-    ) -> Result<Self> {
+    fn new(program: Program, handle: KernelHandle, signature: Arc<Signature>) -> Result<Self> {
         let mut limits = Vec::new();
         for device in program.devices() {
             limits.push((device.clone(), GroupLimits::of(&handle, device)?));
@@ -100,7 +95,6 @@ impl Kernel {
     }
 
     /// This kernel's function, through another driver object.
-    #[inline]
     fn through(&self, handle: KernelHandle) -> Self {
         Self::assemble(
             self.program().clone(),
@@ -111,7 +105,6 @@ impl Kernel {
     }
 
     /// The kernel's name.
-    #[inline]
     pub fn name(&self) -> &str {
         self.0.signature.name()
     }
@@ -129,7 +122,6 @@ impl Kernel {
 
     /// The context that it belongs to.
     #[doc(alias = "CL_KERNEL_CONTEXT")]
-    #[inline]
     pub fn context(&self) -> &Context {
         self.0.program.context()
     }
@@ -139,7 +131,6 @@ impl Kernel {
         Ok(self.limits(device)?.largest_group)
     }
 
-    #[inline]
     fn limits(&self, device: &Device) -> Result<&GroupLimits> {
         let found = self.0.limits.iter().find(|(built_for, _)| built_for == device);
         found.map(|(_, limits)| limits).ok_or_else(|| {
@@ -149,7 +140,7 @@ impl Kernel {
     }
 
     #[cold]
-    fn misuse(&self, code: ErrorCode, problem: fmt::Arguments<'_>) -> Error {
+    pub(crate) fn misuse(&self, code: ErrorCode, problem: fmt::Arguments<'_>) -> Error {
         Error::misuse(code, format!("kernel `{}`: {problem}", self.name()))
     }
 }
@@ -157,14 +148,12 @@ impl Kernel {
 impl Deref for Kernel {
     type Target = KernelHandle;
 
-    #[inline]
     fn deref(&self) -> &KernelHandle {
         &self.0.handle
     }
 }
 
 impl fmt::Debug for Kernel {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "kernel {}", self.signature())
     }

@@ -18,8 +18,7 @@ pub(super) struct Pattern(Vec<bool>, bool);
 
 impl Kernel {
     /// The kernel to set `values` on, if that is not this one.
-    #[inline]
-    pub(super) fn twin_for(&self, values: &[Value<'_>]) -> Result<Option<Self>> {
+    pub(crate) fn twin_for(&self, values: &[Value<'_>]) -> Result<Option<Self>> {
         if values.iter().any(Value::is_shared) {
             self.find_twin(values).map(Some)
         } else {
@@ -28,7 +27,6 @@ impl Kernel {
     }
 
     #[cold]
-    #[inline]
     fn find_twin(&self, values: &[Value<'_>]) -> Result<Self> {
         let direct = values.iter().filter(|value| value.indirect().is_none());
         let pattern =
@@ -44,7 +42,6 @@ impl Kernel {
 
     /// Tells the driver of the memory that the kernel reaches through stored pointers.
     #[cold]
-    #[inline]
     pub(super) fn name_indirect(&self, values: &[Value<'_>]) -> ferrocl_info::Result<()> {
         let pointers = indirect_pointers(values);
         if pointers.is_empty() {
@@ -57,7 +54,6 @@ impl Kernel {
     }
 }
 
-#[inline]
 fn indirect_pointers(values: &[Value<'_>]) -> Vec<*mut u8> {
     values.iter().filter_map(|value| value.indirect()?.driver_address()).collect()
 }

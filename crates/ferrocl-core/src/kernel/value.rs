@@ -45,29 +45,24 @@ pub(crate) enum Role {
 }
 
 impl<'a> Value<'a> {
-    #[inline]
     pub(crate) fn memory(&self) -> Option<(&'a View, Mode)> {
         let Kind::Memory { view, writes, .. } = self.0 else { return None };
         Some((view, if writes { Mode::Modify } else { Mode::Read }))
     }
 
-    #[inline]
     pub(crate) fn access(&self) -> Option<Access<'a>> {
         self.memory().map(|(view, mode)| view.access(mode))
     }
 
-    #[inline]
     pub(super) fn is_shared(&self) -> bool {
         matches!(self.0, Kind::Memory { view, .. } if view.allocation.shared().is_some())
     }
 
     /// The memory, if it fills no parameter.
-    #[inline]
     pub(super) fn indirect(&self) -> Option<&'a View> {
         if let Kind::Memory { view, role: Role::Indirect, .. } = self.0 { Some(view) } else { None }
     }
 
-    #[inline]
     pub(super) fn context(&self) -> Option<&'a Context> {
         match self.0 {
             Kind::Memory { view, .. } => Some(view.allocation.home.context()),
@@ -81,7 +76,6 @@ impl<'a> Value<'a> {
     ///
     /// The value has passed the kernel's checks for this index, the context's lock is held, and
     /// `set_arg` is the platform's `clSetKernelArg`, entered.
-    #[inline]
     pub(super) unsafe fn set(
         &self,
         kernel: &KernelHandle,
@@ -118,7 +112,6 @@ impl<'a> Value<'a> {
         })
     }
 
-    #[inline]
     fn handle(&self) -> *mut c_void {
         match self.0 {
             Kind::Memory { view, role, .. } => match &view.allocation.storage {
@@ -139,7 +132,6 @@ type SetArg = unsafe extern "system" fn(*mut c_void, u32, usize, *const c_void) 
 
 /// The argument as a Rust programmer wrote it.
 impl fmt::Display for Value<'_> {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Kind::Data { ty, .. } => f.write_str(ty.rust_name),

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use ferrocl_info::constants::{ErrorCode, ExecutionStatus, MemFlags, MemObjectType};
 use ferrocl_info::sys::cl_mem;
 use ferrocl_info::{ContextHandle, MemHandle, create};
+use parking_lot::Mutex;
 
 use super::pool::Block;
 use super::shortage;
@@ -18,7 +19,6 @@ use super::svm::SvmBlock;
 use crate::background::watch;
 use crate::error::Attempt;
 use crate::order::{History, Mark};
-use crate::sync::Mutex;
 use crate::{Context, Error, Queue, Result};
 
 pub(crate) enum Storage {
@@ -126,7 +126,6 @@ impl Allocation {
     }
 
     /// Notes that the memory object lies over the host's memory at `address`.
-    #[inline]
     pub fn set_host_memory(&mut self, address: usize) {
         self.limit_alignment(address);
         // rusticl reports an object as destroyed while a launch has yet to read the host's memory.
@@ -139,7 +138,6 @@ impl Allocation {
     }
 
     /// The memory object. Shared virtual memory gets one the first time that it is needed.
-    #[inline]
     pub fn object(&self) -> Result<&MemHandle> {
         match &self.storage {
             Storage::Object(handle) => Ok(handle),
@@ -149,7 +147,6 @@ impl Allocation {
     }
 
     /// The address, if this is shared virtual memory.
-    #[inline]
     pub fn shared(&self) -> Option<&SvmBlock> {
         if let Storage::Shared(block) = &self.storage { Some(block) } else { None }
     }
@@ -191,7 +188,6 @@ impl Allocation {
     }
 
     /// Refuses host access that the memory's flags forbid.
-    #[inline]
     pub fn check_host_may(&self, write: bool) -> Result<()> {
         let (other_way, verb) = match write {
             true => (MemFlags::HOST_READ_ONLY, "write"),
@@ -224,7 +220,6 @@ impl Drop for Allocation {
 }
 
 /// The size in bytes of `len` elements, if the context's devices can allocate that.
-#[inline]
 pub(crate) fn checked_size(context: &Context, len: usize, element: usize) -> Result<usize> {
     let most = context.shared().limits.max_allocation;
     len.checked_mul(element).filter(|bytes| *bytes <= most).ok_or_else(|| {

@@ -91,7 +91,6 @@ impl Queue {
         self.zero(&buffer.view)
     }
 
-    #[inline]
     pub(crate) fn migrate_view(&self, view: &View, flags: MigrationFlags) -> Result<()> {
         let (needed, feature) = match view.address() {
             Some(_) => (Version::V2_1, "migrating shared virtual memory (OpenCL 2.1)"),

@@ -89,7 +89,6 @@ pub(crate) fn is_native_pattern(view: &View, width: usize) -> bool {
 }
 
 /// The bytes of `values`, padding included.
-#[inline]
 pub(crate) fn bytes_of<T: Copy>(values: &[T]) -> &[MaybeUninit<u8>] {
     // SAFETY: any memory is valid as `MaybeUninit` bytes, and the borrow carries over.
     unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) }

@@ -85,7 +85,6 @@ impl Queue {
 }
 
 impl<'a> Mapping<'a> {
-    #[inline]
     fn of_buffer(queue: &'a Queue, view: &'a View, usage: MapUse) -> Result<Self> {
         let View { offset, size, .. } = *view;
         if let Some(address) = view.address() {
@@ -106,7 +105,6 @@ impl<'a> Mapping<'a> {
     }
 
     /// `map` enqueues a non-blocking map of `object` with the flags that it is given.
-    #[inline]
     pub fn open(
         queue: &'a Queue,
         view: &'a View,
@@ -151,12 +149,10 @@ impl<'a> Mapping<'a> {
         Err(Error::misuse(ErrorCode::MapFailure, message))
     }
 
-    #[inline]
     pub fn close(mut self) -> Result<()> {
         self.unmap()
     }
 
-    #[inline]
     fn unmap(&mut self) -> Result<()> {
         if !std::mem::take(&mut self.is_open) {
             return Ok(());
@@ -169,7 +165,6 @@ impl<'a> Mapping<'a> {
         }
     }
 
-    #[inline]
     fn enqueue_unmap(&self) -> Result<()> {
         let Self { view, object, .. } = *self;
         let (address, mut queue) = (self.address.cast(), self.queue.bare());
@@ -195,7 +190,6 @@ impl<'a> Mapping<'a> {
 }
 
 impl Drop for Mapping<'_> {
-    #[inline]
     fn drop(&mut self) {
         let _ = self.unmap();
     }

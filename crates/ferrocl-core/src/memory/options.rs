@@ -45,7 +45,6 @@ impl MemOptions {
     #[allow(unsafe_code)]
     #[doc(alias("clCreateBufferWithProperties", "clCreateImageWithProperties"))]
     #[must_use]
-    #[inline]
     pub unsafe fn with_properties(self, properties: &[(u64, u64)]) -> Self {
         let list = properties.iter().flat_map(|&(name, value)| [name, value]).chain([0]);
         Self { properties: Some(list.collect()), ..self }

@@ -9,11 +9,11 @@ use std::ptr::{NonNull, null_mut};
 
 use ferrocl_info::constants::{ErrorCode, MapFlags, MemFlags};
 use ferrocl_info::{ContextHandle, MemHandle, QueueHandle};
+use parking_lot::Mutex;
 
 use super::allocation::{checked_size, try_create_buffer};
 use crate::error::Attempt;
 use crate::order::Slot;
-use crate::sync::Mutex;
 use crate::types::ClType;
 use crate::{Context, Error, Result};
 
@@ -34,7 +34,6 @@ unsafe impl Sync for PinnedBlock {}
 
 impl PinnedBlock {
     /// `queue` is one of the library's own, which no user event can hold up.
-    #[inline]
     pub fn new(context: &ContextHandle, queue: QueueHandle, size: usize) -> Result<Self> {
         let flags = MemFlags::READ_WRITE | MemFlags::ALLOC_HOST_PTR;
         // SAFETY: there is no host pointer.
@@ -59,7 +58,6 @@ impl PinnedBlock {
     }
 
     /// Whether `address` lies in a user's pinned memory.
-    #[inline]
     pub fn holds(address: *const u8) -> bool {
         RANGES.lock().iter().any(|range| range.contains(&address.addr()))
     }

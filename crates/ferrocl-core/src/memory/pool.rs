@@ -1,11 +1,11 @@
 //! Reusing device memory, since allocating it costs several launches.
 
 use ferrocl_info::MemHandle;
+use parking_lot::Mutex;
 
 use crate::context::Limits;
 use crate::order::History;
 use crate::quirks::Quirks;
-use crate::sync::Mutex;
 use crate::{Context, Error, Result};
 
 const MOST_BLOCKS: usize = 1024;

@@ -58,7 +58,6 @@ impl Grid {
     }
 
     /// Places a box of `size` elements, none of them 0, in `len` elements of `element` bytes.
-    #[inline]
     fn place(self, size: [usize; 3], len: usize, element: usize, what: &str) -> Result<Placement> {
         let wide = |n: usize| n as u128;
         let ([x, y, z], [w, h, d]) = (self.origin.map(wide), size.map(wide));

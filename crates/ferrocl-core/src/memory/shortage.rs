@@ -16,27 +16,23 @@ static PENDING_FREES: AtomicUsize = AtomicUsize::new(0);
 pub(super) struct PendingFree(());
 
 impl PendingFree {
-    #[inline]
     pub fn new() -> Self {
         PENDING_FREES.fetch_add(1, Ordering::Relaxed);
         Self(())
     }
 
-    #[inline]
     fn exists() -> bool {
         PENDING_FREES.load(Ordering::Acquire) > 0
     }
 }
 
 impl Drop for PendingFree {
-    #[inline]
     fn drop(&mut self) {
         PENDING_FREES.fetch_sub(1, Ordering::Release);
     }
 }
 
 /// The codes by which drivers say that memory is short.
-#[inline]
 pub(crate) fn is_out_of_memory(code: Option<ErrorCode>) -> bool {
     use ErrorCode::{MemObjectAllocationFailure, OutOfHostMemory, OutOfResources};
     matches!(code, Some(MemObjectAllocationFailure | OutOfResources | OutOfHostMemory))

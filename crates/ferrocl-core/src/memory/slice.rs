@@ -55,7 +55,6 @@ pub struct SliceMut<'a, T>(Held<T>, PhantomData<&'a mut ()>);
 
 impl<T: ClType> BufferSlice<T> {
     /// The number of elements.
-    #[inline]
     pub fn len(&self) -> usize {
         self.view.size / size_of::<T>()
     }
@@ -154,7 +153,6 @@ impl<T: ClType> BufferSlice<T> {
     }
 
     /// Refuses a host slice or another buffer whose length differs.
-    #[inline]
     pub(crate) fn check_len(&self, verb: &str, other: &str, len: usize) -> Result<()> {
         if len == self.len() {
             return Ok(());
@@ -179,7 +177,6 @@ macro_rules! derefs_to_slice {
         impl<T> Deref for $Holder {
             type Target = BufferSlice<T>;
 
-            #[inline]
             fn deref(&self) -> &BufferSlice<T> {
                 &self.0
             }
@@ -192,7 +189,6 @@ macro_rules! derefs_to_slice {
         }
 
         $(impl<T> $mutably for $Holder {
-            #[inline]
             fn deref_mut(&mut self) -> &mut BufferSlice<T> {
                 &mut self.0
             }

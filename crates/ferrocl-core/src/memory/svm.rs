@@ -8,12 +8,12 @@ use std::sync::{Arc, OnceLock};
 
 use ferrocl_info::constants::{ErrorCode, MemFlags, SvmCapabilities};
 use ferrocl_info::{ContextHandle, MemHandle, Version, invoke};
+use parking_lot::Mutex;
 
 use super::allocation::{checked_size, create_buffer};
 use super::shortage::{self, PendingFree};
 use super::{Allocation, Buffer, BufferSlice, Storage};
 use crate::error::{Attempt, require_version};
-use crate::sync::Mutex;
 use crate::types::ClType;
 use crate::{Context, Error, Queue, Result};
 
@@ -143,7 +143,6 @@ impl<T: ClType> BufferSlice<T> {
 }
 
 impl SvmBlock {
-    #[inline]
     pub fn address(&self) -> *mut u8 {
         self.address.as_ptr()
     }
@@ -159,7 +158,6 @@ impl SvmBlock {
     }
 
     /// Frees the block after the last command that uses it. If that cannot be known, it leaks.
-    #[inline]
     fn free_after_use(mut self, allocation: &Allocation) {
         self.object.take();
         let context = allocation.home.context();
@@ -182,7 +180,6 @@ struct Freed {
 }
 
 impl Drop for Freed {
-    #[inline]
     fn drop(&mut self) {
         let Self { block, context, .. } = self;
         let address = block.address();

@@ -27,7 +27,6 @@ impl View {
     }
 
     /// The same bytes, seen through another memory object.
-    #[inline]
     pub fn through(&self, object: MemHandle) -> Self {
         Self { is_whole: false, own: object.into(), ..self.clone() }
     }
@@ -48,7 +47,6 @@ impl View {
     }
 
     /// The part that holds `range`, counted in elements of `element` bytes.
-    #[inline]
     pub fn elements(&self, range: (Bound<usize>, Bound<usize>), element: usize) -> Result<Self> {
         let len = self.size / element;
         let start = match range.0 {
@@ -69,7 +67,6 @@ impl View {
         Ok(self.part(start as usize * element..end as usize * element))
     }
 
-    #[inline]
     pub fn access(&self, mode: Mode) -> Access<'_> {
         Access { allocation: &self.allocation, bytes: self.offset..self.offset + self.size, mode }
     }
@@ -86,25 +83,21 @@ impl View {
     }
 
     /// The address of the first byte, if this is shared virtual memory.
-    #[inline]
     pub fn address(&self) -> Option<*mut u8> {
         self.allocation.shared().map(|block| block.address().wrapping_add(self.offset))
     }
 
     /// As `address`, if the driver allocated the memory: some take no other in commands on shared memory.
-    #[inline]
     pub fn driver_address(&self) -> Option<*mut u8> {
         self.address().filter(|_| !self.is_shared_as(Svm::System))
     }
 
     /// Whether this is shared virtual memory of that kind.
-    #[inline]
     pub fn is_shared_as(&self, kind: Svm) -> bool {
         self.allocation.shared().is_some_and(|block| block.kind == kind)
     }
 
     /// A memory object that starts at this view's first byte.
-    #[inline]
     pub fn object(&self) -> Result<&MemHandle> {
         match self.own.get() {
             Some(own) => Ok(own),
@@ -118,7 +111,6 @@ impl View {
     }
 
     /// Calls `body` with the scope's queue if that is of this context, else the one that made it.
-    #[inline]
     pub fn on_queue<T>(&self, body: impl FnOnce(&Queue) -> T) -> T {
         let home = &self.allocation.home;
         with_current_of(home.context(), |queue| body(queue.unwrap_or(home)))

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use ferrocl_info::constants::{ErrorCode, EventInfo, ExecutionStatus, decode_error};
 use ferrocl_info::{EventHandle, call};
+use parking_lot::Mutex;
 
 use super::{Failure, Gate, Gates};
-use crate::sync::Mutex;
 use crate::{Error, Result};
 
 /// A polling wait sleeps for a sixteenth of the time so far, within these limits.
@@ -27,7 +27,6 @@ pub(crate) struct Health {
 
 impl Health {
     /// How often the device itself has failed a command.
-    #[inline]
     pub fn faults(&self) -> u32 {
         self.faults.load(Ordering::Acquire)
     }
@@ -96,7 +95,6 @@ impl Mark {
     }
 
     /// The same command, for one that must follow it but does not fail with it.
-    #[inline]
     pub fn for_order_only(&self) -> Arc<Self> {
         let mut gates = Gates::default();
         gates.inherit(&self.gates, false);
@@ -149,7 +147,6 @@ impl Mark {
     }
 
     /// The driver's status, where a failure known to the host overrides "complete".
-    #[inline]
     pub fn status(&self) -> ferrocl_info::Result<i32> {
         let status = raw_status(&self.event)?;
         let failure = self.gates.failure().or_else(|| self.ended.get()?.as_ref()?.failure());

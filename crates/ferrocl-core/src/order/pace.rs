@@ -19,7 +19,6 @@ const POLL_INTERVAL: Duration = Duration::from_micros(200);
 
 impl Tracker {
     /// Follows each enqueue, outside the lock. `number` counts the commands of queue `id`.
-    #[inline]
     pub(super) fn pace(&self, queue: &QueueHandle, id: u64, number: u64) {
         background::guard_thread();
         if number.is_power_of_two() {

@@ -58,7 +58,6 @@ pub(crate) struct Slot<'a> {
 
 impl<'a> Slot<'a> {
     /// A command that waits for nothing and makes no event.
-    #[inline]
     pub fn on(queue: &'a QueueHandle) -> Self {
         let (platform, queue) = (queue.platform(), queue.as_raw());
         Self { platform, queue, count: 0, list: null(), event: null_mut(), gates: None }
@@ -107,7 +106,6 @@ impl<'a> Slot<'a> {
         }
     }
 
-    #[inline]
     pub fn barrier(self) -> ferrocl_info::Result<()> {
         let Self { platform, queue, count, list, event, .. } = self;
         // SAFETY: the slot's pointers are valid.
@@ -136,7 +134,6 @@ impl Queue {
     }
 
     /// [`submit`](Self::submit), compiled into its caller. That pays only for a launch.
-    #[inline]
     pub(crate) fn submit_inline<'a>(
         &self,
         label: Label<'_>,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use ferrocl_info::{QueueHandle, call};
+use parking_lot::Mutex;
 
 use super::lane::Lane;
 use super::{Gates, Health, History, Mark, Mode, Slot};
@@ -13,7 +14,6 @@ use crate::Result;
 use crate::error::Attempt;
 use crate::queue::QueueCore;
 use crate::quirks::Quirks;
-use crate::sync::Mutex;
 
 /// Whether a wait includes commands that are behind a user event that is still unset.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,7 +64,6 @@ impl State {
     }
 
     /// Counts a command that queue `id` has taken, and returns its number there.
-    #[inline]
     pub fn count(&mut self, id: u64) -> u64 {
         self.sole_is_busy = true;
         self.lane(id).map_or(0, |lane| {
@@ -130,7 +129,6 @@ impl Tracker {
 
     /// Whether a blocking call on queue `id` needs no event: its own return says all there is.
     /// The caller's borrow keeps conflicting commands away until then, so it needs no lock either.
-    #[inline]
     pub fn may_block_on(&self, id: u64) -> bool {
         !(self.quirks.runs_in_caller || self.quirks.finish_returns_early)
             && self.health.faults() == 0
@@ -158,7 +156,6 @@ impl Tracker {
     }
 
     /// Makes sure that the command behind `mark` will run without anybody waiting for it.
-    #[inline]
     pub fn flush_for(&self, mark: &Mark) -> ferrocl_info::Result<()> {
         let Some(id) = mark.lane else { return Ok(()) };
         let queue = self.state.lock().lane(id).map(|lane| lane.handle.clone());
@@ -211,7 +208,6 @@ impl Tracker {
     }
 
     /// Commands that end no earlier than every one which has used the memory behind `history`.
-    #[inline]
     pub fn last_uses(&self, history: &Mutex<History>) -> ferrocl_info::Result<Vec<Arc<Mark>>> {
         let mut state = self.state.lock();
         if !self.is_tracked() {

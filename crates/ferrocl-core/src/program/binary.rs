@@ -40,7 +40,6 @@ impl Binaries {
     }
 
     /// The devices of `context` that there is a binary for.
-    #[inline]
     fn target(&self, context: &Context) -> Result<Target> {
         let devices = context.devices().iter().filter(|device| self.get(device).is_some());
         let devices: Vec<_> = devices.cloned().collect();
@@ -128,7 +127,6 @@ impl Program {
     /// })?;
     /// # Ok::<(), ferrocl_core::Error>(())
     /// ```
-    #[inline]
     pub fn to_binary(&self) -> Result<Vec<u8>> {
         let mut out = Writer::default();
         Image::of(&self.0)?.write(out.text("program"));
@@ -144,7 +142,6 @@ impl Program {
     /// The bytes must be from a source that you trust, made with a version of this driver. The
     /// checksum finds accidents, not forgeries, and a driver runs what it is given.
     #[doc(alias = "clCreateProgramWithBinary")]
-    #[inline]
     pub unsafe fn from_binary(context: &Context, bytes: &[u8]) -> Result<Self> {
         let (image, prober) =
             unseal(bytes, "program", |r| Some((Image::read(r)?, Prober::read(r)?)))?;
@@ -159,7 +156,6 @@ impl Program {
     ///
     /// Each must be whole, and from a source that you trust: several drivers crash on a truncated
     /// one. Launches are checked only as far as the driver still describes the parameters.
-    #[inline]
     pub unsafe fn from_driver_binaries(
         context: &Context,
         binaries: &[(&Device, &[u8])],
@@ -180,7 +176,6 @@ impl Program {
 
 impl Object {
     /// The object or library as bytes for [`from_binary`](Self::from_binary).
-    #[inline]
     pub fn to_binary(&self) -> Result<Vec<u8>> {
         let mut out = Writer::default();
         Ok(Binaries::of(self, self.target())?.write(out.text("object")).seal())
@@ -191,7 +186,6 @@ impl Object {
     /// # Safety
     ///
     /// As for [`Program::from_binary`].
-    #[inline]
     pub unsafe fn from_binary(context: &Context, bytes: &[u8]) -> Result<Self> {
         let binaries = unseal(bytes, "object", Binaries::read)?;
         let target = binaries.target(context)?;

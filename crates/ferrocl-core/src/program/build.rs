@@ -48,7 +48,6 @@ impl Job {
         })
     }
 
-    #[inline]
     pub(super) fn compile(&self) -> Result<Object> {
         self.with_unit(|unit| {
             let handle = self.target.translate(Step::Compile, unit)?;

@@ -98,26 +98,12 @@ impl ProgramBuilder {
         Self { precompile: true, ..self }
     }
 
-    /// Builds in the current scope's context.
-    #[doc(alias = "clBuildProgram")]
-    pub fn build(self) -> Result<Program> {
-        self.build_in(&Context::current()?)
-    }
-
     /// Builds in `context`.
     pub fn build_in(self, context: &Context) -> Result<Program> {
         self.job(context)?.build()
     }
 
-    /// Compiles in the current scope's context, for [`Program::link`]. It needs OpenCL 1.2.
-    #[doc(alias = "clCompileProgram")]
-    #[inline]
-    pub fn compile(self) -> Result<Object> {
-        self.compile_in(&Context::current()?)
-    }
-
     /// Compiles in `context`, for [`Program::link`].
-    #[inline]
     pub fn compile_in(self, context: &Context) -> Result<Object> {
         self.job(context)?.compile()
     }

@@ -12,7 +12,6 @@ impl Program {
     ///
     /// [`Device::built_in_kernels`](ferrocl_info::Device::built_in_kernels) lists their names.
     #[doc(alias = "clCreateProgramWithBuiltInKernels")]
-    #[inline]
     pub fn built_in(context: &Context, names: &[&str]) -> Result<Self> {
         if names.is_empty() {
             return Err(Error::invalid("name at least one built-in kernel"));

@@ -14,7 +14,7 @@ use super::signature::as_written;
 use super::target::c_string;
 use super::{Built, Program, Signature};
 use crate::error::Attempt;
-use crate::{Error, Kernel, Result};
+use crate::{Error, Result};
 
 /// Sorted by name.
 #[derive(Clone, Debug, PartialEq)]
@@ -90,19 +90,6 @@ impl Built {
 }
 
 impl Program {
-    /// The kernel called `name`. Each call gives a kernel with arguments of its own.
-    #[doc(alias = "clCreateKernel")]
-    pub fn kernel(&self, name: &str) -> Result<Kernel> {
-        self.kernel_of(self.entry(name)?)
-    }
-
-    /// All the program's kernels, sorted by name.
-    #[doc(alias = "clCreateKernelsInProgram")]
-    #[inline]
-    pub fn kernels(&self) -> Result<Vec<Kernel>> {
-        self.0.kernels.0.iter().map(|entry| self.kernel_of(entry)).collect()
-    }
-
     /// The names of its kernels, sorted.
     #[doc(alias = "CL_PROGRAM_KERNEL_NAMES")]
     pub fn kernel_names(&self) -> Vec<&str> {
@@ -119,10 +106,12 @@ impl Program {
         Ok(self.0.signatures()?.into_iter().map(Arc::as_ref).collect())
     }
 
-    fn kernel_of(&self, entry: &Entry) -> Result<Kernel> {
+    /// A new driver object for the kernel called `name`, and its signature.
+    pub(crate) fn create_kernel(&self, name: &str) -> Result<(KernelHandle, Arc<Signature>)> {
+        let entry = self.entry(name)?;
         let handle = create_kernel(self, &entry.driver_name)?;
         let signature = self.0.signature(entry, Some(&handle))?.clone();
-        Kernel::new(self.clone(), handle, signature)
+        Ok((handle, signature))
     }
 
     fn entry(&self, name: &str) -> Result<&Entry> {

@@ -4,11 +4,11 @@
 use ferrocl_info::constants::{BuildStatus, ErrorCode, Version};
 use ferrocl_info::sys::cl_program;
 use ferrocl_info::{Platform, ProgramHandle, call};
+use parking_lot::Mutex;
 
 use super::target::Target;
 use super::{Built, Program};
 use crate::error::Attempt;
-use crate::sync::Mutex;
 use crate::{Context, Error, Result, callback};
 
 impl Program {
@@ -18,7 +18,6 @@ impl Program {
     /// # Safety
     ///
     /// `raw` must be a live program of `context`'s platform, and nothing may build it again.
-    #[inline]
     pub unsafe fn from_raw(context: &Context, raw: cl_program) -> Result<Self> {
         // SAFETY: the caller vouches for `raw`.
         let handle = unsafe { ProgramHandle::retain_raw(context.platform(), raw)? };
@@ -70,7 +69,6 @@ impl Drop for ReleaseActions {
 
 /// Tells `platform` that it may free its compiler's memory. A later build loads it again.
 #[doc(alias = "clUnloadPlatformCompiler", alias = "clUnloadCompiler")]
-#[inline]
 pub fn unload_compiler(platform: Platform) -> Result<()> {
     // SAFETY: both are hints, which take nothing but the platform.
     unsafe {

@@ -9,7 +9,6 @@ use super::target::{Target, c_string, failure};
 use crate::{Result, background};
 
 impl Target {
-    #[inline]
     pub(super) fn link(&self, inputs: &[&ProgramHandle], flags: &str) -> Result<ProgramHandle> {
         self.require_linker()?;
         let flags = if self.quirks().links_without_arg_info && !flags.is_empty() {

@@ -104,17 +104,6 @@ impl Built {
 }
 
 impl Program {
-    /// Builds OpenCL C in the current scope's context.
-    #[doc(alias = "clBuildProgram")]
-    pub fn build(source: impl AsRef<str>) -> Result<Self> {
-        Self::source(source).build()
-    }
-
-    /// Builds an OpenCL C file in the current scope's context. Its includes are sought beside it.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        Self::file(path).build()
-    }
-
     /// Starts a program with macros, headers or options, or for a given context.
     #[doc(alias = "clCreateProgramWithSource")]
     pub fn source(source: impl AsRef<str>) -> ProgramBuilder {

@@ -40,7 +40,6 @@ pub(super) struct Part {
 }
 
 impl Object {
-    #[inline]
     pub(super) fn new(handle: ProgramHandle, target: Target, source: Option<Source>) -> Self {
         let part = Part { handle: handle.clone(), source: source.map(Arc::new) };
         Self { handle, target, parts: vec![part] }
@@ -48,13 +47,11 @@ impl Object {
 
     /// Bundles objects and libraries into one library.
     #[doc(alias = "clLinkProgram")]
-    #[inline]
     pub fn library(objects: &[&Object]) -> Result<Self> {
         Self::library_with(objects, "")
     }
 
     /// As [`library`](Self::library), with linker options such as `-enable-link-options`.
-    #[inline]
     pub fn library_with(objects: &[&Object], options: &str) -> Result<Self> {
         Self::link(objects, format!("-create-library {}", Options::flags_only(options)?).trim())
     }
@@ -68,7 +65,6 @@ impl Object {
         &self.target
     }
 
-    #[inline]
     fn link(objects: &[&Object], flags: &str) -> Result<Self> {
         let first = objects.first().ok_or_else(|| Error::invalid("there is no object to link"))?;
         if let Some(index) = objects.iter().position(|object| object.target != first.target) {
@@ -89,13 +85,11 @@ impl Object {
 impl Program {
     /// Links objects and libraries of one context.
     #[doc(alias = "clLinkProgram")]
-    #[inline]
     pub fn link(objects: &[&Object]) -> Result<Self> {
         Self::link_with(objects, "")
     }
 
     /// As [`link`](Self::link), with linker options such as `-cl-fast-relaxed-math`.
-    #[inline]
     pub fn link_with(objects: &[&Object], options: &str) -> Result<Self> {
         let flags = Options::flags_only(options)?;
         if flags.contains("-create-library") {

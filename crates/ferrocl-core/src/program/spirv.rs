@@ -43,27 +43,14 @@ impl SpirvBuilder<'_> {
     }
 
     /// Adds build options.
-    #[inline]
     pub fn option(mut self, options: &str) -> Self {
         self.options.extend([options, " "]);
         self
     }
 
     /// Builds for these of the context's devices, and not for all.
-    #[inline]
     pub fn devices(self, devices: &[Device]) -> Self {
         Self { devices: Some(devices.to_vec()), ..self }
-    }
-
-    /// Builds in the current scope's context.
-    ///
-    /// # Safety
-    ///
-    /// As for [`build_in`](Self::build_in).
-    #[inline]
-    pub unsafe fn build(self) -> Result<Program> {
-        // SAFETY: the caller vouches for the module.
-        unsafe { self.build_in(&Context::current()?) }
     }
 
     /// Builds in `context`.
@@ -73,7 +60,6 @@ impl SpirvBuilder<'_> {
     /// The module must be valid SPIR-V for OpenCL. Only its framing is checked here, and drivers
     /// crash on other faults. SPIR-V's integers have no sign and its types no names, so a launch
     /// must vouch for the arguments' types.
-    #[inline]
     pub unsafe fn build_in(self, context: &Context) -> Result<Program> {
         let target = Target::new(context, self.devices.as_deref())?;
         let flags = Options::flags_only(&self.options)?;
@@ -104,7 +90,6 @@ impl SpirvBuilder<'_> {
     }
 }
 
-#[inline]
 fn takes_spirv(device: &Device) -> bool {
     device.il_version().is_ok_and(|languages| languages.iter().any(|il| il.starts_with("SPIR-V")))
 }
@@ -112,7 +97,6 @@ fn takes_spirv(device: &Device) -> bool {
 /// # Safety
 ///
 /// `words` is a valid module, and the devices take SPIR-V.
-#[inline]
 unsafe fn create_program(target: &Target, words: &[u32]) -> Result<ProgramHandle> {
     let (platform, context) = (target.platform(), target.context.as_raw());
     let (start, size) = (words.as_ptr().cast(), size_of_val(words));
@@ -129,7 +113,6 @@ unsafe fn create_program(target: &Target, words: &[u32]) -> Result<ProgramHandle
 }
 
 /// The module in the host's byte order and aligned, if its instructions are whole.
-#[inline]
 pub(super) fn words(module: &[u8]) -> Result<Vec<u32>> {
     let refuse = |why: &str| {
         let message = format!("the {} bytes are no SPIR-V module: {why}", module.len());

@@ -3,18 +3,17 @@
 
 use std::ffi::CString;
 use std::ptr::{null, null_mut};
-use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use ferrocl_info::constants::{ErrorCode, Version};
 use ferrocl_info::sys::{cl_device_id, cl_program};
 use ferrocl_info::{Device, Platform, ProgramHandle, call, create};
+use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::BuildError;
 use super::diagnostic::{Locate, parse_log};
 use super::source::Unit;
 use crate::error::{Attempt, require};
 use crate::quirks::Quirks;
-use crate::sync::unpoisoned;
 use crate::{Context, Error, Result, background};
 
 /// Without it, some drivers give no parameter info.
@@ -69,12 +68,12 @@ impl Target {
 
     /// To hold while the driver compiles or links.
     pub(super) fn share_driver_cache(&self) -> RwLockReadGuard<'static, ()> {
-        unpoisoned(DRIVER_CACHE.read())
+        DRIVER_CACHE.read()
     }
 
     /// To hold while the driver makes a binary.
     pub(super) fn claim_driver_cache(&self) -> Option<RwLockWriteGuard<'static, ()>> {
-        self.quirks().slow_to_give_binaries.then(|| unpoisoned(DRIVER_CACHE.write()))
+        self.quirks().slow_to_give_binaries.then(|| DRIVER_CACHE.write())
     }
 
     pub(super) fn raw_devices(&self) -> Vec<cl_device_id> {
@@ -137,7 +136,6 @@ impl Target {
         self.run(Step::Build, handle, flags, name, &|position| position.unresolved())
     }
 
-    #[inline]
     pub(super) fn with_arg_info(&self, flags: &str) -> String {
         if self.has_arg_info {
             format!("{flags} {ARG_INFO}").trim_start().to_owned()

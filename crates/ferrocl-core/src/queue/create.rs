@@ -67,7 +67,6 @@ impl Queue {
     /// # Safety
     ///
     /// `raw` is a valid queue on the context's platform.
-    #[inline]
     pub unsafe fn from_raw(context: &Context, raw: cl_command_queue) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
         let handle = unsafe { QueueHandle::retain_raw(context.platform(), raw)? };

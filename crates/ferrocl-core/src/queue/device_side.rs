@@ -32,14 +32,12 @@ pub struct DeviceQueue {
 
 impl DeviceQueue {
     /// A device queue of `size` bytes, or of the size that the device prefers.
-    #[inline]
     pub fn new(context: &Context, device: &Device, size: Option<u32>) -> Result<Self> {
         Self::create(context, device, size, QueueProperties::empty())
     }
 
     /// The queue that a kernel's `get_default_queue()` returns, made if there is none. It serves
     /// for as long as it is kept.
-    #[inline]
     pub fn new_default(context: &Context, device: &Device, size: Option<u32>) -> Result<Self> {
         Self::create(context, device, size, QueueProperties::ON_DEVICE_DEFAULT)
     }
@@ -49,7 +47,6 @@ impl DeviceQueue {
     /// # Safety
     ///
     /// `raw` is a valid queue on the context's platform.
-    #[inline]
     pub unsafe fn from_raw(context: &Context, raw: cl_command_queue) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
         let handle = unsafe { QueueHandle::retain_raw(context.platform(), raw)? };
@@ -62,7 +59,6 @@ impl DeviceQueue {
         Ok(Self { handle, context: context.clone() })
     }
 
-    #[inline]
     fn create(
         context: &Context,
         device: &Device,
@@ -91,7 +87,6 @@ impl DeviceQueue {
 
     /// Makes this the queue that `get_default_queue()` returns.
     #[doc(alias = "clSetDefaultDeviceCommandQueue")]
-    #[inline]
     pub fn make_default(&self) -> Result<()> {
         let device = self.device()?;
         let replaceable = DeviceEnqueueCapabilities::REPLACEABLE_DEFAULT;
@@ -110,7 +105,6 @@ impl DeviceQueue {
 }
 
 /// OpenCL 2 requires what 3.0 made optional.
-#[inline]
 fn capabilities(device: &Device) -> DeviceEnqueueCapabilities {
     match device.api_version() {
         Ok(version) if version >= Version::V3_0 => {

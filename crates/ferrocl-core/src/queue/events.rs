@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
+
 use super::Queue;
 use crate::order::{Label, Mark, Slot};
-use crate::sync::Mutex;
 use crate::{Event, Result, trace};
 
 /// What one handle to a queue adds to each command.
@@ -33,7 +34,6 @@ impl Queue {
     /// # Ok::<(), ferrocl_core::Error>(())
     /// ```
     #[must_use]
-    #[inline]
     pub fn after(&self, events: &[&Event]) -> Self {
         self.with_extras(|extras| extras.waits.extend(events.iter().copied().cloned()))
     }
@@ -73,7 +73,6 @@ impl Queue {
 
     /// A [`marker`](Self::marker) that also holds back every later command of the queue.
     #[doc(alias("clEnqueueBarrierWithWaitList", "clEnqueueBarrier", "clEnqueueWaitForEvents"))]
-    #[inline]
     pub fn barrier(&self) -> Result<Event> {
         let mark =
             self.submit_marked(Label::Barrier, &[], None, &mut |slot| Slot::barrier(slot))?;
@@ -87,7 +86,6 @@ impl Queue {
     }
 
     /// Whether nobody asks for events, going in or coming out.
-    #[inline]
     pub(crate) fn is_plain(&self) -> bool {
         self.extras.is_none() && !trace::is_on()
     }

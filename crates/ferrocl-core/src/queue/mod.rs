@@ -69,14 +69,12 @@ impl Queue {
 
     /// The queue's context.
     #[doc(alias = "CL_QUEUE_CONTEXT")]
-    #[inline]
     pub fn context(&self) -> &Context {
         &self.context
     }
 
     /// The device that runs the commands.
     #[doc(alias = "CL_QUEUE_DEVICE")]
-    #[inline]
     pub fn device(&self) -> &Device {
         &self.core.device
     }
@@ -110,12 +108,10 @@ impl Queue {
         Self::from_core(self.context.clone(), self.core.clone())
     }
 
-    #[inline]
     pub(crate) fn core(&self) -> &Arc<QueueCore> {
         &self.core
     }
 
-    #[inline]
     pub(crate) fn owns(&self, allocation: &Allocation) -> bool {
         allocation.home.context == self.context
     }
@@ -124,7 +120,6 @@ impl Queue {
 impl Deref for Queue {
     type Target = QueueHandle;
 
-    #[inline]
     fn deref(&self) -> &QueueHandle {
         &self.core.handle
     }

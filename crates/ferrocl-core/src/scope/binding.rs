@@ -3,9 +3,10 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
-use std::sync::{Arc, RwLock};
+use std::sync::Arc;
 
-use crate::sync::unpoisoned;
+use parking_lot::RwLock;
+
 use crate::{Context, Queue};
 
 thread_local! {
@@ -29,19 +30,18 @@ pub(super) fn bind<T>(queue: &Queue, body: impl FnOnce() -> T) -> T {
 }
 
 pub(super) fn replace_for_process(queue: Option<Queue>) -> Option<Queue> {
-    let previous = std::mem::replace(&mut *unpoisoned(PROCESS.write()), queue.map(Arc::new));
+    let previous = std::mem::replace(&mut *PROCESS.write(), queue.map(Arc::new));
     previous.map(Arc::unwrap_or_clone)
 }
 
 /// Calls `body` with the thread's queue, or else the process's.
-#[inline]
 pub(crate) fn with_current<T>(body: impl FnOnce(Option<&Queue>) -> T) -> T {
     let process;
     // SAFETY: a pointer here is the `queue` of a `bind` further up this thread's stack.
     let queue = match unsafe { THREAD.get().as_ref() } {
         Some(queue) => Some(queue),
         None => {
-            process = unpoisoned(PROCESS.read()).clone();
+            process = PROCESS.read().clone();
             process.as_deref()
         }
     };
@@ -49,7 +49,6 @@ pub(crate) fn with_current<T>(body: impl FnOnce(Option<&Queue>) -> T) -> T {
 }
 
 /// Calls `body` with the current queue, if it can serve objects of `context`.
-#[inline]
 pub(crate) fn with_current_of<T>(context: &Context, body: impl FnOnce(Option<&Queue>) -> T) -> T {
     with_current(|queue| body(queue.filter(|queue| queue.context() == context)))
 }

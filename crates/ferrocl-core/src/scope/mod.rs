@@ -1,15 +1,17 @@
 //! Scopes: a default platform, context and queue, so that calls need not name them.
 
 mod binding;
+mod kernel;
+mod program;
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use ferrocl_info::{Device, Platform};
+use parking_lot::Mutex;
 
 pub(crate) use binding::with_current_of;
 
 use crate::order::Patience;
-use crate::sync::Mutex;
 use crate::{Context, Error, Queue, Result, background, trace};
 
 /// A platform, context and queue as one value, which can be sent to another thread and entered there.
@@ -94,7 +96,6 @@ impl Scope {
     }
 
     /// Calls `body` with the current queue.
-    #[inline]
     pub(crate) fn with_queue<T>(body: impl FnOnce(&Queue) -> Result<T>) -> Result<T> {
         binding::with_current(|queue| body(queue.ok_or(Error::NoScope)?))
     }
@@ -182,7 +183,6 @@ pub fn set_queue(queue: &Queue) {
 
 /// Removes the process's binding, waits for its queue and reports late errors. The context is freed
 /// once its buffers and programs are.
-#[inline]
 pub fn release_context() -> Result<()> {
     let Some(queue) = binding::replace_for_process(None) else { return Ok(()) };
     SHARED_CONTEXTS.lock().retain(|context| context != queue.context());

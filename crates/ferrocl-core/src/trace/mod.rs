@@ -27,10 +27,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use parking_lot::Mutex;
+
 use self::recorder::Recorder;
 pub use self::summary::{Entry, Summary};
 use crate::order::{Label, Mark};
-use crate::sync::Mutex;
 use crate::{Error, Queue, Result};
 
 static IS_ON: AtomicBool = AtomicBool::new(false);
@@ -98,13 +99,11 @@ pub(crate) fn finish_at_exit() {
     }
 }
 
-#[inline]
 pub(crate) fn is_on() -> bool {
     IS_ON.load(Ordering::Relaxed)
 }
 
 /// The time, if a trace wants it.
-#[inline]
 pub(crate) fn now() -> Option<Instant> {
     is_on().then(Instant::now)
 }

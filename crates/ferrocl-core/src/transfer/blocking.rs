@@ -19,7 +19,6 @@ impl Queue {
     ///
     /// The box lies within both sides. The side that is written is borrowed exclusively, and the
     /// other is borrowed.
-    #[inline]
     pub(crate) unsafe fn transfer(
         &self,
         view: &View,
@@ -45,7 +44,6 @@ impl Queue {
         }
     }
 
-    #[inline]
     unsafe fn transfer_plainly(&self, view: &View, mode: Mode, transfer: Transfer) -> Result<()> {
         let label = transfer.label();
         if self.may_block_with(view) {
@@ -61,7 +59,6 @@ impl Queue {
             .wait(&|| format!("could not {label}"))
     }
 
-    #[inline]
     unsafe fn transfer_threaded(
         &self,
         view: &View,
@@ -98,7 +95,6 @@ impl Queue {
     }
 
     /// Whether the queue's own order is all that a blocking command on `view` needs.
-    #[inline]
     fn may_block_with(&self, view: &View) -> bool {
         self.is_plain()
             && self.owns(&view.allocation)

@@ -110,7 +110,6 @@ impl Queue {
     /// # Safety
     ///
     /// As for `transfer`, with as many bytes at `host` as the view has.
-    #[inline]
     unsafe fn transfer_view(&self, upload: bool, view: &View, host: *mut u8) -> Result<()> {
         // SAFETY: the caller's promise is the same.
         unsafe { self.transfer(view, mode(upload), Transfer::linear(upload, view, host)?) }
@@ -119,14 +118,12 @@ impl Queue {
     /// # Safety
     ///
     /// As for `start_transfer`, with as many bytes at `host` as the view has.
-    #[inline]
     unsafe fn start_view(&self, upload: bool, view: &View, host: *mut u8) -> Result<Event> {
         // SAFETY: the caller's promise is the same.
         unsafe { self.start_transfer(view, mode(upload), Transfer::linear(upload, view, host)?) }
     }
 }
 
-#[inline]
 fn into_new(view: &View, host: *mut u8) -> Result<Transfer> {
     Ok(Transfer { host_is_new: true, ..Transfer::linear(false, view, host)? })
 }

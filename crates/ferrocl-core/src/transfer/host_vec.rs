@@ -29,7 +29,6 @@ pub(crate) fn with_room_for<T>(len: usize) -> Result<Vec<T>> {
 /// # Safety
 ///
 /// The `size` bytes at `start` are the caller's to overwrite.
-#[inline]
 pub(super) unsafe fn fault_in(start: *mut u8, size: usize) {
     let (start, next) = (AtomicPtr::new(start), AtomicUsize::new(0));
     crew::run(size / HUGE_PAGE, &|| {
@@ -44,7 +43,6 @@ pub(super) unsafe fn fault_in(start: *mut u8, size: usize) {
 
 /// Faulting in small pages takes several times as long as the transfer that fills them.
 #[cfg(target_os = "linux")]
-#[inline]
 fn ask_for_huge_pages(start: *mut u8, size: usize) {
     use std::ffi::{c_int, c_void};
 

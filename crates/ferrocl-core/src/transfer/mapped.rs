@@ -23,7 +23,6 @@ const PIECE: usize = 2 << 20;
 /// # Safety
 ///
 /// The range lies within both sides. Nothing else writes either meanwhile, or reads the one written.
-#[inline]
 pub(super) unsafe fn run(queue: &Queue, transfer: Transfer) -> Result<(), Incomplete> {
     let Place::Linear { memory, offset } = transfer.place else { return Err(Incomplete) };
     let context = queue.context();

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use ferrocl_info::EventHandle;
 use ferrocl_info::constants::ExecutionStatus;
+use parking_lot::Mutex;
 
 use super::staging::{Mover, Route};
 use super::{Staging, Transfer};
@@ -13,7 +14,6 @@ use crate::background::{self, watch};
 use crate::error::Attempt;
 use crate::memory::{View, shortage};
 use crate::order::{Mark, Mode, Slot};
-use crate::sync::Mutex;
 use crate::{Event, Queue, Result, UserEvent};
 
 /// A smaller transfer is over in about the time that a flush takes.
@@ -25,7 +25,6 @@ impl Queue {
     /// # Safety
     ///
     /// The box lies within both sides, and the host's stays lent until the event's command is over.
-    #[inline]
     pub(crate) unsafe fn start_transfer(
         &self,
         view: &View,
@@ -64,7 +63,6 @@ impl Queue {
 
     /// The queue gets two markers. A thread moves the pieces once the first is reached, and the second
     /// waits for that thread, so the transfer keeps its place in program order.
-    #[inline]
     unsafe fn start_threaded(
         &self,
         view: &View,
@@ -108,7 +106,6 @@ impl Queue {
 /// # Safety
 ///
 /// As for [`Mover::run`], from the moment that `turn` completes.
-#[inline]
 unsafe fn move_in_turn(
     queue: &Queue,
     turn: &EventHandle,

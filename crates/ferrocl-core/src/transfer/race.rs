@@ -5,9 +5,10 @@
 
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
 use super::staging::SMALLEST_THREADED;
 use super::{Place, Transfer};
-use crate::sync::Mutex;
 
 /// Each is twice the size of the one before. Beyond them, a late start no longer matters.
 const SIZE_CLASSES: usize = 4;

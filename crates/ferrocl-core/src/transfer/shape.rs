@@ -51,7 +51,6 @@ unsafe impl Sync for Transfer {}
 
 impl Transfer {
     /// All of `view`, and as many bytes at `host`.
-    #[inline]
     pub fn linear(upload: bool, view: &View, host: *mut u8) -> Result<Self> {
         let place = match view.address() {
             Some(address) => Place::Shared(address),
@@ -63,7 +62,6 @@ impl Transfer {
     }
 
     /// With no gaps on the host.
-    #[inline]
     pub fn packed(upload: bool, place: Place, size: [usize; 3], host: *mut u8) -> Self {
         Self {
             upload,
@@ -75,12 +73,10 @@ impl Transfer {
         }
     }
 
-    #[inline]
     pub fn bytes(&self) -> usize {
         self.size.iter().product()
     }
 
-    #[inline]
     pub fn label(&self) -> Label<'static> {
         Label::Memory(self.verb(), self.bytes())
     }
@@ -89,7 +85,6 @@ impl Transfer {
         Label::Staged(self.verb(), self.bytes())
     }
 
-    #[inline]
     fn verb(&self) -> &'static str {
         if self.upload { "write" } else { "read" }
     }
@@ -97,7 +92,6 @@ impl Transfer {
     /// # Safety
     ///
     /// The box lies within both sides, and the host's stays lent until the command is over.
-    #[inline]
     pub unsafe fn enqueue(&self, slot: Slot<'_>, blocking: bool) -> ferrocl_info::Result<()> {
         let Slot { platform, queue, count, list, event, .. } = slot;
         let (wait, host, size) = (u32::from(blocking), self.host.cast(), self.size);
@@ -157,7 +151,6 @@ impl Transfer {
     }
 
     /// Cuts the box into pieces of at most `most` bytes: whole planes, whole rows, or parts of a row.
-    #[inline]
     pub fn pieces(self, most: usize) -> Pieces {
         let [row, rows, _] = self.size;
         let unit = if let Place::Image { pixel, .. } = self.place { pixel } else { 1 };
@@ -179,7 +172,6 @@ impl Transfer {
     /// # Safety
     ///
     /// The host side is lent, and `packed` is as many other bytes that only this call uses.
-    #[inline]
     pub unsafe fn copy_through(&self, mut packed: *mut u8) {
         let [mut row, mut rows, planes] = self.size;
         if self.host_pitch[0] == row {
@@ -213,7 +205,6 @@ impl Pieces {
     }
 
     /// A piece, and how many of the whole's bytes come before it. None is larger than the first.
-    #[inline]
     pub fn get(&self, number: usize) -> Option<(Transfer, usize)> {
         let Self { whole, step, counts } = self;
         let index =

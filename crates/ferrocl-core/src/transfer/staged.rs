@@ -31,7 +31,6 @@ const PART: usize = 128 << 10;
 /// # Safety
 ///
 /// The box lies within both sides. Nothing else writes either meanwhile, or reads the one written.
-#[inline]
 pub(super) unsafe fn run(queue: &Queue, transfer: Transfer) -> Result<(), Incomplete> {
     let (context, bytes) = (queue.context(), transfer.bytes());
     let staging = &context.shared().staging;
@@ -68,7 +67,6 @@ struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    #[inline]
     fn new(transfer: Transfer, ring: &'a Ring) -> Self {
         let piece_size =
             (transfer.bytes() / 12).next_power_of_two().clamp(SMALLEST_PIECE, LARGEST_PIECE);
@@ -86,19 +84,16 @@ impl<'a> Job<'a> {
         }
     }
 
-    #[inline]
     fn slot(&self, piece: usize) -> *mut u8 {
         self.ring.memory.address().wrapping_add(piece % self.copied.len() * self.piece_size)
     }
 
-    #[inline]
     fn is_copied(&self, piece: usize) -> bool {
         let slots = self.copied.len();
         self.copied[piece % slots].load(Ordering::Acquire) >= (piece / slots + 1) * self.parts_each
     }
 
     /// Copies one part, if there is one to copy now.
-    #[inline]
     unsafe fn copy_a_part(&self) -> bool {
         let open = self.open_pieces.load(Ordering::Acquire) * self.parts_each;
         let claim = |next: usize| (next < open).then_some(next + 1);
@@ -117,7 +112,6 @@ impl<'a> Job<'a> {
         true
     }
 
-    #[inline]
     unsafe fn help(&self) {
         let mut idle = Idle::default();
         while !self.is_over.load(Ordering::Relaxed)
@@ -129,7 +123,6 @@ impl<'a> Job<'a> {
     }
 
     /// Keeps the device busy, and copies when there is time. No command is in flight afterwards.
-    #[inline]
     unsafe fn lead(&self) -> Result<(), Incomplete> {
         let (count, slots) = (self.pieces.len(), self.copied.len());
         let (mut in_flight, mut sent, mut idle) = (VecDeque::new(), 0usize, Idle::default());
@@ -169,7 +162,6 @@ impl<'a> Job<'a> {
         outcome
     }
 
-    #[inline]
     unsafe fn send(&self, number: usize) -> Option<EventHandle> {
         let ((piece, _), queue) = (self.pieces.get(number)?, &self.ring.queue);
         let through_slot =

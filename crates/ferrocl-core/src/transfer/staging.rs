@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use ferrocl_info::constants::QueueProperties;
 use ferrocl_info::{ContextHandle, Device, QueueHandle};
+use parking_lot::Mutex;
 
 use super::race::{Race, Races, Runner};
 use super::{Place, Transfer, mapped, staged};
@@ -14,7 +15,6 @@ use crate::context::Limits;
 use crate::memory::PinnedBlock;
 use crate::queue::create_queue;
 use crate::quirks::Quirks;
-use crate::sync::Mutex;
 use crate::{Context, Error, Queue, Result, trace};
 
 const MIB: usize = 1 << 20;
@@ -67,7 +67,6 @@ impl Mover {
     ///
     /// The box lies within both sides. Nothing else writes either meanwhile, or reads the one written.
     #[allow(unsafe_code)]
-    #[inline]
     pub unsafe fn run(self, queue: &Queue, transfer: Transfer) -> Result<(), Incomplete> {
         let (traced_from, started) = (trace::now(), Instant::now());
         // SAFETY: the caller's promise is the same.
@@ -140,7 +139,6 @@ impl Staging {
         self.mode.load(Ordering::Relaxed) == mode as u8
     }
 
-    #[inline]
     pub(super) fn route(&self, queue: &Queue, transfer: &Transfer) -> Route {
         if transfer.bytes() < SMALLEST_THREADED && !self.is(TransferMode::Staged) {
             return Route::Plain;
@@ -148,7 +146,6 @@ impl Staging {
         self.route_large(queue, transfer)
     }
 
-    #[inline]
     fn route_large(&self, queue: &Queue, transfer: &Transfer) -> Route {
         // Whoever captures an event wants one command, with the device's own times.
         if self.is(TransferMode::Plain) || queue.is_capturing() || self.quirks.runs_in_caller {
@@ -174,37 +171,31 @@ impl Staging {
     }
 
     /// What decides between staging `transfer` and a plain call, if their speed does.
-    #[inline]
     pub(super) fn race(&self, transfer: &Transfer) -> Option<&Mutex<Race>> {
         self.races.of(transfer).filter(|_| self.is(TransferMode::Auto) && !self.host_memory)
     }
 
-    #[inline]
     pub(super) fn record(&self, runner: Runner, transfer: &Transfer, started: Instant) {
         if let Some(race) = self.race(transfer) {
             race.lock().record(runner, transfer.bytes(), started.elapsed());
         }
     }
 
-    #[inline]
     fn has_idle_ring(&self, device: &Device) -> bool {
         self.idle.lock().iter().any(|ring| ring.device == *device)
     }
 
-    #[inline]
     pub(super) fn take(&self, device: &Device) -> Option<Ring> {
         let mut idle = self.idle.lock();
         let index = idle.iter().rposition(|ring| ring.device == *device)?;
         Some(idle.remove(index))
     }
 
-    #[inline]
     pub(super) fn put(&self, ring: Ring) {
         self.idle.lock().push(ring);
     }
 
     /// A new ring, unless the budget is spent or the driver refuses.
-    #[inline]
     pub(super) fn pin(&self, context: &ContextHandle, device: &Device) -> Option<Ring> {
         let spend = |pinned: usize| Some(pinned + RING).filter(|total| *total <= BUDGET);
         PINNED.try_update(Ordering::Relaxed, Ordering::Relaxed, spend).ok()?;
@@ -216,7 +207,6 @@ impl Staging {
     }
 
     /// Gets a ring and the threads ready for the queue's next large transfer.
-    #[inline]
     pub(super) fn pin_in_background(queue: &Queue) {
         let (context, device) = (Arc::downgrade(queue.context().shared()), queue.device().clone());
         PINNING.run(Box::new(move || {

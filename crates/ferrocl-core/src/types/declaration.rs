@@ -7,7 +7,6 @@ use super::{FieldType, TypeInfo};
 impl TypeInfo {
     /// The OpenCL C that declares this struct, after the structs that it holds. It is empty for a
     /// scalar or a vector.
-    #[inline]
     pub fn declaration(&'static self) -> String {
         let mut declarations = Declarations::default();
         declarations.add(self);
@@ -23,7 +22,6 @@ pub(crate) struct Declarations {
 }
 
 impl Declarations {
-    #[inline]
     pub(crate) fn add(&mut self, info: &'static TypeInfo) {
         if !info.is_struct() || self.structs.contains(&info) {
             return;
@@ -40,13 +38,11 @@ impl Declarations {
     }
 }
 
-#[inline]
 fn uses(info: &TypeInfo, scalar: &str) -> bool {
     let mut names = info.fields.iter().map(|field| field.ty.element().name);
     names.any(|name| name.trim_end_matches(char::is_numeric) == scalar)
 }
 
-#[inline]
 fn write_struct(f: &mut String, info: &TypeInfo) -> fmt::Result {
     f.write_str("typedef struct ")?;
     if info.fields.iter().all(|field| field.ty.element().align < info.align) {

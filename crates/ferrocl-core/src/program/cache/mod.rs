@@ -95,7 +95,6 @@ impl ProgramCache {
     }
 
     /// What the cache holds now.
-    #[inline]
     pub fn usage(&self) -> Result<CacheUsage> {
         let items = files::list(&self.path).map_err(|error| Error::io(&self.path, error))?;
         let programs = items.iter().filter(|item| item.is_program).count();
@@ -103,7 +102,6 @@ impl ProgramCache {
     }
 
     /// Empties the cache, and returns what it held. Other files in its folder stay.
-    #[inline]
     pub fn clear(&self) -> Result<CacheUsage> {
         let usage = self.usage()?;
         self.shrink_to(0)

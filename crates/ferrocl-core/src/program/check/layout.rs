@@ -27,7 +27,6 @@ pub(super) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    #[inline]
     pub(super) fn new(c_type: &'a str, info: &'static TypeInfo) -> Self {
         let mut layout = Self { c_type, info, facts: Vec::new() };
         layout.add("", Aspect::Size, format!("sizeof({c_type})"), info.size);
@@ -36,14 +35,12 @@ impl<'a> Layout<'a> {
     }
 
     /// The same facts, less those that compile only if the fields have the right types.
-    #[inline]
     pub(super) fn without_field_counts(mut self) -> Self {
         self.facts.retain(|fact| fact.aspect != Aspect::FieldCount);
         self
     }
 
     /// Two expressions: the number of the first fact that fails, from 1, and the value found.
-    #[inline]
     pub(super) fn question(&self) -> [String; 2] {
         let first_failure = |outcome: &dyn Fn(usize, &Fact) -> String| {
             let arms = self.facts.iter().enumerate().map(|(index, fact)| {
@@ -58,7 +55,6 @@ impl<'a> Layout<'a> {
     }
 
     /// Reads the answer to [`question`](Self::question).
-    #[inline]
     pub(super) fn difference(&self, answer: &[usize]) -> Option<String> {
         let &[number, found] = answer else { return None };
         let Fact { expected, field, aspect, .. } = self.facts.get(number.checked_sub(1)?)?;
@@ -78,7 +74,6 @@ impl<'a> Layout<'a> {
         Some(self.mismatch(&difference))
     }
 
-    #[inline]
     pub(super) fn mismatch(&self, difference: &str) -> String {
         let Self { c_type, info: TypeInfo { rust_name, .. }, .. } = self;
         format!(
@@ -87,12 +82,10 @@ impl<'a> Layout<'a> {
         )
     }
 
-    #[inline]
     fn add(&mut self, field: &str, aspect: Aspect, expression: String, expected: usize) {
         self.facts.push(Fact { expression, expected, field: field.to_owned(), aspect });
     }
 
-    #[inline]
     fn add_struct(&mut self, info: &TypeInfo, path: &str, start: usize) {
         for field in info.fields {
             let path = if path.is_empty() {
@@ -114,7 +107,6 @@ impl<'a> Layout<'a> {
         }
     }
 
-    #[inline]
     fn add_field(&mut self, ty: &FieldType, path: &str, start: usize) {
         let c_type = self.type_of(path);
         match ty {
@@ -134,7 +126,6 @@ impl<'a> Layout<'a> {
         self.add(path, Aspect::Size, format!("sizeof({c_type})"), ty.size());
     }
 
-    #[inline]
     fn type_of(&self, path: &str) -> String {
         format!("__typeof__((({}*)0)->{path})", self.c_type)
     }
@@ -146,7 +137,6 @@ pub(super) fn builtin_numbered(number: usize) -> Option<&'static TypeInfo> {
 }
 
 /// An initialiser for exactly one value of `ty`.
-#[inline]
 fn zero(ty: &FieldType) -> String {
     match ty {
         FieldType::Single(info) if !info.is_struct() => first_scalar(info),
@@ -154,7 +144,6 @@ fn zero(ty: &FieldType) -> String {
     }
 }
 
-#[inline]
 fn first_scalar(info: &TypeInfo) -> String {
     match info.fields.first() {
         Some(field) => first_scalar(field.ty.element()),

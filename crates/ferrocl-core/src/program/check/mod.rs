@@ -31,7 +31,6 @@ const ANSWER_MASK: usize = 0xff_ffff;
 impl Program {
     /// Whether `info` is the type of a parameter's value, of what it points to, or of its packets.
     /// What cannot be known, for want of source or a compiler, passes.
-    #[inline]
     pub(crate) fn check_type(
         &self,
         signature: &Signature,
@@ -63,7 +62,6 @@ impl Program {
             .try_for_each(|shape| compare(param, &name, shape, info)))
     }
 
-    #[inline]
     fn check_struct(
         &self,
         signature: &Signature,
@@ -94,7 +92,6 @@ impl Program {
     }
 
     /// What `name` stands for on each kind of device; nothing if that cannot be known.
-    #[inline]
     fn shapes(&self, signature: &Signature, name: &str) -> Result<Vec<Shape>> {
         // One compilation serves all the program's types, unless one of them is incomplete.
         let mut all = Vec::new();
@@ -118,13 +115,11 @@ impl Program {
         Ok(Vec::new())
     }
 
-    #[inline]
     fn ask(&self, signature: &Signature, expressions: &[String]) -> Result<Answer> {
         self.0.prober.ask(&self.0.target, signature.name(), expressions)
     }
 
     /// Writes what all the program's type names stand for, for a binary that has no source to ask.
-    #[inline]
     pub(super) fn export_answers(&self, out: &mut Writer) -> Result<()> {
         for signature in self.signatures()? {
             named_types(signature).try_for_each(|name| self.shapes(signature, &name).map(drop))?;
@@ -135,7 +130,6 @@ impl Program {
 }
 
 /// The typedefs and structs among a kernel's parameters.
-#[inline]
 fn named_types(signature: &Signature) -> impl Iterator<Item = String> {
     let params = signature.params().unwrap_or_default().iter();
     params
@@ -147,7 +141,6 @@ fn named_types(signature: &Signature) -> impl Iterator<Item = String> {
 }
 
 /// The caller's message has already said what was passed.
-#[inline]
 fn compare(param: &Param, name: &str, shape: &Shape, info: &TypeInfo) -> Verdict {
     let Some(wanted) = shape.builtin else {
         return match info.is_struct() {

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use ferrocl_info::ProgramHandle;
+use parking_lot::Mutex;
 
 use crate::program::cache::Slot;
 use crate::program::codec::{Digest, Reader, Writer};
@@ -10,7 +11,6 @@ use crate::program::kernels::create_kernel;
 use crate::program::object::Part;
 use crate::program::source::{Source, Unit, mentions};
 use crate::program::target::{Step, Target};
-use crate::sync::Mutex;
 use crate::{Error, Result};
 
 /// Asked first, to see that this way of asking works on a driver.
@@ -48,7 +48,6 @@ impl Prober {
         Self { rebuild: Some(rebuild), slot, ..Self::default() }
     }
 
-    #[inline]
     pub(in crate::program) fn of_parts(parts: Vec<Part>) -> Self {
         let rebuild: Box<Rebuild> = Box::new(move |target, kernel, expressions| {
             let (index, source) = home_of(kernel, &parts)?;
@@ -66,7 +65,6 @@ impl Prober {
     }
 
     /// The values of `expressions` where `kernel` is defined. Each question is compiled once.
-    #[inline]
     pub(super) fn ask(
         &self,
         target: &Target,
@@ -97,7 +95,6 @@ impl Prober {
         Ok(answer)
     }
 
-    #[inline]
     fn compile(&self, target: &Target, kernel: &str, expressions: &[String]) -> Result<Answer> {
         let built = self.rebuild.as_ref().and_then(|rebuild| rebuild(target, kernel, expressions));
         let Some(built) = built else { return Ok(Answer::Unavailable) };
@@ -112,7 +109,6 @@ impl Prober {
         }
     }
 
-    #[inline]
     pub(super) fn write(&self, out: &mut Writer) {
         out.number(self.lacks_types.into()).number(self.per_kernel.into());
         out.list(self.answers.lock().iter(), |(question, answer), out| {
@@ -121,7 +117,6 @@ impl Prober {
     }
 
     /// A prober that knows what [`write`](Self::write) knew, and can learn nothing more.
-    #[inline]
     pub(in crate::program) fn read(bytes: &mut Reader<'_>) -> Option<Self> {
         let (lacks_types, per_kernel) = (bytes.number::<u8>()? != 0, bytes.number::<u8>()? != 0);
         let answers = Mutex::new(bytes.list(|bytes| Some((bytes.key()?, Answer::read(bytes)?)))?);
@@ -130,7 +125,6 @@ impl Prober {
 }
 
 /// The part that defines or declares `kernel`. Either has its types in scope.
-#[inline]
 fn home_of<'a>(kernel: &str, parts: &'a [Part]) -> Option<(usize, &'a Source)> {
     let sources =
         parts.iter().enumerate().filter_map(|(i, part)| Some((i, part.source.as_deref()?)));
@@ -142,7 +136,6 @@ fn home_of<'a>(kernel: &str, parts: &'a [Part]) -> Option<(usize, &'a Source)> {
     })
 }
 
-#[inline]
 fn mentions_kernels(text: &str) -> bool {
     ["kernel", "__kernel"].iter().any(|word| mentions(text.as_bytes(), word))
 }
@@ -163,7 +156,6 @@ fn translate(
     target.without_arg_info().translate(step, &Unit::new(&source, None)?)
 }
 
-#[inline]
 fn read_values(target: &Target, program: &ProgramHandle, count: usize) -> Result<Answer> {
     let mut values = vec![vec![0; count + 1]; target.devices.len()];
     for (index, byte) in (0..=count).flat_map(|index| (0..3).map(move |byte| (index, byte))) {

@@ -8,7 +8,6 @@ const QUALIFIERS: [&str; 9] =
 ///
 /// Built-in types come out under their usual names. The result goes into source text, so it is
 /// `None` unless it is made of identifiers alone, which an unnamed struct's name is not.
-#[inline]
 pub(in crate::program) fn element_type(type_name: &str) -> Option<String> {
     let (name, lanes) = match type_name.split_once("__attribute__((ext_vector_type(") {
         Some((scalar, rest)) => (scalar, rest.split(')').next()?),

@@ -43,7 +43,6 @@ impl Source {
         Self { text: text.trim_start_matches('\u{feff}').to_owned(), ..Self::default() }
     }
 
-    #[inline]
     pub(super) fn from_file(path: &Path) -> Result<Self> {
         let bytes = read_up_to(path, MAX_SOURCE_BYTES)?;
         let text = String::from_utf8_lossy(&bytes);
@@ -58,7 +57,6 @@ impl Source {
     }
 
     /// Adds a header, in place of any of that name. Their order does not depend on the calls'.
-    #[inline]
     pub(super) fn set_header(&mut self, name: String, text: String) {
         match self.headers.binary_search_by(|(known, _)| known.cmp(&name)) {
             Ok(known) => self.headers[known].1 = text,

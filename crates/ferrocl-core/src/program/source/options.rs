@@ -24,7 +24,6 @@ pub trait MacroValue {
 macro_rules! written_as_displayed {
     ($($ty:ty),*) => {$(
         impl MacroValue for $ty {
-            #[inline]
             fn to_macro_text(&self) -> String {
                 self.to_string()
             }
@@ -37,7 +36,6 @@ written_as_displayed!(i8, u8, i16, u16, i32, u32, i64, u64, isize, usize);
 macro_rules! written_as_float {
     ($($ty:ident $suffix:literal),*) => {$(
         impl MacroValue for $ty {
-            #[inline]
             fn to_macro_text(&self) -> String {
                 match *self {
                     $ty::INFINITY => "INFINITY".to_owned(),
@@ -52,14 +50,12 @@ macro_rules! written_as_float {
 written_as_float!(f32 "f", f64 "");
 
 impl MacroValue for bool {
-    #[inline]
     fn to_macro_text(&self) -> String {
         u8::from(*self).to_string()
     }
 }
 
 impl<T: MacroValue + ?Sized> MacroValue for &T {
-    #[inline]
     fn to_macro_text(&self) -> String {
         T::to_macro_text(self)
     }
@@ -96,7 +92,6 @@ impl Options {
     }
 
     /// Takes options as a compiler's command line has them.
-    #[inline]
     pub(in crate::program) fn parse(&mut self, text: &str) -> Result<()> {
         let mut words = split_words(text)?.into_iter();
         while let Some(word) = words.next() {
@@ -124,7 +119,6 @@ impl Options {
     }
 
     /// Checks options for a step that has no preprocessor, and joins them for the driver.
-    #[inline]
     pub(in crate::program) fn flags_only(text: &str) -> Result<String> {
         let words: Result<Vec<_>> = split_words(text)?.into_iter().map(plain_word).collect();
         Ok(words?.join(" "))
@@ -132,7 +126,6 @@ impl Options {
 }
 
 /// Splits at white space outside quotes. A backslash escapes only a quote, so Windows paths pass.
-#[inline]
 fn split_words(text: &str) -> Result<Vec<String>> {
     let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
     let mut chars = text.chars().peekable();
@@ -156,7 +149,6 @@ fn split_words(text: &str) -> Result<Vec<String>> {
     Ok(words)
 }
 
-#[inline]
 fn plain_word(word: String) -> Result<String> {
     if word.contains(|c: char| c.is_whitespace() || c.is_control() || c == '"' || c == '\'') {
         let why = "only the values of -D and -I may hold spaces or quotes";

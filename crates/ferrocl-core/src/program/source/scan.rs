@@ -67,7 +67,6 @@ pub(in crate::program) fn mentions(text: &[u8], identifier: &str) -> bool {
 }
 
 /// Where the first string literal that holds `wanted` starts.
-#[inline]
 pub(super) fn find_string_with(text: &str, wanted: char) -> Option<usize> {
     let mut lexer = Lexer::new(text.as_bytes());
     loop {

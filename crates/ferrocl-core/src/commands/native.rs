@@ -7,11 +7,11 @@ use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
 use ferrocl_info::constants::{ErrorCode, ExecCapabilities};
+use parking_lot::Mutex;
 
-use super::{Arg, Args, Value};
 use crate::error::require;
+use crate::kernel::{Arg, Args, Value};
 use crate::order::{Failure, Gate, Gates, Label};
-use crate::sync::Mutex;
 use crate::types::ClType;
 use crate::{Buffer, BufferSlice, Queue, Result, SliceMut, SliceRef, callback};
 
@@ -144,7 +144,6 @@ impl Queue {
         buffers.with_values(|values| self.enqueue_native(values, body))
     }
 
-    #[inline]
     fn enqueue_native(&self, values: &[Value<'_>], body: Body<'static>) -> Result<()> {
         let capabilities = self.device().execution_capabilities()?;
         require(
@@ -208,7 +207,6 @@ impl Queue {
     }
 }
 
-#[inline]
 unsafe extern "system" fn run_job(block: *mut c_void) {
     // SAFETY: `block` is the driver's copy of the one made above: the job, then each object's address.
     let entry = |index: usize| unsafe { block.cast::<*mut u8>().add(index).read_unaligned() };
