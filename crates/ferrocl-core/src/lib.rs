@@ -20,6 +20,7 @@ pub mod program;
 mod queue;
 mod quirks;
 mod scope;
+mod settings;
 mod sync;
 pub mod trace;
 mod transfer;
@@ -51,6 +52,7 @@ pub use self::scope::{
     Scope, release_context, set_context, set_default, set_platform, set_queue, with_context,
     with_default, with_platform, with_queue,
 };
-pub use self::transfer::{Pending, Refused, TransferMode};
+pub use self::settings::TransferMode;
+pub use self::transfer::{Pending, Refused};
 pub use self::types::ClType;
 pub use self::work_size::{Extent, WorkSize};

@@ -3,7 +3,7 @@
 /// Calls a C function on a platform, and returns whatever it returns.
 ///
 /// It is an error, with no call, if the platform is older than the function or the library lacks
-/// it. On a driver that is not thread-safe the call waits for its turn. `table.clName(..)` calls a
+/// it. On a driver that is not thread-safe the call holds a lock. `table.clName(..)` calls a
 /// function of an [extension's table](crate::Platform::extension). Use it inside `unsafe`: the
 /// arguments must be what the C function requires, and belong to this platform.
 ///
@@ -25,8 +25,8 @@ macro_rules! invoke {
         $crate::invoke!(platform, api.$function($($argument),*))
     }};
     ($platform:expr, $table:ident.$function:ident($($argument:expr),* $(,)?) $(,)?) => {
-        match $platform.admit(&$table.$function) {
-            Ok(_turn) => $crate::Result::<_>::Ok($table.$function.get_unchecked()($($argument),*)),
+        match $platform.enter(&$table.$function) {
+            Ok((function, _guard)) => $crate::Result::<_>::Ok(function($($argument),*)),
             Err(error) => Err(error),
         }
     };

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::fmt::Write;
 
 use crate::constants::DeviceType;
+use crate::sys::variables;
 use crate::{Device, Error, Platform, Result, platforms};
 
 /// The environment variable that overrides the default device; see [`select_device`].
-pub const DEVICE_VARIABLE: &str = "FERROCL_DEVICE";
+pub const DEVICE_VARIABLE: &str = variables::DEVICE.name;
 
 /// The devices of all platforms, in the loader's order. A platform that fails to list its devices
 /// is passed over.
@@ -17,15 +18,15 @@ pub fn devices() -> Result<Vec<Device>> {
 
 /// The device that `FERROCL_DEVICE` [selects](select_device), or else the best of all platforms.
 ///
-/// The best is an available one: with a compiler if any has one; then a discrete GPU, another GPU
-/// or an accelerator, a CPU, and last a simulator; then the most compute units times clock rate.
+/// The best is an available one: with a compiler if any has one; then a discrete GPU, another GPU,
+/// a CPU, an accelerator, and last an emulator; then the most compute units times clock rate.
 ///
 /// ```
 /// assert!(ferrocl_info::default_device()?.available()?);
 /// # Ok::<(), ferrocl_info::Error>(())
 /// ```
 pub fn default_device() -> Result<Device> {
-    let choice = std::env::var_os(DEVICE_VARIABLE).unwrap_or_default();
+    let choice = variables::DEVICE.get().unwrap_or_default();
     select(&choice.to_string_lossy(), &format!("{DEVICE_VARIABLE}="))
 }
 
@@ -50,7 +51,7 @@ fn select(choice: &str, origin: &str) -> Result<Device> {
     let wanted = choice.trim().to_lowercase();
     let fitting =
         devices.iter().enumerate().filter(|(index, device)| fits(&wanted, *index, device));
-    match best(&mut fitting.map(|(_, device)| device)) {
+    match best(fitting.map(|(_, device)| device)) {
         Some(device) => Ok(device),
         None if wanted.is_empty() || devices.is_empty() => Err(no_device(&platforms()?)),
         None => Err(Error::NoMatch {
@@ -78,12 +79,12 @@ pub fn best_of(devices: &[Device]) -> Option<Device> {
     if let [only] = devices {
         Some(only.clone()).filter(is_available)
     } else {
-        best(&mut devices.iter())
+        best(devices.iter())
     }
 }
 
 /// The first of the highest-ranking available devices.
-fn best(devices: &mut dyn Iterator<Item = &Device>) -> Option<Device> {
+fn best<'a>(devices: impl Iterator<Item = &'a Device>) -> Option<Device> {
     devices
         .filter(|device| is_available(device))
         .min_by_key(|device| Reverse(rank(device)))
@@ -94,11 +95,14 @@ fn is_available(device: &Device) -> bool {
     device.available().unwrap_or(false)
 }
 
+/// Kinds of device, the least wanted first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Class {
-    Other,
-    Cpu,
+    Emulator,
+    /// An FPGA or a signal processor is made for some kernels, and a CPU runs them all.
     Accelerator,
+    Cpu,
+    IntegratedGpu,
     DiscreteGpu,
 }
 
@@ -106,12 +110,13 @@ fn class(device: &Device) -> Class {
     let types = device.device_type().unwrap_or_default();
     let is_discrete = || !device.host_unified_memory().unwrap_or(true);
     match (types.contains(DeviceType::CPU), types.contains(DeviceType::GPU)) {
+        _ if device.platform().driver().is_emulator() => Class::Emulator,
         // Only a simulator is both.
-        (true, true) => Class::Other,
+        (true, true) => Class::Emulator,
         (true, false) => Class::Cpu,
         (false, true) if is_discrete() => Class::DiscreteGpu,
-        _ if types.intersects(DeviceType::GPU | DeviceType::ACCELERATOR) => Class::Accelerator,
-        _ => Class::Other,
+        (false, true) => Class::IntegratedGpu,
+        (false, false) => Class::Accelerator,
     }
 }
 
@@ -157,13 +162,12 @@ fn no_device(platforms: &[Platform]) -> Error {
 impl Platform {
     /// This platform's best device, ranked as for [`default_device`]. It ignores `FERROCL_DEVICE`.
     pub fn best_device(&self) -> Result<Device> {
-        best(&mut self.devices()?.iter()).ok_or_else(|| no_device(&[*self]))
+        best(self.devices()?.iter()).ok_or_else(|| no_device(&[*self]))
     }
 }
 
 /// Sorts devices by their OpenCL version, newest first, keeping the order of equals.
 #[doc(alias = "sort-by-cl-version")]
-#[inline]
 pub fn sort_by_version(devices: &mut [Device]) {
     devices.sort_by_cached_key(|device| Reverse(device.api_version().ok()));
 }

@@ -1,13 +1,14 @@
 //! Retain and release, written once.
 //!
-//! Invariant: the driver's references to an object, plus its debts here, are at least its live
-//! handles. A clone whose retain fails records a debt, which a later drop pays instead of
-//! releasing. So cloning cannot fail, and nothing is released twice.
+//! Invariant: the driver's references to an object, plus its failed retains, are at least its live
+//! handles. For each clone whose retain fails, one later drop skips its release. So cloning cannot
+//! fail, and nothing is released twice.
 #![allow(unsafe_code)]
 
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use crate::sys::{Function, cl_int};
 use crate::{Error, Platform, Result};
@@ -15,19 +16,18 @@ use crate::{Error, Platform, Result};
 /// Any `clRetain*` or `clRelease*`.
 type Count = Function<unsafe extern "system" fn(*mut c_void) -> cl_int>;
 
-static DEBTS: Mutex<Vec<usize>> = Mutex::new(Vec::new());
-static HAS_DEBTS: AtomicBool = AtomicBool::new(false);
+static FAILED_RETAINS: Mutex<Vec<usize>> = Mutex::new(Vec::new());
+static HAS_FAILED_RETAINS: AtomicBool = AtomicBool::new(false);
 
 /// # Safety
 ///
 /// `object` is a live object of `platform`, of the kind that `function` takes.
-#[inline]
 pub(crate) unsafe fn count(
     platform: Platform,
     function: &Count,
     object: *mut c_void,
 ) -> Result<()> {
-    let (count, _turn) = platform.enter(function)?;
+    let (count, _guard) = platform.enter(function)?;
     // SAFETY: the caller vouches for the object.
     Error::check(function.name(), unsafe { count(object) })
 }
@@ -40,9 +40,9 @@ pub(crate) unsafe fn count(
 pub(crate) unsafe fn add_handle(platform: Platform, retain: &Count, object: *mut c_void) {
     // SAFETY: the caller vouches for the object.
     if unsafe { count(platform, retain, object) }.is_err() {
-        let mut debts = DEBTS.lock().unwrap_or_else(PoisonError::into_inner);
-        debts.push(object.addr());
-        HAS_DEBTS.store(true, Ordering::Release);
+        let mut failed = FAILED_RETAINS.lock();
+        failed.push(object.addr());
+        HAS_FAILED_RETAINS.store(true, Ordering::Release);
     }
 }
 
@@ -52,18 +52,18 @@ pub(crate) unsafe fn add_handle(platform: Platform, retain: &Count, object: *mut
 ///
 /// As for [`count`], and the caller gives up a handle to the object.
 pub(crate) unsafe fn remove_handle(platform: Platform, release: &Count, object: *mut c_void) {
-    if HAS_DEBTS.load(Ordering::Acquire) && pay_debt(object.addr()) {
+    if HAS_FAILED_RETAINS.load(Ordering::Acquire) && take_failed_retain(object.addr()) {
         return;
     }
-    // SAFETY: with no debt, the handle has a reference of its own. A failed release only leaks.
+    // SAFETY: with no failed retain, the handle has a reference of its own. A failed release only leaks.
     let _ = unsafe { count(platform, release, object) };
 }
 
 #[cold]
-fn pay_debt(object: usize) -> bool {
-    let mut debts = DEBTS.lock().unwrap_or_else(PoisonError::into_inner);
-    let Some(index) = debts.iter().position(|&owed| owed == object) else { return false };
-    debts.swap_remove(index);
-    HAS_DEBTS.store(!debts.is_empty(), Ordering::Release);
+fn take_failed_retain(object: usize) -> bool {
+    let mut failed = FAILED_RETAINS.lock();
+    let Some(index) = failed.iter().position(|&address| address == object) else { return false };
+    failed.swap_remove(index);
+    HAS_FAILED_RETAINS.store(!failed.is_empty(), Ordering::Release);
     true
 }

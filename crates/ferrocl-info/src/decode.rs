@@ -30,7 +30,6 @@ pub(crate) struct StaticNames(pub Vec<String>);
 macro_rules! decode {
     ($($Type:ty = $shape:ident $C:ty, $convert:expr;)+) => {$(
         impl Decode for $Type {
-            #[inline]
             fn decode(source: &Source, query: &Query) -> Result<Self> {
                 source.$shape::<$C>(query).map($convert)
             }
@@ -80,6 +79,15 @@ decode! {
 /// A `Duration` that C gives as a `size_t`.
 pub(crate) struct Tick(pub Duration);
 
+/// A time in a command's profile, which not every driver counts in nanoseconds.
+pub(crate) struct ProfilingTime(pub Duration);
+
+impl Decode for ProfilingTime {
+    fn decode(source: &Source, query: &Query) -> Result<Self> {
+        Ok(Self(source.platform.profiling_unit().times(source.fixed(query)?)))
+    }
+}
+
 /// The keys and values of a property list, up to its closing zero.
 fn pairs<T: Copy + Default + PartialEq>(list: &[T]) -> impl Iterator<Item = (T, T)> {
     list.chunks_exact(2).map(|pair| (pair[0], pair[1])).take_while(|(key, _)| *key != T::default())
@@ -106,7 +114,6 @@ impl Decode for String {
 }
 
 impl Decode for StaticNames {
-    #[inline]
     fn decode(source: &Source, query: &Query) -> Result<Self> {
         let names = source.list::<Raw>(query)?.into_iter().filter(|name| !name.is_null());
         // SAFETY: by this file's invariant, each is a C string that the driver keeps.
@@ -127,7 +134,6 @@ impl Decode for Vec<Device> {
 macro_rules! decode_handles {
     ($($Handle:ty),+) => {$(
         impl Decode for Option<$Handle> {
-            #[inline]
             fn decode(source: &Source, query: &Query) -> Result<Self> {
                 let Some(raw) = NonNull::new(source.fixed::<Raw>(query)?) else { return Ok(None) };
                 // SAFETY: by this file's invariant it is of this kind, and the queried object keeps it alive.
@@ -136,7 +142,6 @@ macro_rules! decode_handles {
         }
 
         impl Decode for $Handle {
-            #[inline]
             fn decode(source: &Source, query: &Query) -> Result<Self> {
                 Option::decode(source, query)?.ok_or_else(|| no_object(query))
             }

@@ -10,10 +10,11 @@ use crate::sys::{INSTALL_ADVICE, LoadError, MissingSymbol};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A driver call that failed, or was refused before it reached the driver.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The driver returned an error.
+    #[error("{function} failed with {}", Explained(*code))]
     Call {
         /// The C function.
         function: &'static str,
@@ -21,6 +22,7 @@ pub enum Error {
         code: i32,
     },
     /// The driver refused a query.
+    #[error("the query {query} failed with {}", Explained(*code))]
     Query {
         /// The query's C name.
         query: &'static str,
@@ -28,10 +30,13 @@ pub enum Error {
         code: i32,
     },
     /// There is no OpenCL library.
-    Load(LoadError),
+    #[error(transparent)]
+    Load(#[from] LoadError),
     /// The library or driver lacks a function.
-    MissingSymbol(MissingSymbol),
+    #[error(transparent)]
+    MissingSymbol(#[from] MissingSymbol),
     /// A function or query is newer than the platform.
+    #[error("{function} needs OpenCL {needed}, but the platform has {found}")]
     TooOld {
         /// The C name of the function or query.
         function: &'static str,
@@ -41,6 +46,7 @@ pub enum Error {
         found: Version,
     },
     /// A query belongs to an extension or optional feature that is absent.
+    #[error("{query} needs {feature}, which the driver does not offer")]
     Unsupported {
         /// The C name of the query or function.
         query: &'static str,
@@ -48,18 +54,29 @@ pub enum Error {
         feature: &'static str,
     },
     /// An argument does not suit the query, such as a buffer asked for its width.
+    #[error("{reason}")]
     Misuse {
         /// The code that OpenCL has for this mistake.
         code: ErrorCode,
         /// What is wrong.
         reason: Box<str>,
     },
+    /// The host has no room for the driver's answer.
+    #[error("the driver's answer has {bytes} bytes, more than memory can hold")]
+    HostMemory {
+        /// The size of the answer.
+        bytes: usize,
+    },
     /// No platform has a usable device.
+    #[error("no usable OpenCL device: {found}; {INSTALL_ADVICE}")]
     NoDevice {
         /// What there is instead.
         found: Box<str>,
     },
     /// No device fits the user's choice.
+    #[error(
+        "no OpenCL device matches {wanted}; give a type, an index or part of a name of:{listing}"
+    )]
     NoMatch {
         /// The choice, and where it came from.
         wanted: Box<str>,
@@ -67,6 +84,7 @@ pub enum Error {
         listing: Box<str>,
     },
     /// The call came from a thread-local destructor, after the driver's own state had gone.
+    #[error("{function} was not called: this driver cannot be used from a thread that is exiting")]
     ThreadExiting {
         /// The C function.
         function: &'static str,
@@ -81,7 +99,6 @@ impl Error {
     }
 
     /// Turns a C function's status into a result.
-    #[inline]
     pub fn check(function: &'static str, status: i32) -> Result<()> {
         if status == crate::sys::CL_SUCCESS { Ok(()) } else { Err(Self::call(function, status)) }
     }
@@ -96,6 +113,7 @@ impl Error {
             Self::Call { code, .. } | Self::Query { code, .. } => Some(*code),
             Self::Misuse { code, .. } => Some(code.code()),
             Self::NoDevice { .. } | Self::NoMatch { .. } => Some(ErrorCode::DeviceNotFound.code()),
+            Self::HostMemory { .. } => Some(ErrorCode::OutOfHostMemory.code()),
             _ => None,
         }
     }
@@ -103,54 +121,6 @@ impl Error {
     /// That status, if it has a name.
     pub fn code(&self) -> Option<ErrorCode> {
         ErrorCode::from_code(self.raw_code()?)
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Call { function, code } => {
-                write!(f, "{function} failed with {}", Explained(*code))
-            }
-            Self::Query { query, code } => {
-                write!(f, "the query {query} failed with {}", Explained(*code))
-            }
-            Self::Load(error) => error.fmt(f),
-            Self::MissingSymbol(error) => error.fmt(f),
-            Self::TooOld { function, needed, found } => {
-                write!(f, "{function} needs OpenCL {needed}, but the platform has {found}")
-            }
-            Self::Unsupported { query, feature } => {
-                write!(f, "{query} needs {feature}, which the driver does not offer")
-            }
-            Self::Misuse { reason, .. } => f.write_str(reason),
-            Self::NoDevice { found } => {
-                write!(f, "no usable OpenCL device: {found}; {INSTALL_ADVICE}")
-            }
-            Self::NoMatch { wanted, listing } => write!(
-                f,
-                "no OpenCL device matches {wanted}; give a type, an index or part of a name \
-                 of:{listing}"
-            ),
-            Self::ThreadExiting { function } => write!(
-                f,
-                "{function} was not called: this driver cannot be used from a thread that is exiting"
-            ),
-        }
-    }
-}
-
-impl std::error::Error for Error {}
-
-impl From<LoadError> for Error {
-    fn from(error: LoadError) -> Self {
-        Self::Load(error)
-    }
-}
-
-impl From<MissingSymbol> for Error {
-    fn from(error: MissingSymbol) -> Self {
-        Self::MissingSymbol(error)
     }
 }
 

@@ -26,7 +26,7 @@ macro_rules! handles {
         }
 
         // SAFETY: a handle only counts references and queries, which OpenCL makes thread-safe.
-        // Threads take turns at a driver that does not.
+        // A lock guards a driver that does not.
         unsafe impl Send for $Handle {}
         // SAFETY: as for `Send`.
         unsafe impl Sync for $Handle {}
@@ -37,7 +37,6 @@ macro_rules! handles {
             /// # Safety
             ///
             /// `raw` is a live object of this kind on `platform`, and the caller owns the reference.
-            #[inline]
             pub unsafe fn from_raw(platform: Platform, raw: $Raw) -> Self {
                 Self { raw, platform }
             }
@@ -57,13 +56,11 @@ macro_rules! handles {
             }
 
             /// The C handle, which is valid while `self` lives.
-            #[inline]
             pub fn as_raw(&self) -> $Raw {
                 self.raw
             }
 
             /// The platform that the object belongs to.
-            #[inline]
             pub fn platform(&self) -> Platform {
                 self.platform
             }
@@ -82,7 +79,6 @@ macro_rules! handles {
         }
 
         impl Drop for $Handle {
-            #[inline(never)]
             fn drop(&mut self) {
                 $(if self.platform.$kept(self.raw) {
                     return;
@@ -93,7 +89,6 @@ macro_rules! handles {
         }
 
         impl fmt::Debug for $Handle {
-            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 write!(f, "{}({:p}", stringify!($Handle), self.raw)?;
                 $(if let Ok(answer) = self.$shown() {

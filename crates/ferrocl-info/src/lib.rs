@@ -7,6 +7,10 @@ mod call;
 mod choice;
 mod counting;
 mod decode;
+mod driver;
+#[cfg(unix)]
+mod driver_list;
+mod driver_lock;
 mod enumeration;
 mod error;
 mod handles;
@@ -16,7 +20,6 @@ mod report;
 #[cfg(feature = "serde")]
 mod serialize;
 mod source;
-mod turns;
 mod types;
 mod value;
 
@@ -25,6 +28,9 @@ pub use choice::{
     sort_by_version,
 };
 pub use constants::Version;
+pub use driver::Driver;
+#[doc(hidden)]
+pub use driver_lock::DriverGuard;
 pub use enumeration::platforms;
 pub use error::{Error, Result};
 pub use ferrocl_sys as sys;
@@ -35,7 +41,6 @@ pub use handles::{
 };
 pub use objects::{Durations, Platform, Timestamps};
 pub use report::{Field, Report};
-pub use turns::Turn;
 pub use types::{
     DotProductAcceleration, Extensions, ImageFormat, NameVersion, Partition, PciBusInfo, Uuid,
     VersionText,

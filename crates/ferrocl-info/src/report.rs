@@ -15,7 +15,7 @@ pub struct Field {
     pub value: Result<Value>,
 }
 
-/// The answers to all the queries of one object. One that fails spoils no other, and those of
+/// The answers to all the queries of one object. One that fails affects no other, and those of
 /// extensions that the object lacks are left out.
 ///
 /// It displays one query a line. With the `serde` feature it is a map from C name to value, in
@@ -35,13 +35,12 @@ pub struct Report {
 
 impl Report {
     /// Adds the answers to `rows`; if the source is an error, that is each one's answer.
-    #[inline]
     pub(crate) fn with(mut self, source: Result<Source>, rows: &[Row]) -> Self {
         for Row { query, read } in rows {
             let value = match &source {
-                Ok(source) => match source.admit(query) {
+                Ok(source) => match source.check_offered(query) {
                     Err(Error::Unsupported { .. }) if query.since.is_none() => continue,
-                    admitted => admitted.and_then(|()| read(source, query)),
+                    offered => offered.and_then(|()| read(source, query)),
                 },
                 Err(error) => Err(error.clone()),
             };
@@ -50,7 +49,6 @@ impl Report {
         self
     }
 
-    #[inline]
     pub(crate) fn of(source: Result<Source>, rows: &[Row]) -> Self {
         Self::default().with(source, rows)
     }
@@ -61,14 +59,12 @@ impl Report {
     }
 
     /// The answer to the query of this C name.
-    #[inline]
     pub fn get(&self, name: &str) -> Option<&Result<Value>> {
         self.fields.iter().find(|field| field.name == name).map(|field| &field.value)
     }
 }
 
 impl fmt::Display for Report {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width = self.fields.iter().map(|field| field.name.len()).max().unwrap_or(0);
         for Field { name, value } in &self.fields {

@@ -61,15 +61,14 @@ unsafe impl<T: Plain, const N: usize> Plain for [T; N] {}
 
 impl Source<'_> {
     /// Refuses a query that the driver does not know: some crash on those.
-    #[inline]
-    pub fn admit(&self, query: &Query) -> Result<()> {
+    pub fn check_offered(&self, query: &Query) -> Result<()> {
         match query.since {
             Some(since) if since <= self.platform.api_version() => Ok(()),
-            _ => self.admit_by_extension(query),
+            _ => self.check_extension(query),
         }
     }
 
-    fn admit_by_extension(&self, query: &Query) -> Result<()> {
+    fn check_extension(&self, query: &Query) -> Result<()> {
         if let Some(extension) = query.extension {
             let offered = match self.subject {
                 Subject::Device(device) => device.extensions()?,
@@ -111,7 +110,6 @@ impl Source<'_> {
     ///
     /// `value` is null or has room for `size` bytes, and holds what the query reads from it.
     /// `size_ret` is null or can be written.
-    #[inline]
     pub unsafe fn call(
         &self,
         query: &Query,
@@ -128,7 +126,7 @@ impl Source<'_> {
             // SAFETY: the caller's promise is passed on.
             _ => return unsafe { self.call_with_input(query, size, value, size_ret) },
         };
-        let (get, _turn) = platform.enter(function)?;
+        let (get, _guard) = platform.enter(function)?;
         // SAFETY: the object is live by this file's invariant; the caller vouches for the pointers.
         check(query, unsafe { get(object, code, size, value, size_ret) })
     }
@@ -148,7 +146,7 @@ impl Source<'_> {
         let status = unsafe {
             match self.subject {
                 Subject::OnDevice(function, object, device) => {
-                    let (get, _turn) = platform.enter(function)?;
+                    let (get, _guard) = platform.enter(function)?;
                     get(object, device.as_raw(), code, size, value, size_ret)
                 }
                 Subject::Argument(kernel, index) => invoke!(
@@ -161,7 +159,7 @@ impl Source<'_> {
                     } else {
                         platform.extension::<SubGroupsApi>().clGetKernelSubGroupInfoKHR
                     };
-                    let (get, _turn) = platform.enter(&function)?;
+                    let (get, _guard) = platform.enter(&function)?;
                     let start = input.first().map_or(std::ptr::null(), |_| input.as_ptr().cast());
                     get(
                         kernel,
@@ -181,7 +179,6 @@ impl Source<'_> {
     }
 }
 
-#[inline]
 fn check(query: &Query, code: cl_int) -> Result<()> {
     if code == CL_SUCCESS { Ok(()) } else { Err(Error::Query { query: query.name, code }) }
 }
@@ -190,8 +187,7 @@ fn check(query: &Query, code: cl_int) -> Result<()> {
 pub(crate) fn zeroed<T: Plain>(len: usize) -> Result<Vec<T>> {
     let mut list = Vec::new();
     if list.try_reserve_exact(len).is_err() {
-        let reason = format!("the driver's answer has {len} elements, more than memory can hold");
-        return Err(Error::misuse(ErrorCode::OutOfHostMemory, reason));
+        return Err(Error::HostMemory { bytes: len.saturating_mul(size_of::<T>()) });
     }
     // SAFETY: `T` is plain.
     list.resize(len, unsafe { std::mem::zeroed() });
@@ -200,7 +196,7 @@ pub(crate) fn zeroed<T: Plain>(len: usize) -> Result<Vec<T>> {
 
 /// The list from a C function that takes room for some elements and tells how many it has.
 pub(crate) fn counted_list<T: Plain>(
-    fill: &mut dyn FnMut(cl_uint, *mut T, *mut cl_uint) -> Result<()>,
+    mut fill: impl FnMut(cl_uint, *mut T, *mut cl_uint) -> Result<()>,
 ) -> Result<Vec<T>> {
     let mut count = 0;
     fill(0, null_mut(), &mut count)?;

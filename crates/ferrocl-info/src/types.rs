@@ -53,7 +53,6 @@ impl PartialOrd<Version> for VersionText {
 }
 
 impl fmt::Display for VersionText {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.0)
     }
@@ -76,7 +75,6 @@ impl Extensions {
 }
 
 impl fmt::Display for Extensions {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.0.join(" "))
     }
@@ -124,7 +122,6 @@ impl From<ImageFormat> for cl_image_format {
 }
 
 impl fmt::Display for ImageFormat {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.order, self.channel_type)
     }
@@ -145,7 +142,6 @@ pub enum Partition {
 }
 
 impl Partition {
-    #[inline]
     pub(crate) fn from_properties(list: &[isize]) -> Option<Self> {
         let (&way, values) = list.split_first()?;
         let counts = values.iter().take_while(|&&count| count != 0).map(|&count| count as u32);
@@ -161,7 +157,6 @@ impl Partition {
     }
 
     /// The property list that `clCreateSubDevices` takes, with its closing zero.
-    #[inline]
     pub fn to_properties(&self) -> Vec<cl_device_partition_property> {
         let mut list = match self {
             Self::Equally(units) => vec![PartitionProperty::Equally.code(), *units as isize],
@@ -184,7 +179,6 @@ impl Partition {
 pub struct Uuid(pub [u8; 16]);
 
 impl fmt::Display for Uuid {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let hex = format!("{:032x}", u128::from_be_bytes(self.0));
         write!(f, "{}-{}-{}-{}-{}", &hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..])
@@ -216,7 +210,6 @@ impl From<cl_device_pci_bus_info_khr> for PciBusInfo {
 }
 
 impl fmt::Display for PciBusInfo {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:04x}:{:02x}:{:02x}.{:x}", self.domain, self.bus, self.device, self.function)
     }

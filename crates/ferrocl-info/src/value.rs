@@ -6,7 +6,7 @@ use std::ptr::NonNull;
 use std::time::Duration;
 
 use crate::constants::*;
-use crate::decode::{Address, StaticNames, Tick};
+use crate::decode::{Address, ProfilingTime, StaticNames, Tick};
 use crate::*;
 
 /// The answer to a query. An enum is its C name and a flag set is a list of them; a code or bit
@@ -31,7 +31,6 @@ pub enum Value {
 }
 
 impl fmt::Display for Value {
-    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Absent => f.write_str("none"),
@@ -46,7 +45,6 @@ impl fmt::Display for Value {
     }
 }
 
-#[inline]
 fn join(
     f: &mut fmt::Formatter<'_>,
     separator: &str,
@@ -58,12 +56,10 @@ fn join(
     Ok(())
 }
 
-#[inline]
 fn named(table: &Table, code: i64) -> Value {
     table.entry(code).map_or(Value::Number(code.into()), |entry| Value::Text(entry.c_name().into()))
 }
 
-#[inline]
 fn flags(table: &Table, bits: u64) -> Value {
     let (named, unnamed) = table.split_bits(bits);
     let mut list: Vec<_> = named.map(|entry| Value::Text(entry.c_name().into())).collect();
@@ -73,12 +69,10 @@ fn flags(table: &Table, bits: u64) -> Value {
     Value::List(list)
 }
 
-#[inline]
 fn address(object: *mut c_void) -> Value {
     if object.is_null() { Value::Absent } else { Value::Text(format!("{object:p}")) }
 }
 
-#[inline]
 fn property(key: Value, value: Value) -> Value {
     Value::Record(vec![("key", key), ("value", value)])
 }
@@ -86,7 +80,6 @@ fn property(key: Value, value: Value) -> Value {
 macro_rules! convert {
     ($($($Type:ty),+ => |$value:ident| $convert:expr;)+) => {$($(
         impl From<$Type> for Value {
-            #[inline]
             fn from($value: $Type) -> Self {
                 $convert
             }
@@ -114,7 +107,7 @@ convert! {
     Duration => |time| Value::Duration(time);
     String => |text| Value::Text(text);
     Version, VersionText, Uuid, PciBusInfo => |value| Value::Text(value.to_string());
-    Tick, StaticNames, Extensions => |wrapper| wrapper.0.into();
+    Tick, ProfilingTime, StaticNames, Extensions => |wrapper| wrapper.0.into();
     [usize; 3], [u8; 8] => |array| array.to_vec().into();
     Address => |object| address(object.0);
     NonNull<c_void> => |pointer| address(pointer.as_ptr());

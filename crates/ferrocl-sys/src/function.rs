@@ -5,7 +5,6 @@
 #![allow(unsafe_code)]
 
 use std::ffi::c_void;
-use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
@@ -28,25 +27,21 @@ unsafe impl Send for Symbol {}
 unsafe impl Sync for Symbol {}
 
 impl Symbol {
-    #[inline(never)]
     pub(crate) fn resolve(name: &'static str, since: Version, resolver: Resolver) -> Self {
         Self { address: resolver(name), name, since }
     }
 
     /// The function's name in C.
-    #[inline]
     pub fn name(&self) -> &'static str {
         self.name
     }
 
     /// The first OpenCL version that has it. Calling it on an older platform may crash.
-    #[inline]
     pub fn since(&self) -> Version {
         self.since
     }
 
     /// Whether it was found.
-    #[inline]
     pub fn is_present(&self) -> bool {
         !self.address.is_null()
     }
@@ -61,51 +56,27 @@ pub struct Function<F> {
 
 impl<F: Copy> Function<F> {
     /// The function, ready to call.
-    #[inline]
     pub fn get(&self) -> Result<F, MissingSymbol> {
         if !self.is_present() {
             return Err(MissingSymbol { name: self.symbol.name });
         }
-        // SAFETY: it is present.
-        Ok(unsafe { self.get_unchecked() })
-    }
-
-    /// As [`get`](Self::get), with no check.
-    ///
-    /// # Safety
-    ///
-    /// The function [is present](Symbol::is_present).
-    #[inline]
-    pub unsafe fn get_unchecked(&self) -> F {
         // SAFETY: by this file's invariant, a non-null address is a valid `F`.
-        unsafe { *(&raw const self.symbol.address).cast::<F>() }
+        Ok(unsafe { *(&raw const self.symbol.address).cast::<F>() })
     }
 }
 
 impl<F> Deref for Function<F> {
     type Target = Symbol;
 
-    #[inline]
     fn deref(&self) -> &Symbol {
         &self.symbol
     }
 }
 
 /// A function that the library or the platform does not have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the OpenCL library or driver has no `{name}`; a newer loader or driver may have it")]
 pub struct MissingSymbol {
     /// The function's name in C.
     pub name: &'static str,
 }
-
-impl fmt::Display for MissingSymbol {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = self.name;
-        write!(
-            f,
-            "the OpenCL library or driver has no `{name}`; a newer loader or driver may have it"
-        )
-    }
-}
-
-impl std::error::Error for MissingSymbol {}

@@ -20,13 +20,17 @@ mod linked;
 mod search;
 mod structs;
 mod tables;
+#[doc(hidden)]
+pub mod variables;
 
 pub use aliases::*;
 pub use callbacks::*;
 pub use extension::Extension;
 pub use ferrocl_constants as constants;
 pub use function::{Function, MissingSymbol, Symbol};
-pub use library::{INSTALL_ADVICE, LIBRARY_VARIABLE, LoadAttempt, LoadError, Origin, api, origin};
+#[doc(hidden)]
+pub use library::INSTALL_ADVICE;
+pub use library::{LIBRARY_VARIABLE, LoadAttempt, LoadError, Origin, api, origin};
 pub use structs::*;
 pub use tables::{
     Api, CommandBufferApi, GlSharingApi, IlProgramApi, LegacyRecordApi, RecordApi, SubGroupsApi,

@@ -2,7 +2,6 @@
 #![allow(unsafe_code)]
 
 use std::ffi::c_void;
-use std::fmt;
 use std::ptr::null_mut;
 use std::sync::OnceLock;
 
@@ -15,7 +14,7 @@ use crate::linked::open;
 use crate::search::open;
 
 /// The environment variable that names the only library to try.
-pub const LIBRARY_VARIABLE: &str = "FERROCL_LIBRARY";
+pub const LIBRARY_VARIABLE: &str = crate::variables::LIBRARY.name;
 
 /// What to install on this operating system to get an OpenCL device.
 pub const INSTALL_ADVICE: &str = if cfg!(windows) {
@@ -40,6 +39,7 @@ pub(crate) struct Loaded {
 
 /// Where the functions came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Origin {
     /// The name that opened the library; `None` if it was linked at build time.
     pub name: Option<String>,
@@ -49,6 +49,7 @@ pub struct Origin {
 
 /// A library that could not be used.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct LoadAttempt {
     /// The name or path that was tried.
     pub name: String,
@@ -57,7 +58,8 @@ pub struct LoadAttempt {
 }
 
 /// No OpenCL library could be loaded.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no OpenCL library could be loaded; tried:\n{}", self.explanation())]
 #[non_exhaustive]
 pub struct LoadError {
     /// What was tried, in order.
@@ -66,20 +68,16 @@ pub struct LoadError {
     pub overridden: bool,
 }
 
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "no OpenCL library could be loaded; tried:")?;
-        for LoadAttempt { name, reason } in &self.attempts {
-            writeln!(f, "  {name}: {reason}")?;
-        }
+impl LoadError {
+    fn explanation(&self) -> String {
+        let line = |LoadAttempt { name, reason }: &_| format!("  {name}: {reason}\n");
+        let mut text: String = self.attempts.iter().map(line).collect();
         if self.overridden {
-            write!(f, "{LIBRARY_VARIABLE} names that library: correct or unset it, or ")?;
+            text += &format!("{LIBRARY_VARIABLE} names that library: correct or unset it, or ");
         }
-        f.write_str(INSTALL_ADVICE)
+        text + INSTALL_ADVICE
     }
 }
-
-impl std::error::Error for LoadError {}
 
 fn loaded() -> Result<&'static Loaded, LoadError> {
     static LOADED: OnceLock<Result<Loaded, LoadError>> = OnceLock::new();

@@ -7,7 +7,7 @@ use std::ffi::{OsStr, OsString};
 use libloading::Library;
 
 use crate::library::{Loaded, address};
-use crate::{Api, LIBRARY_VARIABLE, LoadAttempt, LoadError, Origin};
+use crate::{Api, LoadAttempt, LoadError, Origin, variables};
 
 const NAMES: &[&str] = if cfg!(windows) {
     &["OpenCL.dll"]
@@ -23,7 +23,7 @@ const NAMES: &[&str] = if cfg!(windows) {
 };
 
 pub(crate) fn open() -> Result<Loaded, LoadError> {
-    let chosen = std::env::var_os(LIBRARY_VARIABLE).filter(|name| !name.is_empty());
+    let chosen = variables::LIBRARY.get();
     let overridden = chosen.is_some();
     let names =
         chosen.map_or_else(|| NAMES.iter().map(OsString::from).collect(), |name| vec![name]);

@@ -1,10 +1,12 @@
 //! One binary, so that the library is linked and each driver is started only once.
 
 mod compile_fail;
+mod errors;
 mod harness;
 mod interop;
 mod programs;
 mod runtime;
+mod settings;
 mod soundness;
 mod toolbox;
 mod types;

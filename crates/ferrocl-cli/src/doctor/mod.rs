@@ -7,7 +7,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use ferrocl_info::sys::{self, INSTALL_ADVICE, LIBRARY_VARIABLE, LoadAttempt};
-use ferrocl_info::{DEVICE_VARIABLE, Device, Error, Platform};
+use ferrocl_info::{DEVICE_VARIABLE, Device, Driver, Error, Platform};
 use serde_json::{Value, json};
 
 use crate::Outcome;
@@ -122,7 +122,7 @@ fn libraries() -> Vec<Finding> {
 fn platform(platform: &Platform) -> Finding {
     let name = shown(platform.name());
     let detail = match platform.devices() {
-        Ok(devices) if devices.is_empty() && name == "rusticl" => {
+        Ok(devices) if devices.is_empty() && platform.driver() == Driver::Rusticl => {
             Err("no devices; RUSTICL_ENABLE turns them on (iris, radeonsi, llvmpipe)".into())
         }
         Ok(devices) if devices.is_empty() => Err("no devices".into()),

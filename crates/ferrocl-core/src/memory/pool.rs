@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use crate::context::Limits;
 use crate::order::History;
 use crate::quirks::Quirks;
-use crate::{Context, Error, Result};
+use crate::{Context, Result};
 
 const MOST_BLOCKS: usize = 1024;
 /// Up to this size, a block serves any request in its half of a power of two.
@@ -76,13 +76,7 @@ impl State {
 
 impl Pool {
     pub fn new(limits: &Limits, quirks: Quirks) -> Result<Self> {
-        let cap = match std::env::var("FERROCL_POOL").unwrap_or_default().trim() {
-            "" => limits.memory / 8,
-            text if text.eq_ignore_ascii_case("off") => 0,
-            text => text.parse::<usize>().map(|mib| mib.saturating_mul(1 << 20)).map_err(|_| {
-                Error::invalid(format!("FERROCL_POOL is `{text}`; write `off` or a number of MiB"))
-            })?,
-        };
+        let cap = crate::settings::pool_cap()?.unwrap_or(limits.memory / 8);
         Ok(Self {
             state: Mutex::new(State {
                 stats: PoolStats { cap, ..PoolStats::default() },

@@ -2,9 +2,9 @@
 #![allow(unsafe_code)]
 
 use super::binary::Image;
+use super::build_log::parse_log;
 use super::cache::Slot;
 use super::check::Prober;
-use super::diagnostic::parse_log;
 use super::source::{Source, Unit};
 use super::target::{Step, Target};
 use super::{Built, Object, Program, ProgramCache, parameterless};

@@ -3,10 +3,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::binary::Image;
+use super::build_log::parse_log;
 use super::check::{Prober, type_name::element_type};
 use super::codec::{Reader, Writer};
-use super::diagnostic::{Diagnostic, Location, Severity, parse_log};
 use super::spirv::words;
+use super::{Diagnostic, Location, Severity};
 
 /// So many repeats that a parser which is quadratic in them would not end.
 pub(super) const HUGE: usize = 400_000;

@@ -14,13 +14,12 @@
 
 mod binary;
 mod build;
-mod build_error;
+mod build_log;
 mod builder;
 mod built_in;
 mod cache;
 mod check;
 mod codec;
-mod diagnostic;
 #[cfg(test)]
 mod fuzz;
 mod kernels;
@@ -40,11 +39,9 @@ use std::sync::Arc;
 
 use ferrocl_info::{Device, ProgramHandle};
 
-pub use self::build_error::BuildError;
 pub use self::builder::ProgramBuilder;
 pub use self::cache::{CacheUsage, ProgramCache};
 use self::check::Prober;
-pub use self::diagnostic::{Diagnostic, Location, Severity};
 use self::kernels::KernelTable;
 use self::lifetime::ReleaseActions;
 pub use self::lifetime::unload_compiler;
@@ -55,6 +52,7 @@ use self::source::Source;
 pub use self::source::{MAX_INCLUDE_DEPTH, MAX_SOURCE_BYTES, MacroValue};
 pub use self::spirv::SpirvBuilder;
 use self::target::Target;
+pub use crate::error::{BuildError, Diagnostic, Location, Severity};
 use crate::{Context, Result};
 
 /// Kernels that are ready to run on a context's devices.

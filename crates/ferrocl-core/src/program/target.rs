@@ -10,7 +10,7 @@ use ferrocl_info::{Device, Platform, ProgramHandle, call, create};
 use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::BuildError;
-use super::diagnostic::{Locate, parse_log};
+use super::build_log::{Locate, parse_log};
 use super::source::Unit;
 use crate::error::{Attempt, require};
 use crate::quirks::Quirks;
@@ -213,7 +213,7 @@ pub(super) fn failure(
         | InvalidLinkerOptions),
     ) = cause.code()
     else {
-        return Error::Driver { action: attempt, cause };
+        return Error::while_attempting(attempt, cause);
     };
     let mut error = BuildError { attempt, code, diagnostics: parse_log(&log, locate), log };
     let options = options.strip_suffix(ARG_INFO).unwrap_or(options).trim_end();

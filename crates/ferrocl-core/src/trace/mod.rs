@@ -80,7 +80,7 @@ fn stop() -> Result<Summary> {
 pub(crate) fn start_from_environment() -> Result<()> {
     let mut started = FROM_ENVIRONMENT.lock();
     if started.is_none() {
-        let path = std::env::var_os("FERROCL_TRACE").filter(|path| !path.is_empty() && !is_on());
+        let path = crate::settings::trace_file().filter(|_| !is_on());
         let recording = path.map(start).transpose().map_err(|error| {
             Error::invalid(format!("cannot record the trace that FERROCL_TRACE asks for: {error}"))
         })?;

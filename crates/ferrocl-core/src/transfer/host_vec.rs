@@ -4,8 +4,6 @@
 
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 
-use ferrocl_info::constants::ErrorCode;
-
 use crate::background::crew;
 use crate::{Error, Result};
 
@@ -14,11 +12,7 @@ const HUGE_PAGE: usize = 2 << 20;
 /// An empty vector with room for `len` elements, about to be written in full.
 pub(crate) fn with_room_for<T>(len: usize) -> Result<Vec<T>> {
     let mut vector = Vec::<T>::new();
-    vector.try_reserve_exact(len).map_err(|_| {
-        let message =
-            format!("the host has no room for {len} elements of {} bytes", size_of::<T>());
-        Error::misuse(ErrorCode::OutOfHostMemory, message)
-    })?;
+    vector.try_reserve_exact(len).map_err(|_| Error::host_memory::<T>(len))?;
     ask_for_huge_pages(vector.as_mut_ptr().cast(), len * size_of::<T>());
     Ok(vector)
 }

@@ -18,5 +18,4 @@ pub(crate) use host_vec::with_room_for;
 pub(crate) use pending::Lent;
 pub use pending::{Pending, Refused};
 pub(crate) use shape::{Place, Transfer};
-pub use staging::TransferMode;
 pub(crate) use staging::{SMALLEST_THREADED, Staging};

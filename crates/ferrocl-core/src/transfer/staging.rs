@@ -15,7 +15,7 @@ use crate::context::Limits;
 use crate::memory::PinnedBlock;
 use crate::queue::create_queue;
 use crate::quirks::Quirks;
-use crate::{Context, Error, Queue, Result, trace};
+use crate::{Context, Queue, Result, TransferMode, settings, trace};
 
 const MIB: usize = 1 << 20;
 /// The pinned memory of one transfer in flight.
@@ -31,18 +31,6 @@ const PAYS_FOR_A_RING: usize = 512 * MIB;
 
 static PINNED: AtomicUsize = AtomicUsize::new(0);
 static PINNING: Worker = Worker::new("pinning");
-
-/// How a context moves large transfers. No choice changes a result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum TransferMode {
-    /// Staged across a bus where that is faster, and copied by several threads on a CPU.
-    #[default]
-    Auto,
-    /// Always one driver call.
-    Plain,
-    /// Through pinned staging whatever the size, on any device.
-    Staged,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Route {
@@ -111,15 +99,7 @@ pub(crate) struct Staging {
 
 impl Staging {
     pub fn new(limits: &Limits, quirks: Quirks) -> Result<Self> {
-        let mode = match std::env::var("FERROCL_TRANSFER").unwrap_or_default().trim() {
-            "" | "auto" => TransferMode::Auto,
-            "plain" => TransferMode::Plain,
-            "staged" => TransferMode::Staged,
-            other => {
-                let message = format!("FERROCL_TRANSFER is `{other}`; write auto, plain or staged");
-                return Err(Error::invalid(message));
-            }
-        };
+        let mode = settings::transfer_mode()?;
         if !limits.host_memory {
             // Started now, so that no transfer waits for a thread to start.
             PINNING.run(Box::new(|| _ = crew::size()));

@@ -9,7 +9,6 @@ use crate::{ContextHandle, ImageFormat, QueueHandle, Report, Result};
 impl ContextHandle {
     /// The formats that images of this type and access may have. Unknown ones are kept.
     #[doc(alias = "clGetSupportedImageFormats")]
-    #[inline]
     pub fn supported_image_formats(
         &self,
         flags: MemFlags,
@@ -18,7 +17,7 @@ impl ContextHandle {
         super::memory::expect_type(image_type, image_type.is_image(), "an image")?;
         let (context, flags, image_type) = (self.as_raw(), flags.bits(), image_type.code());
         // SAFETY: the context is live, and `counted_list` passes room for `len` formats.
-        let formats = counted_list(&mut |len, formats, count| unsafe {
+        let formats = counted_list(|len, formats, count| unsafe {
             call!(
                 self.platform(),
                 clGetSupportedImageFormats(context, flags, image_type, len, formats, count)
@@ -28,7 +27,6 @@ impl ContextHandle {
     }
 
     /// The answers to all its queries.
-    #[inline]
     pub fn report(&self) -> Report {
         Report::of(self.subject(), CONTEXT)
     }
@@ -36,7 +34,6 @@ impl ContextHandle {
 
 impl QueueHandle {
     /// The answers to all its queries.
-    #[inline]
     pub fn report(&self) -> Report {
         Report::of(self.subject(), QUEUE)
     }

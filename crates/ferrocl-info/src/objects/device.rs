@@ -23,7 +23,6 @@ impl Device {
     }
 
     /// The newest OpenCL C that it compiles, which [`Self::opencl_c_version`] may understate.
-    #[inline]
     pub fn newest_c_version(&self) -> Result<Version> {
         let newest = match self.api_version()? {
             Version::V1_0 => None,
@@ -39,7 +38,6 @@ impl Device {
     }
 
     /// The revision of one of its extensions, if it has that. It needs OpenCL 3.0.
-    #[inline]
     pub fn extension_version(&self, name: &str) -> Result<Option<Version>> {
         let extensions = self.extensions_with_version()?;
         Ok(extensions.iter().find(|extension| extension.name == name).map(|found| found.version))
@@ -53,7 +51,6 @@ impl Device {
 
     /// Reads the device's clock and the host's at one moment, to convert between them.
     #[doc(alias = "clGetDeviceAndHostTimer")]
-    #[inline]
     pub fn device_and_host_timer(&self) -> Result<Timestamps> {
         self.check_timers("clGetDeviceAndHostTimer")?;
         let (mut device, mut host) = (0, 0);
@@ -66,7 +63,6 @@ impl Device {
 
     /// Reads the host's clock, as [`Self::device_and_host_timer`] does but faster.
     #[doc(alias = "clGetHostTimer")]
-    #[inline]
     pub fn host_timer(&self) -> Result<Duration> {
         self.check_timers("clGetHostTimer")?;
         let mut host = 0;
@@ -75,7 +71,6 @@ impl Device {
         Ok(Duration::from_nanos(host))
     }
 
-    #[inline]
     fn check_timers(&self, function: &'static str) -> Result<()> {
         let platform = self.platform();
         if platform.api_version() < Version::V2_1 {
@@ -88,7 +83,6 @@ impl Device {
     }
 
     /// The answers to all its queries.
-    #[inline]
     pub fn report(&self) -> Report {
         let topics = [
             IDENTITY,
@@ -105,7 +99,6 @@ impl Device {
         topics.iter().fold(Report::default(), |report, rows| report.with(self.subject(), rows))
     }
 
-    #[inline]
     pub(crate) fn subject(&self) -> Result<Source<'_>> {
         Ok(Source { platform: self.platform(), subject: Subject::Device(self) })
     }

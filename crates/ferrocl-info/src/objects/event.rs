@@ -10,6 +10,7 @@ use crate::{ContextHandle, EventHandle, QueueHandle, Report, Result};
 
 /// How long a command spent in each stage.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Durations {
     /// In the host's queue.
     pub queued: Duration,
@@ -48,7 +49,6 @@ impl EventHandle {
     }
 
     /// How long its finished command spent in each stage. The queue must have profiling.
-    #[inline]
     pub fn durations(&self) -> Result<Durations> {
         let (queued, submit) = (self.command_queued()?, self.command_submit()?);
         let (start, end) = (self.command_start()?, self.command_end()?);
@@ -60,13 +60,11 @@ impl EventHandle {
     }
 
     /// The answers to all its queries but the times.
-    #[inline]
     pub fn report(&self) -> Report {
         Report::of(self.subject(), EVENT)
     }
 
     /// The times of its command.
-    #[inline]
     pub fn profiling_report(&self) -> Report {
         Report::of(self.profiling(), PROFILING)
     }

@@ -12,7 +12,6 @@ use crate::{Device, Error, KernelHandle, Report, Result};
 impl KernelHandle {
     /// The most work-items in a sub-group, at this local size of 1 to 3 dimensions.
     #[doc(alias = "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE")]
-    #[inline]
     pub fn max_sub_group_size_for_ndrange(
         &self,
         device: &Device,
@@ -27,7 +26,6 @@ impl KernelHandle {
 
     /// The number of sub-groups in a work-group, at this local size of 1 to 3 dimensions.
     #[doc(alias = "CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE")]
-    #[inline]
     pub fn sub_group_count_for_ndrange(&self, device: &Device, local: &[usize]) -> Result<usize> {
         check_local_size(local)?;
         self.sub_groups_with(device, local)?.fixed(query!(
@@ -38,7 +36,6 @@ impl KernelHandle {
 
     /// A local size of 1 to 3 `dimensions` that has `count` whole sub-groups, if there is one.
     #[doc(alias = "CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT")]
-    #[inline]
     pub fn local_size_for_sub_group_count(
         &self,
         device: &Device,
@@ -52,7 +49,7 @@ impl KernelHandle {
             since V2_1
         );
         let source = self.sub_groups_with(device, std::slice::from_ref(&count))?;
-        source.admit(query)?;
+        source.check_offered(query)?;
         let mut local = [0usize; 3];
         if (1..=self.work_group_size(device)?).contains(&count) {
             let size = size_of_val(&local[..dimensions]);
@@ -63,19 +60,16 @@ impl KernelHandle {
     }
 
     /// The answers to all its own queries.
-    #[inline]
     pub fn report(&self) -> Report {
         Report::of(self.subject(), KERNEL)
     }
 
     /// The answers to all the queries of one parameter.
-    #[inline]
     pub fn arg_report(&self, index: u32) -> Report {
         Report::of(self.argument(index), ARGUMENT)
     }
 
     /// The answers to the queries of its work-groups and sub-groups on one device.
-    #[inline]
     pub fn work_group_report(&self, device: &Device) -> Report {
         Report::of(self.work_group(device), WORK_GROUP).with(self.sub_groups(device), SUB_GROUP)
     }
@@ -119,7 +113,6 @@ impl KernelHandle {
     }
 }
 
-#[inline]
 fn check_dimensions(dimensions: usize) -> Result<()> {
     if (1..=3).contains(&dimensions) {
         return Ok(());
@@ -129,7 +122,6 @@ fn check_dimensions(dimensions: usize) -> Result<()> {
 }
 
 /// Drivers divide by these sizes and by their product.
-#[inline]
 fn check_local_size(local: &[usize]) -> Result<()> {
     check_dimensions(local.len())?;
     let items =

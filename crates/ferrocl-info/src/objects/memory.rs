@@ -20,7 +20,6 @@ pub(super) fn expect_type(found: MemObjectType, fits: bool, wanted: &str) -> Res
 
 impl MemHandle {
     /// The answers to all its queries, with those of an image or pipe if it is one.
-    #[inline]
     pub fn report(&self) -> Report {
         let report = Report::of(self.subject(), MEMORY);
         match self.mem_type() {
@@ -55,7 +54,6 @@ impl SamplerHandle {
     }
 
     /// The answers to all its queries.
-    #[inline]
     pub fn report(&self) -> Report {
         Report::of(self.subject(), SAMPLER)
     }

@@ -20,7 +20,6 @@ use crate::*;
 macro_rules! sources {
     ($($Handle:ident::$source:ident = $function:ident;)+) => {$(
         impl $Handle {
-            #[inline]
             pub(crate) fn $source(&self) -> Result<Source<'_>> {
                 let platform = self.platform();
                 Ok(Source { platform, subject: Subject::Object(&platform.api().$function, self.as_raw()) })

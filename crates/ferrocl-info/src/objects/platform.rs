@@ -1,4 +1,4 @@
-//! A platform, and the gate in front of its driver.
+//! A platform, and the checks before each call to its driver.
 #![allow(unsafe_code)]
 
 use std::ffi::c_void;
@@ -6,18 +6,17 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use crate::constants::{ContextInfo, DeviceInfo, DeviceType, ErrorCode};
-use crate::enumeration::Facts;
+use crate::driver::ProfilingUnit;
+use crate::enumeration::PlatformData;
 use crate::queries::{platform::PLATFORM, query};
 use crate::source::{Source, Subject, counted_list};
-use crate::sys::{
-    Api, Extension, Function, MissingSymbol, Symbol, cl_context, cl_device_id, cl_platform_id,
-};
-use crate::{Device, Error, Report, Result, Turn, Version, platforms};
+use crate::sys::{Api, Extension, Function, cl_context, cl_device_id, cl_platform_id};
+use crate::{Device, Driver, DriverGuard, Error, Report, Result, Version, platforms};
 
 /// One vendor's OpenCL driver, from [`platforms`].
 #[doc(alias = "cl_platform_id", alias = "clGetPlatformInfo")]
 #[derive(Clone, Copy)]
-pub struct Platform(pub(crate) &'static Facts);
+pub struct Platform(pub(crate) &'static PlatformData);
 
 impl Platform {
     /// Its devices, but for custom ones. A platform may have none.
@@ -38,7 +37,7 @@ impl Platform {
             return Ok(Vec::new());
         }
         // SAFETY: the platform is valid, and `counted_list` passes room for `len` ids.
-        let ids = counted_list(&mut |len, ids, count| unsafe {
+        let ids = counted_list(|len, ids, count| unsafe {
             call!(self, clGetDeviceIDs(self.as_raw(), types.bits(), len, ids, count))
         });
         match ids {
@@ -48,20 +47,17 @@ impl Platform {
     }
 
     /// Whether the device needs no reference counting. Before OpenCL 1.2 none has any.
-    #[inline]
     pub(crate) fn has_root_device(&self, device: cl_device_id) -> bool {
         let is_listed = |roots: &Vec<usize>| roots.contains(&device.addr());
         self.0.roots.get().is_some_and(is_listed) || self.api_version() < Version::V1_2
     }
 
     /// Whether a handle to this device is dropped without a release.
-    #[inline]
     pub(crate) fn keeps_device(&self, device: cl_device_id) -> bool {
-        self.0.keeps_sub_devices || self.has_root_device(device)
+        self.driver().frees_sub_devices_in_use() || self.has_root_device(device)
     }
 
     /// The OpenCL version that decides which functions may be called. It makes no driver call.
-    #[inline]
     pub fn api_version(&self) -> Version {
         self.0.version
     }
@@ -72,27 +68,32 @@ impl Platform {
         self.api_version() < Version::V2_0
     }
 
-    /// Whether threads take turns at this driver, because it is not thread-safe. A call that
-    /// blocks then holds up every other thread's calls.
-    #[inline]
-    pub fn takes_turns(&self) -> bool {
-        self.0.takes_turns
+    /// Which implementation of OpenCL it is. It makes no driver call.
+    pub fn driver(&self) -> Driver {
+        self.0.driver
+    }
+
+    /// Whether threads can call this driver at the same time. If not, each call holds a lock, and
+    /// one that blocks holds up every other thread's calls.
+    pub fn is_thread_safe(&self) -> bool {
+        self.driver().is_thread_safe()
+    }
+
+    pub(crate) fn profiling_unit(&self) -> ProfilingUnit {
+        self.0.profiling_unit.get().copied().unwrap_or_default()
     }
 
     /// The answers to all its queries.
-    #[inline]
     pub fn report(&self) -> Report {
         Report::of(self.subject(), PLATFORM)
     }
 
     /// The C handle, which is valid for the life of the process.
-    #[inline]
     pub fn as_raw(&self) -> cl_platform_id {
         self.0.raw
     }
 
     /// The platform with this C handle; an error if the loader does not list it.
-    #[inline]
     pub fn from_raw(raw: cl_platform_id) -> Result<Self> {
         platforms()?.into_iter().find(|platform| platform.as_raw() == raw).ok_or_else(|| {
             let reason = format!("the platform {raw:p} is not one that the OpenCL library lists");
@@ -105,7 +106,6 @@ impl Platform {
     /// # Safety
     ///
     /// `device` is a live device of the OpenCL library that this process uses.
-    #[inline]
     pub unsafe fn of_device(device: cl_device_id) -> Result<Self> {
         let platform = Self::any()?;
         let source =
@@ -118,7 +118,6 @@ impl Platform {
     /// # Safety
     ///
     /// `context` is a live context of the OpenCL library that this process uses.
-    #[inline]
     pub unsafe fn of_context(context: cl_context) -> Result<Self> {
         let platform = Self::any()?;
         let source = Source {
@@ -133,10 +132,9 @@ impl Platform {
     }
 
     /// A platform through which to ask about an object of unknown origin. The loader finds the
-    /// driver from the object, so all that matters is to take a turn if some driver needs it.
-    #[inline]
+    /// driver from the object, so all that matters is to take the lock if some driver needs it.
     fn any() -> Result<Self> {
-        let platform = platforms()?.into_iter().max_by_key(Self::takes_turns);
+        let platform = platforms()?.into_iter().min_by_key(Self::is_thread_safe);
         platform
             .ok_or_else(|| Error::misuse(ErrorCode::InvalidPlatform, "there is no OpenCL platform"))
     }
@@ -156,42 +154,33 @@ impl Platform {
     /// # Ok::<(), ferrocl_info::Error>(())
     /// ```
     pub fn extension<T: Extension>(&self) -> T {
-        let _turn = self.turn();
+        let _guard = self.lock();
         // SAFETY: the library listed this platform, which told its version.
         unsafe { T::load(self.api(), self.as_raw(), self.api_version()) }
     }
 
     /// The library's core functions.
-    #[inline]
     pub fn api(&self) -> &'static Api {
         self.0.api
     }
 
-    /// Checks that `function` may be called on this platform, and waits for the turn to do so.
-    /// [`invoke!`] is this followed by the call.
-    #[inline]
-    pub fn enter<F: Copy>(&self, function: &Function<F>) -> Result<(F, Turn)> {
-        let turn = self.admit(function)?;
-        Ok((function.get()?, turn))
-    }
-
-    /// The part of [`enter`](Self::enter) that is the same for every function. If it succeeds,
-    /// the function is present.
-    pub fn admit(&self, function: &Symbol) -> Result<Turn> {
+    /// Checks that `function` may be called on this platform, and locks a driver that is not
+    /// thread-safe. [`invoke!`] is this followed by the call.
+    #[doc(hidden)]
+    pub fn enter<F: Copy>(&self, function: &Function<F>) -> Result<(F, DriverGuard)> {
         if function.since() > self.api_version() {
-            Err(self.too_old(function.name(), function.since()))
-        } else if !function.is_present() {
-            Err(MissingSymbol { name: function.name() }.into())
-        } else if self.takes_turns() {
-            Turn::wait().ok_or(Error::ThreadExiting { function: function.name() })
-        } else {
-            Ok(Turn::FREE)
+            return Err(self.too_old(function.name(), function.since()));
+        }
+        let pointer = function.get()?;
+        match self.lock() {
+            Some(guard) => Ok((pointer, guard)),
+            None => Err(Error::ThreadExiting { function: function.name() }),
         }
     }
 
-    /// Holds the turn across several calls, on a driver where threads take turns.
-    pub(crate) fn turn(&self) -> Option<Turn> {
-        self.takes_turns().then(Turn::wait)?
+    /// Locks a driver that is not thread-safe; `None` if this thread may no longer call it.
+    pub(crate) fn lock(&self) -> Option<DriverGuard> {
+        if self.is_thread_safe() { Some(DriverGuard::UNLOCKED) } else { DriverGuard::lock() }
     }
 
     #[cold]
@@ -199,14 +188,12 @@ impl Platform {
         Error::TooOld { function, needed, found: self.api_version() }
     }
 
-    #[inline]
     pub(crate) fn subject(&self) -> Result<Source<'_>> {
         Ok(Source { platform: *self, subject: Subject::Platform })
     }
 }
 
 impl PartialEq for Platform {
-    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.as_raw() == other.as_raw()
     }

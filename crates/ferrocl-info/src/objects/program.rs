@@ -1,8 +1,8 @@
 //! A program's binaries and reports.
 #![allow(unsafe_code)]
 
+use parking_lot::Mutex;
 use std::ptr::null_mut;
-use std::sync::{Mutex, PoisonError};
 
 use crate::constants::ProgramInfo;
 use crate::queries::program::{BUILD, PROGRAM};
@@ -18,9 +18,9 @@ impl ProgramHandle {
     pub fn binaries(&self) -> Result<Vec<Vec<u8>>> {
         // A driver may make the binaries when first asked, and is never told how much room it has.
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-        // The turn comes first, as it does for a callback that asks for binaries.
-        let _turn = self.platform().turn();
-        let _guard = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+        // The driver's lock comes first, as it does for a callback that asks for binaries.
+        let _driver = self.platform().lock();
+        let _guard = ONE_AT_A_TIME.lock();
 
         let sizes = self.binary_sizes()?;
         // Never null, even for no bytes: not every driver skips a null pointer.
@@ -45,13 +45,11 @@ impl ProgramHandle {
     }
 
     /// The answers to all its queries but [`Self::binaries`].
-    #[inline]
     pub fn report(&self) -> Report {
         Report::of(self.subject(), PROGRAM)
     }
 
     /// The answers to all the queries of its build for one device.
-    #[inline]
     pub fn build_report(&self, device: &Device) -> Report {
         Report::of(self.build_for(device), BUILD)
     }

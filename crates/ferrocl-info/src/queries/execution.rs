@@ -53,13 +53,13 @@ queries! {
     PROFILING: ProfilingInfo for EventHandle::profiling();
 
     /// When the host enqueued it.
-    command_queued: Duration = CommandQueued "CL_PROFILING_COMMAND_QUEUED", since V1_0;
+    command_queued: Duration as ProfilingTime = CommandQueued "CL_PROFILING_COMMAND_QUEUED", since V1_0;
     /// When it was sent to the device.
-    command_submit: Duration = CommandSubmit "CL_PROFILING_COMMAND_SUBMIT", since V1_0;
+    command_submit: Duration as ProfilingTime = CommandSubmit "CL_PROFILING_COMMAND_SUBMIT", since V1_0;
     /// When it began to run.
-    command_start: Duration = CommandStart "CL_PROFILING_COMMAND_START", since V1_0;
+    command_start: Duration as ProfilingTime = CommandStart "CL_PROFILING_COMMAND_START", since V1_0;
     /// When it ended.
-    command_end: Duration = CommandEnd "CL_PROFILING_COMMAND_END", since V1_0;
+    command_end: Duration as ProfilingTime = CommandEnd "CL_PROFILING_COMMAND_END", since V1_0;
     /// When the kernels that it launched had ended too.
-    command_complete: Duration = CommandComplete "CL_PROFILING_COMMAND_COMPLETE", since V2_0;
+    command_complete: Duration as ProfilingTime = CommandComplete "CL_PROFILING_COMMAND_COMPLETE", since V2_0;
 }

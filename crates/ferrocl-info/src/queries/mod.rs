@@ -1,7 +1,7 @@
 //! The query tables. One row makes a getter, its search alias and its line in a report.
 //!
 //! A row reads `getter: Type = Constant "C_NAME", since VERSION, with "extension";`, where either
-//! the version or the extension admits the query. `Type as Wrapper` decodes through a wrapper. A
+//! the version or the extension offers the query. `Type as Wrapper` decodes through a wrapper. A
 //! row named `_` is only reported.
 
 use std::ffi::c_void;
@@ -9,7 +9,7 @@ use std::ptr::NonNull;
 use std::time::Duration;
 
 use crate::constants::*;
-use crate::decode::{Address, Decode, StaticNames, Tick};
+use crate::decode::{Address, Decode, ProfilingTime, StaticNames, Tick};
 use crate::source::{Query, Source};
 use crate::*;
 
@@ -20,16 +20,10 @@ pub(crate) struct Row {
 }
 
 impl Source<'_> {
-    #[inline]
     pub(crate) fn get<T: Decode>(&self, query: &Query) -> Result<T> {
-        self.admit(query)?;
+        self.check_offered(query)?;
         T::decode(self, query)
     }
-}
-
-/// All of a getter's work, so that there are not hundreds of copies to compile.
-fn get<T: Decode>(source: Result<Source>, query: &Query) -> Result<T> {
-    source?.get(query)
 }
 
 fn read<T: Decode + Into<Value>>(source: &Source, query: &Query) -> Result<Value> {
@@ -60,9 +54,8 @@ macro_rules! getter {
         $Type:ty $(as $Wrapper:ty)?, $query:expr
     ) => {
         $(#[$meta])*
-        #[inline]
         pub fn $getter(&self $(, $param: $Param)?) -> Result<$Type> {
-            get(self.$source($($param)?), $query) $(.map(|wrapper: $Wrapper| wrapper.0))?
+            self.$source($($param)?)?.get($query) $(.map(|wrapper: $Wrapper| wrapper.0))?
         }
     };
 }
@@ -96,8 +89,7 @@ macro_rules! queries {
             })+
         }
 
-        // A constant, so that only a program which asks for a report compiles its readers.
-        pub(crate) const $ROWS: &[Row] = &[$(Row {
+        pub(crate) static $ROWS: &[Row] = &[$(Row {
             query: *query!($Constants::$Constant, $name $(, since $since)? $(, with $extension)?),
             read: reader!($Type $(as $Wrapper)?),
         }),+];

@@ -29,6 +29,6 @@ fn a_handle_may_be_dropped_by_a_thread_local_destructor() {
     let shared = buffer.clone();
     // The thread-local is first used before the thread's first driver call, so it goes last.
     thread::spawn(move || KEPT.with_borrow_mut(|kept| kept.push(shared.clone()))).join().unwrap();
-    let leaked = u32::from(buffer.platform().takes_turns());
+    let leaked = u32::from(!buffer.platform().is_thread_safe());
     assert_eq!(buffer.reference_count(), Ok(1 + leaked));
 }

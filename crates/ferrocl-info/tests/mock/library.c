@@ -10,9 +10,10 @@ struct _cl_device_id { int platform; const char *name; cl_device_type type; cl_b
 // The tests make these themselves.
 struct _cl_mem { int references, retain_fails; };
 
-enum { EMPTY, BROKEN, OLD, NEW, PLATFORMS };
+enum { EMPTY, BROKEN, OLD, NEW, EMULATOR, PLATFORMS };
 static struct _cl_platform_id platforms[] = {
     {"Empty", "OpenCL 3.0"}, {"Broken", "nonsense"}, {"Old", "OpenCL 1.1 "}, {"New", "OpenCL 3.0 mock"},
+    {"Intel(R) FPGA Emulation Platform for OpenCL(TM)", "OpenCL 1.2"},
 };
 static struct _cl_device_id devices[] = {
     {OLD, "Old CPU  ", CL_DEVICE_TYPE_CPU, 1, 1, 1},
@@ -21,6 +22,8 @@ static struct _cl_device_id devices[] = {
     {NEW, "Busy GPU", CL_DEVICE_TYPE_GPU, 0, 1, 0},
     {NEW, "GPU without a compiler", CL_DEVICE_TYPE_GPU, 1, 0, 0},
     {NEW, "Discrete GPU 4090", CL_DEVICE_TYPE_GPU, 1, 1, 0},
+    {NEW, "Signal processor", CL_DEVICE_TYPE_ACCELERATOR, 1, 1, 0},
+    {EMULATOR, "FPGA emulator", CL_DEVICE_TYPE_ACCELERATOR, 1, 1, 1},
 };
 
 static cl_int answer(const void *data, size_t needed, size_t size, void *value, size_t *size_ret) {
@@ -33,6 +36,8 @@ static cl_int answer(const void *data, size_t needed, size_t size, void *value, 
 #define TEXT(text) answer(text, strlen(text) + 1, size, value, size_ret)
 
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *list, cl_uint *count) {
+    // As the loader that ships with CUDA does.
+    for (char *at = getenv("OCL_ICD_FILENAMES"); at && (at = strchr(at, ':'));) *at++ = 0;
     for (cl_uint i = 0; i < room && i < PLATFORMS; i++) list[i] = &platforms[i];
     *count = PLATFORMS;
     return CL_SUCCESS;

@@ -10,7 +10,9 @@ use ferrocl_info::constants::*;
 use ferrocl_info::sys::{CommandBufferApi, GlSharingApi};
 use ferrocl_info::*;
 
-/// The mock's platforms: empty, broken, OpenCL 1.1 and OpenCL 3.0. Every test starts here.
+const DRIVERS: &str = "first.so:second.so:third.so";
+
+/// The mock's first platforms: empty, broken, OpenCL 1.1 and OpenCL 3.0. Every test starts here.
 fn mock() -> [Platform; 4] {
     static LOAD: Once = Once::new();
     LOAD.call_once(|| {
@@ -24,10 +26,11 @@ fn mock() -> [Platform; 4] {
         unsafe {
             std::env::set_var(sys::LIBRARY_VARIABLE, &library);
             std::env::remove_var(DEVICE_VARIABLE);
+            std::env::set_var("OCL_ICD_FILENAMES", DRIVERS);
         }
-        sys::api().unwrap();
+        platforms().unwrap();
     });
-    platforms().unwrap().try_into().unwrap()
+    platforms().unwrap()[..4].try_into().unwrap()
 }
 
 fn chosen(choice: &str) -> String {
@@ -38,7 +41,7 @@ fn chosen(choice: &str) -> String {
 fn the_default_is_the_best_usable_gpu_behind_empty_and_broken_platforms() {
     let [empty, broken, old, new] = mock();
     assert_eq!(default_device().unwrap().name().unwrap(), "Discrete GPU 4090");
-    assert_eq!((decent_platform(), devices().unwrap().len()), (Ok(new), 6));
+    assert_eq!((decent_platform(), devices().unwrap().len()), (Ok(new), 8));
     assert_eq!(old.best_device().unwrap().name().unwrap(), "Old CPU");
     assert_eq!(empty.devices(), Ok(Vec::new()));
     assert!(
@@ -54,7 +57,7 @@ fn a_device_is_chosen_by_type_index_or_part_of_a_name() {
     assert_eq!([chosen("CPU"), chosen(" 0 "), chosen("old")], ["Old CPU"; 3]);
     assert_eq!([chosen("gpu"), chosen("4090"), chosen("new")], ["Discrete GPU 4090"; 3]);
     assert_eq!([chosen("2"), chosen("integRATED")], ["Integrated GPU"; 2]);
-    for choice in ["accelerator", "9", "abacus", "busy"] {
+    for choice in ["custom", "9", "abacus", "busy"] {
         let message = select_device(choice).unwrap_err().to_string();
         assert!(
             message.contains(choice)
@@ -65,11 +68,31 @@ fn a_device_is_chosen_by_type_index_or_part_of_a_name() {
 }
 
 #[test]
+fn a_cpu_ranks_above_an_accelerator_and_an_emulator_last() {
+    mock();
+    let best_first = ["4090", "integrated", "old", "signal", "fpga"];
+    let devices = best_first.map(|choice| select_device(choice).unwrap());
+    for pair in devices.windows(2) {
+        assert_eq!(best_of(&[pair[1].clone(), pair[0].clone()]).as_ref(), Some(&pair[0]));
+    }
+    assert_eq!(devices[4].platform().driver(), Driver::IntelFpgaEmulator);
+    assert_eq!(chosen("accelerator"), "Signal processor");
+}
+
+#[test]
+fn a_child_process_gets_the_whole_driver_list_that_the_loader_cut() {
+    mock();
+    let child = Command::new("printenv").arg("OCL_ICD_FILENAMES").output().unwrap();
+    assert_eq!(String::from_utf8(child.stdout).unwrap().trim(), DRIVERS);
+}
+
+#[test]
 fn devices_sort_newest_first() {
     let [_, _, old, new] = mock();
     let mut devices = devices().unwrap();
     sort_by_version(&mut devices);
-    assert_eq!(devices, [new.devices().unwrap(), old.devices().unwrap()].concat());
+    let newest_first = [new, platforms().unwrap()[4], old];
+    assert_eq!(devices, newest_first.map(|platform| platform.devices().unwrap()).concat());
     assert!(old.is_legacy() && !new.is_legacy());
 }
 
@@ -129,7 +152,7 @@ fn extension_functions_come_from_their_platform_and_not_from_the_exports() {
 }
 
 #[test]
-fn odd_answers_are_kept_and_spoil_no_other_field() {
+fn odd_answers_are_kept_and_affect_no_other_field() {
     let [.., new] = mock();
     let device = new.best_device().unwrap();
     assert_eq!(device.vendor().unwrap(), "Caf\u{FFFD}\u{FFFD}Inc");

@@ -31,14 +31,12 @@ macro_rules! functions {
             }
 
             /// Every function of the table, found or not.
-            #[inline]
             pub fn symbols(&self) -> Vec<Symbol> {
                 vec![$(self.$name.symbol),+]
             }
         }
 
         impl fmt::Debug for $Table {
-            #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.debug_tuple(stringify!($Table)).field(&self.symbols()).finish()
             }

@@ -7,7 +7,7 @@ use ferrocl_core::{Context, Error, Result};
 
 use super::Registry;
 
-const VARIABLE: &str = "FERROCL_TOOLBOX";
+const VARIABLE: &str = ferrocl_core::sys::variables::TOOLBOX.name;
 
 /// A way of laying work out on a device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,7 +69,9 @@ impl Tuning {
     }
 
     pub(super) fn from_environment() -> Result<Self> {
-        std::env::var_os(VARIABLE).unwrap_or_default().to_string_lossy().parse()
+        Ok(ferrocl_core::sys::variables::TOOLBOX
+            .parse(|text| text.parse().ok())?
+            .unwrap_or_default())
     }
 
     fn with_setting(self, setting: &str) -> Option<Self> {

@@ -5,14 +5,13 @@ mod slot;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::env;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 pub(super) use self::slot::Slot;
-use crate::{Error, Result};
+use crate::{Error, Result, settings};
 
 const DEFAULT_LIMIT: u64 = 512 << 20;
 
@@ -63,19 +62,8 @@ impl ProgramCache {
     ///
     /// `None` if `FERROCL_CACHE` is `off`, or the user has no home.
     pub fn from_env() -> Result<Option<Self>> {
-        let path = match variable("FERROCL_CACHE") {
-            Some(value) if value.as_os_str().eq_ignore_ascii_case("off") => None,
-            Some(path) => Some(path),
-            None => user_cache_folder().map(|folder| folder.join("ferrocl")),
-        };
-        let Some(cache) = path.map(Self::new) else { return Ok(None) };
-        let Some(limit) = variable("FERROCL_CACHE_LIMIT") else { return Ok(Some(cache)) };
-        match limit.to_string_lossy().trim().parse::<u64>() {
-            Ok(mebibytes) => Ok(Some(cache.with_limit(mebibytes.saturating_mul(1 << 20)))),
-            Err(_) => Err(Error::invalid(format!(
-                "FERROCL_CACHE_LIMIT is {limit:?}; give a whole number of MiB, such as 512"
-            ))),
-        }
+        let Some(folder) = settings::cache_folder() else { return Ok(None) };
+        Ok(Some(Self::new(folder).with_limit(settings::cache_limit()?.unwrap_or(DEFAULT_LIMIT))))
     }
 
     /// The same cache with another limit. Past it, the entries used longest ago are removed.
@@ -155,20 +143,5 @@ impl ProgramCache {
             used -= items[index].bytes;
         }
         Ok(used)
-    }
-}
-
-fn variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
-}
-
-fn user_cache_folder() -> Option<PathBuf> {
-    if cfg!(windows) {
-        variable("LOCALAPPDATA")
-    } else if cfg!(target_os = "macos") {
-        Some(env::home_dir()?.join("Library/Caches"))
-    } else {
-        let configured = variable("XDG_CACHE_HOME").filter(|path| path.is_absolute());
-        configured.or_else(|| Some(env::home_dir()?.join(".cache")))
     }
 }

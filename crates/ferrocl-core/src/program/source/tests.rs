@@ -2,7 +2,7 @@
 
 use super::scan::scan;
 use super::{Options, Source, Unit};
-use crate::program::diagnostic::Position;
+use crate::program::build_log::Position;
 use crate::program::fuzz::{HUGE, dice, soups};
 
 fn names(text: &str) -> Vec<String> {

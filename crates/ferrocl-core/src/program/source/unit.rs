@@ -8,9 +8,10 @@ use super::includes::{Folder, Includes, SearchPath};
 use super::scan::{Scan, scan};
 use super::staging::Staging;
 use super::{MAX_SOURCE_BYTES, Source, lines, read_up_to, too_large};
+use crate::program::Location;
+use crate::program::build_log::Position;
 use crate::program::cache::ProgramCache;
 use crate::program::codec::{Digest, Writer};
-use crate::program::diagnostic::{Location, Position};
 use crate::{Error, Result};
 
 /// What `#line` calls the main text. A log with another name for it is from a driver that ignores

@@ -1,7 +1,5 @@
 //! The error of a failed build, compilation or link.
 
-use std::fmt;
-
 use ferrocl_info::constants::ErrorCode;
 
 use super::diagnostic::{Diagnostic, Severity};
@@ -16,13 +14,14 @@ use super::diagnostic::{Diagnostic, Severity};
 /// let location = error.diagnostics()[0].location.as_ref().unwrap();
 /// assert_eq!((location.line, location.column), (2, 12));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}{}", self.summary(), self.messages())]
 pub struct BuildError {
     /// Completes "could not ...".
-    pub(super) attempt: String,
-    pub(super) code: ErrorCode,
-    pub(super) log: String,
-    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(crate) attempt: String,
+    pub(crate) code: ErrorCode,
+    pub(crate) log: String,
+    pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
 impl BuildError {
@@ -52,20 +51,16 @@ impl BuildError {
     pub fn first_error(&self) -> Option<&Diagnostic> {
         self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
     }
-}
 
-impl fmt::Display for BuildError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.summary())?;
+    /// What follows the summary.
+    fn messages(&self) -> String {
         if self.first_error().is_some() {
-            self.diagnostics.iter().try_for_each(|diagnostic| write!(f, "\n\n{diagnostic}"))
+            self.diagnostics.iter().map(|diagnostic| format!("\n\n{diagnostic}")).collect()
         } else if self.log.trim().is_empty() {
-            Ok(())
+            String::new()
         } else {
             // Linkers and code generators have no common format.
-            write!(f, "\n\n{}", self.log.trim())
+            format!("\n\n{}", self.log.trim())
         }
     }
 }
-
-impl std::error::Error for BuildError {}
