@@ -9,6 +9,8 @@ use std::ptr;
 
 use ferrocl_sys::constants::{ErrorCode, Version};
 
+use crate::Role;
+
 pub(crate) struct Argument {
     pub name: &'static str,
     pub type_name: &'static str,
@@ -23,7 +25,9 @@ pub struct Call<'a> {
     pub since: Version,
     pub(crate) result_type: &'static str,
     pub(crate) arguments: &'a mut [Argument],
-    pub(crate) forward: fn(&[Argument]) -> u64,
+    /// The roles that have not seen the call yet.
+    pub(crate) roles: std::vec::IntoIter<Role>,
+    pub(crate) real: fn(&[Argument]) -> u64,
 }
 
 impl Call<'_> {
@@ -42,9 +46,19 @@ impl Call<'_> {
         (self.name == function).then(|| self.word("name") as u32)
     }
 
-    /// Lets the real library answer.
-    pub fn forward(&self) -> u64 {
-        (self.forward)(self.arguments)
+    /// Lets the later roles answer, or else the real library.
+    pub fn forward(&mut self) -> u64 {
+        while let Some(role) = self.roles.next() {
+            if let Some(result) = role(self) {
+                return result;
+            }
+        }
+        (self.real)(self.arguments)
+    }
+
+    /// Whether `result` is how this function reports success.
+    pub fn succeeded(&self, result: u64) -> bool {
+        self.returns_status() == (result == 0)
     }
 
     /// Reports `code` in the way of this function.
@@ -74,7 +88,8 @@ impl Call<'_> {
         self.result_type == "cl_int"
     }
 
-    pub(crate) fn set(&mut self, name: &str, word: u64) {
+    /// Changes an argument, if the function has that parameter.
+    pub fn set(&mut self, name: &str, word: u64) {
         self.arguments
             .iter_mut()
             .filter(|each| each.name == name)
@@ -86,6 +101,36 @@ impl Call<'_> {
         let Some(start) = self.pointer::<T>(name) else { return Vec::new() };
         // SAFETY: by the invariant; this crate's callers give the parameter's type and length.
         (0..len as usize).map(|index| unsafe { start.add(index).read_unaligned() }).collect()
+    }
+
+    /// The numbers, `len` of them, that the parameter `name` points to: sizes, times or handles.
+    pub fn words(&self, name: &str, len: u64) -> Vec<u64> {
+        self.load(name, len)
+    }
+
+    /// The events that the call waits for.
+    pub(crate) fn awaited(&self) -> Vec<u64> {
+        // In a recording, `waits` lists sync points.
+        if self.get("sync_point").is_some() {
+            return Vec::new();
+        }
+        let lists = [("waits", "num_waits"), ("event_list", "num_events")];
+        lists.iter().flat_map(|(list, len)| self.words(list, self.get(len).unwrap_or(0))).collect()
+    }
+
+    /// The whole text of a `clCreateProgramWithSource`.
+    pub fn source(&self) -> String {
+        let count = self.word("count");
+        let lengths = self.load::<usize>("lengths", count);
+        let pieces = self.load::<*const u8>("strings", count).into_iter().enumerate();
+        // SAFETY: by the invariant: a piece has the given length, or else ends in a NUL.
+        let bytes = pieces.flat_map(|(index, start)| unsafe {
+            match lengths.get(index) {
+                None | Some(0) => CStr::from_ptr(start.cast()).to_bytes(),
+                Some(&len) => std::slice::from_raw_parts(start, len),
+            }
+        });
+        String::from_utf8_lossy(&bytes.copied().collect::<Vec<u8>>()).into_owned()
     }
 
     pub(crate) fn text(&self, name: &str) -> String {

@@ -45,8 +45,8 @@ fn handle(call: &mut Call) -> u64 {
     if let Err(code) = ledger().admit(call) {
         return call.fail(code.code());
     }
-    let roles = ROLES.read().unwrap().clone();
-    let result = roles.iter().find_map(|role| role(call)).unwrap_or_else(|| call.forward());
+    call.roles = ROLES.read().unwrap().clone().into_iter();
+    let result = call.forward();
     ledger().record(call, result);
     result
 }

@@ -1,6 +1,7 @@
 //! Counts references, and notes each call that a real driver might crash on.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Weak};
 
 use ferrocl_sys::constants::ErrorCode;
 
@@ -19,6 +20,7 @@ pub struct Ledger {
     violations: Vec<String>,
 }
 
+#[derive(Default)]
 pub(crate) struct Object {
     kind: &'static str,
     references: usize,
@@ -27,6 +29,16 @@ pub(crate) struct Object {
     pub used: bool,
     /// A sub-buffer's parent under 0, or a kernel's buffers by argument index.
     pub reaches: HashMap<u64, u64>,
+    /// Tells this object from a later one at the same address.
+    life: Arc<()>,
+    /// The `life` of an event's queue.
+    queue: Option<Weak<()>>,
+}
+
+impl Object {
+    pub fn has_lost_its_queue(&self) -> bool {
+        self.queue.as_ref().is_some_and(|queue| queue.strong_count() == 0)
+    }
 }
 
 impl Ledger {
@@ -63,9 +75,7 @@ impl Ledger {
             return Ok(());
         }
         let mut handles: Vec<u64> = counted_arguments(call).map(|(_, handle)| handle).collect();
-        for (list, len) in [("waits", "num_waits"), ("event_list", "num_events")] {
-            handles.extend(call.load::<u64>(list, call.get(len).unwrap_or(0)));
-        }
+        handles.extend(call.awaited());
         let released = match call.name {
             "clSVMFree" => vec![call.word("svm_pointer")],
             name if name.starts_with("clRelease") => handles.clone(),
@@ -80,8 +90,7 @@ impl Ledger {
     }
 
     pub(crate) fn record(&mut self, call: &Call, result: u64) {
-        let succeeded = call.returns_status() == (result == 0);
-        if !succeeded {
+        if !call.succeeded(result) {
             return;
         }
         if call.get("pfn_free_func") == Some(0) {
@@ -102,7 +111,11 @@ impl Ledger {
             let kernels = call.load("kernels", call.word("num_kernels"));
             kernels.into_iter().for_each(|kernel| _ = self.retain("cl_kernel", kernel));
         } else if call.name.starts_with("clEnqueue") {
-            call.load("event", 1).into_iter().for_each(|event| _ = self.retain(EVENT, event));
+            let queue = call.get("queue").and_then(|queue| self.objects.get(&queue));
+            let queue = queue.map(|queue| Arc::downgrade(&queue.life));
+            if let Some(event) = call.load("event", 1).pop() {
+                self.retain(EVENT, event).queue = queue;
+            }
         } else if call.name == "clSetKernelArg" && call.word("arg_size") == 8 {
             let value = call.load::<u64>("arg_value", 1).pop().unwrap_or(0);
             if let Some(kernel) = self.objects.get_mut(&call.word("kernel")) {
@@ -120,7 +133,7 @@ impl Ledger {
     }
 
     fn retain(&mut self, kind: &'static str, handle: u64) -> &mut Object {
-        let new = || Object { kind, references: 0, bytes: 0, used: false, reaches: HashMap::new() };
+        let new = || Object { kind, ..Object::default() };
         let object = self.objects.entry(handle).or_insert_with(new);
         object.references += 1;
         object

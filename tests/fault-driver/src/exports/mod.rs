@@ -42,7 +42,7 @@ macro_rules! functions {
         #[allow(clippy::unused_unit)]
         unsafe extern "system" fn $name($($param: $type),*) -> $result {
             type Signature = unsafe extern "system" fn($($type),*) -> $result;
-            let forward = |arguments: &[Argument]| {
+            let real = |arguments: &[Argument]| {
                 let [$($param),*] = arguments else { unreachable!() };
                 // SAFETY: the words came from values of these types, given for this very function.
                 to_word(unsafe { real::<Signature>(stringify!($name))($(from_word($param.word)),*) })
@@ -56,7 +56,8 @@ macro_rules! functions {
                     type_name: stringify!($type),
                     word: to_word($param),
                 }),*],
-                forward,
+                roles: Default::default(),
+                real,
             };
             let hook = HOOK.get().expect("the test calls `attach` first");
             // SAFETY: results are integers and pointers, which any word is.

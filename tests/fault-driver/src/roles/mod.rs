@@ -2,7 +2,9 @@
 
 mod memory;
 mod old_platform;
+mod sources;
 mod topology;
+pub mod vendors;
 
 use std::sync::Arc;
 use std::sync::OnceLock;
@@ -12,7 +14,8 @@ use ferrocl_sys::constants::{DeviceInfo, ErrorCode};
 
 pub use memory::{Refusal, limited_memory, no_early_sub_buffers};
 pub use old_platform::old_platform;
-pub use topology::empty_then_cpu_then_gpu;
+pub use sources::saving_sources;
+pub use topology::{empty_then_cpu_then_gpu, platforms};
 
 use crate::Role;
 

@@ -1,52 +1,59 @@
-//! Three platforms, made from a real one that has two devices.
+//! Several platforms, made from a real one that has two devices.
 #![allow(unsafe_code)]
 
 use std::ptr::null_mut;
 use std::sync::Arc;
 
-use ferrocl_sys::constants::{DeviceInfo, DeviceType, ErrorCode, PlatformInfo};
+use ferrocl_sys::constants::{DeviceInfo, DeviceType, ErrorCode};
 
+use super::vendors::{CPU, Identity};
 use crate::Role;
 use crate::exports::real;
 
-const NAMES: [&str; 3] = ["Empty\0", "Processors\0", "Graphics\0"];
-const TYPES: [DeviceType; 2] = [DeviceType::CPU, DeviceType::GPU];
-/// The made-up handles never reach the real library.
-const PLATFORMS: [u64; 3] = [0x10, 0x20, 0x30];
-
 /// The platforms "Empty", with no device; "Processors", with a CPU; and "Graphics", with a GPU.
 pub fn empty_then_cpu_then_gpu() -> Role {
-    let (real_platform, devices) = real_platform_and_devices();
+    let named = |platform, kind| Identity { platform, kind, ..CPU };
+    platforms(&[
+        named("Empty", DeviceType::empty()),
+        named("Processors", DeviceType::CPU),
+        named("Graphics", DeviceType::GPU),
+    ])
+}
+
+/// A platform for each identity. At most two have a device; the others are of no kind.
+pub fn platforms(identities: &[Identity]) -> Role {
+    let (real_platform, real_devices) = real_platform_and_devices();
+    let (identities, mut real_devices) = (identities.to_vec(), real_devices.into_iter());
+    // The made-up handles never reach the real library.
+    let handles: Vec<u64> = (1..).map(|number| number * 0x10).take(identities.len()).collect();
+    let devices: Vec<Option<u64>> = (identities.iter())
+        .map(|each| (!each.kind.is_empty()).then(|| real_devices.next().expect("two at most")))
+        .collect();
     Arc::new(move |call| {
-        let platform = PLATFORMS.iter().position(|&each| call.get("platform") == Some(each));
-        let device = devices.iter().position(|&each| call.get("device") == Some(each));
+        let platform = handles.iter().position(|&each| call.get("platform") == Some(each));
+        let device = devices.iter().position(|&each| each.is_some() && call.get("device") == each);
         call.set("platform", real_platform);
-        let asks = |name| call.get("name") == Some(u64::from(name));
-        match (call.name, platform, device) {
-            ("clGetPlatformIDs", ..) => Some(call.list("platforms", "num_platforms", &PLATFORMS)),
-            ("clGetPlatformInfo", Some(index), _) if asks(PlatformInfo::Name.code()) => {
-                Some(call.answer(NAMES[index].as_bytes()))
+        match (call.name, platform.or(device)) {
+            ("clGetPlatformIDs", _) => Some(call.list("platforms", "num_platforms", &handles)),
+            ("clGetDeviceIDs", Some(index)) => {
+                let kinds = identities[index].kind | DeviceType::DEFAULT;
+                Some(
+                    match devices[index].filter(|_| call.word("device_type") & kinds.bits() != 0) {
+                        Some(device) => call.list("devices", "num_devices", &[device]),
+                        None => call.fail(ErrorCode::DeviceNotFound.code()),
+                    },
+                )
             }
-            ("clGetDeviceIDs", Some(index), _) => {
-                let wanted = call.word("device_type");
-                let is_wanted =
-                    |&own: &usize| wanted & (TYPES[own] | DeviceType::DEFAULT).bits() != 0;
-                Some(match index.checked_sub(1).filter(is_wanted) {
-                    Some(own) => call.list("devices", "num_devices", &[devices[own]]),
-                    None => call.fail(ErrorCode::DeviceNotFound.code()),
-                })
+            (_, Some(index))
+                if call.query("clGetDeviceInfo") == Some(DeviceInfo::Platform.code()) =>
+            {
+                Some(call.answer(&handles[index].to_ne_bytes()))
             }
-            ("clGetDeviceInfo", _, Some(index)) if asks(DeviceInfo::Type.code()) => {
-                Some(call.answer(&TYPES[index].bits().to_ne_bytes()))
-            }
-            ("clGetDeviceInfo", _, Some(index)) if asks(DeviceInfo::Platform.code()) => {
-                Some(call.answer(&PLATFORMS[index + 1].to_ne_bytes()))
-            }
-            ("clCreateContext", ..) => {
+            ("clCreateContext", _) => {
                 call.set("properties", 0);
                 None
             }
-            _ => None,
+            (_, index) => identities[index?].answer(call),
         }
     })
 }

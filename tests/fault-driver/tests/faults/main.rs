@@ -11,7 +11,7 @@ mod programs;
 mod slow_routes;
 
 use ferrocl::prelude::*;
-use ferrocl_fault_driver::{attach, ledger, path};
+use ferrocl_fault_driver::{Role, attach, ledger, path, play};
 use ferrocl_tests::{Capability, in_child, require};
 
 const POCL: &str = "/etc/OpenCL/vendors/pocl.icd";
@@ -36,6 +36,17 @@ fn on_fault_driver_with(more: &[(&str, &str)], test: impl FnOnce()) {
         attach();
         test();
         assert_eq!(ledger().violations(), [""; 0]);
+    });
+}
+
+/// Runs `test` on a queue of the driver that `vendor` plays.
+#[allow(dead_code)]
+fn on_vendor(vendor: impl FnOnce() -> Vec<Role>, test: impl FnOnce(&Queue) -> ferrocl::Result<()>) {
+    on_fault_driver(|| {
+        play(&vendor());
+        let outcome = new_queue().and_then(|queue| test(&queue));
+        assert_eq!(ledger().violations(), [""; 0]);
+        outcome.unwrap();
     });
 }
 
