@@ -2,7 +2,6 @@
 #![deny(unsafe_code)]
 
 mod bench;
-mod build_time;
 mod cross;
 mod drivers;
 mod install;
@@ -26,7 +25,6 @@ Usage: cargo xtask COMMAND
   test --all-drivers [FILTER]  ... on all five
   sanitize [FILTER]            Run the tests under AddressSanitizer (nightly Rust, PoCL)
   bench [ARGUMENTS]            Run the benchmarks; `bench --help` lists the suites
-  build-time                   Time release builds of ferrocl-core and of ocl
   package                      Package the crates, then use them from outside the checkout
   cross                        Type-check for Windows; build ferrocl-constants without std
 
@@ -52,7 +50,6 @@ fn dispatch(arguments: &[&str]) -> Result {
         ["test", rest @ ..] => test::on_default_device(filter(rest)?),
         ["sanitize", rest @ ..] => test::sanitize(filter(rest)?),
         ["bench", rest @ ..] => bench::run(rest),
-        ["build-time"] => build_time::compare(),
         ["package"] => package::check(),
         ["cross"] => cross::check(),
         [drivers::PROBE] => drivers::probe(),

@@ -12,6 +12,8 @@ use crate::suites::primitives::OPERATIONS;
 use crate::table::Table;
 
 const LEN: usize = 100_003;
+/// On PoCL a program enters the cache only after as many processes as it has kernels.
+const WARMING_PROCESSES: usize = 8;
 const NO_CACHES: [(&str, &str); 4] = [
     ("FERROCL_CACHE", "off"),
     ("PYOPENCL_NO_CACHE", "1"),
@@ -21,8 +23,11 @@ const NO_CACHES: [(&str, &str); 4] = [
 
 pub fn run(bench: &Bench) -> Result {
     let title = "The first call of a primitive, with no caches (one run each)";
-    let columns: [&[&str]; 3] =
-        [&["ferrocl"], &["Boost.Compute", "PyOpenCL"], &["ferrocl, cached"]];
+    let columns: [&[&str]; 3] = [
+        &["ferrocl"],
+        &["Boost.Compute", "PyOpenCL"],
+        &["ferrocl, driver's cache", "ferrocl, cached"],
+    ];
     let table = Table::new(bench, title, columns);
 
     let uncached = [
@@ -36,7 +41,10 @@ pub fn run(bench: &Bench) -> Result {
     }
     let cache = tempfile::tempdir()?;
     let mut cached = serve::command(serve::TOOLBOX)?;
-    first_calls(cached.env("FERROCL_CACHE", cache.path()))?;
+    for _ in 0..WARMING_PROCESSES {
+        _ = first_calls(cached.env("FERROCL_CACHE", cache.path()))?;
+    }
+    columns.push(Some(first_calls(serve::command(serve::TOOLBOX)?.env("FERROCL_CACHE", "off"))?));
     columns.push(Some(first_calls(&mut cached)?));
 
     for operation in OPERATIONS {

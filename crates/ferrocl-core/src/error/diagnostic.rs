@@ -77,10 +77,5 @@ impl fmt::Display for Diagnostic {
 }
 
 fn printable(chars: impl Iterator<Item = char>) -> String {
-    let mut text = String::new();
-    chars.for_each(|char| match char {
-        '\t' => text.push_str("    "),
-        _ => text.push(if char.is_control() { '\u{fffd}' } else { char }),
-    });
-    text
+    chars.collect::<String>().replace('\t', "    ").replace(char::is_control, "\u{fffd}")
 }

@@ -11,7 +11,7 @@ use super::codec::{Reader, Writer};
 use super::kernels::KernelTable;
 use super::target::Target;
 use super::{Built, Object, Program};
-use crate::error::{Attempt, device_name};
+use crate::error::device_name;
 use crate::{Context, Error, Result};
 
 /// A driver's binaries, each with the name of its device.
@@ -20,11 +20,10 @@ pub(super) struct Binaries(pub(super) Vec<(String, Vec<u8>)>);
 
 impl Binaries {
     fn of(handle: &ProgramHandle, target: &Target) -> Result<Self> {
-        let _alone = target.claim_driver_cache();
-        let fetch = || Ok((handle.devices()?, handle.binaries()?));
-        let (devices, binaries) = fetch().attempting(|| "get the program's binaries".into())?;
+        let binaries = target.binaries_of(handle)?.into_iter();
         // By name: a driver may list a sub-device's parent, and like devices share a binary.
-        let mut all: Vec<_> = devices.iter().map(device_name).zip(binaries).collect();
+        let mut all: Vec<_> =
+            binaries.map(|(device, bytes)| (device_name(&device), bytes)).collect();
         all.retain(|(_, binary)| !binary.is_empty());
         all.dedup_by(|a, b| a.0 == b.0);
         let all = Self(all);
@@ -72,13 +71,13 @@ impl Binaries {
 
 /// All that is needed to make a program again. Some drivers' binaries lose the signatures.
 #[derive(Debug, PartialEq)]
-pub(super) struct Image {
+pub(super) struct Executable {
     pub(super) binaries: Binaries,
     pub(super) flags: String,
     pub(super) kernels: KernelTable,
 }
 
-impl Image {
+impl Executable {
     pub(super) fn of(built: &Built) -> Result<Self> {
         if !built.target.quirks().binaries_keep_arg_info {
             built.signatures()?;
@@ -129,7 +128,7 @@ impl Program {
     /// ```
     pub fn to_binary(&self) -> Result<Vec<u8>> {
         let mut out = Writer::default();
-        Image::of(&self.0)?.write(out.text("program"));
+        Executable::of(&self.0)?.write(out.text("program"));
         self.export_answers(&mut out)?;
         Ok(out.seal())
     }
@@ -143,11 +142,11 @@ impl Program {
     /// checksum finds accidents, not forgeries, and a driver runs what it is given.
     #[doc(alias = "clCreateProgramWithBinary")]
     pub unsafe fn from_binary(context: &Context, bytes: &[u8]) -> Result<Self> {
-        let (image, prober) =
-            unseal(bytes, "program", |r| Some((Image::read(r)?, Prober::read(r)?)))?;
-        let target = image.binaries.target(context)?;
+        let (executable, prober) =
+            unseal(bytes, "program", |r| Some((Executable::read(r)?, Prober::read(r)?)))?;
+        let target = executable.binaries.target(context)?;
         // SAFETY: the caller vouches for the bytes.
-        Ok(Built { prober, ..unsafe { image.build(target)? } }.share())
+        Ok(Built { prober, ..unsafe { executable.build(target)? } }.share())
     }
 
     /// Loads binaries in the driver's own format, one for each device that the program is for.

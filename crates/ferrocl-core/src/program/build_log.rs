@@ -68,11 +68,9 @@ impl<'a> Position<'a> {
     }
 }
 
-/// Turns a place in a log into one in the user's files.
-pub(super) type Locate<'a> = &'a dyn Fn(&Position<'_>) -> Location;
-
-/// The messages in a build log. Notes about the driver's own headers are left out.
-pub(super) fn parse_log(log: &str, locate: Locate<'_>) -> Vec<Diagnostic> {
+/// The messages in a build log. Notes about the driver's own headers are left out. `locate` turns
+/// a place in the log into one in the user's files.
+pub(super) fn parse_log(log: &str, locate: impl Fn(&Position<'_>) -> Location) -> Vec<Diagnostic> {
     let is_marker =
         |line: &&str| line.contains('^') && line.bytes().all(|b| b" \t^~|".contains(&b));
     let (mut diagnostics, mut taken) = (Vec::new(), [0; 3]);
@@ -87,7 +85,7 @@ pub(super) fn parse_log(log: &str, locate: Locate<'_>) -> Vec<Diagnostic> {
         if taken[severity as usize] > MAX_OF_A_KIND {
             continue;
         }
-        let location = position.as_ref().map(locate);
+        let location = position.as_ref().map(&locate);
         if severity != Severity::Note
             || location.as_ref().is_some_and(|at| at.source_line.is_some())
         {

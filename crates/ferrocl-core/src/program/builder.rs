@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ferrocl_info::Device;
 
-use super::build::Job;
+use super::build::SourceBuild;
 use super::source::{MacroValue, Source};
 use super::target::Target;
 use super::{Object, Program, ProgramCache};
@@ -62,7 +62,7 @@ impl ProgramBuilder {
     /// Supplies the text for `#include "name"`. The name may have folders, as in `math/complex.h`.
     pub fn header(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
         if let Ok(source) = &mut self.source {
-            source.set_header(name.into(), text.into());
+            source.headers.insert(name.into(), text.into());
         }
         self
     }
@@ -100,16 +100,16 @@ impl ProgramBuilder {
 
     /// Builds in `context`.
     pub fn build_in(self, context: &Context) -> Result<Program> {
-        self.job(context)?.build()
+        self.prepare(context)?.build()
     }
 
     /// Compiles in `context`, for [`Program::link`].
     pub fn compile_in(self, context: &Context) -> Result<Object> {
-        self.job(context)?.compile()
+        self.prepare(context)?.compile()
     }
 
-    fn job(self, context: &Context) -> Result<Job> {
-        Ok(Job {
+    fn prepare(self, context: &Context) -> Result<SourceBuild> {
+        Ok(SourceBuild {
             source: self.source?,
             target: Target::new(context, self.devices.as_deref())?,
             cache: self.cache.map_or_else(ProgramCache::from_env, Ok)?,

@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use twox_hash::XxHash3_128;
 
 const MAGIC: &[u8; 7] = b"ferrocl";
-/// Raise it with any change to what is written.
+/// Raise it with any change to what is written. Exported binaries of every format must still load.
 const FORMAT: u8 = 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -120,17 +120,6 @@ impl<'a> Reader<'a> {
         &mut self,
         mut read: impl FnMut(&mut Self) -> Option<T>,
     ) -> Option<Vec<T>> {
-        let mut items = Vec::new();
-        for _ in 0..self.number::<usize>()? {
-            items.push(read(self)?);
-        }
-        Some(items)
-    }
-}
-
-/// Adds `text` to a sorted list, unless it is there. A digest of the list then ignores the order.
-pub(super) fn insert_sorted(list: &mut Vec<String>, text: String) {
-    if let Err(place) = list.binary_search(&text) {
-        list.insert(place, text);
+        (0..self.number::<usize>()?).map(|_| read(self)).collect()
     }
 }

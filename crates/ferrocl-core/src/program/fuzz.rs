@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::binary::Image;
+use super::binary::Executable;
 use super::build_log::parse_log;
 use super::check::{Prober, type_name::element_type};
 use super::codec::{Reader, Writer};
@@ -40,9 +40,9 @@ fn entry() -> Writer {
 #[test]
 fn an_entry_is_read_back_as_it_was_written() {
     let sealed = entry().seal();
-    let image = Image::read(&mut Reader::unseal(&sealed).unwrap()).unwrap();
-    assert!(format!("{:?}", image.kernels).contains(r#"name: "x", type_name: "float*""#));
-    assert_eq!(image.write(&mut Writer::default()).seal(), sealed);
+    let executable = Executable::read(&mut Reader::unseal(&sealed).unwrap()).unwrap();
+    assert!(format!("{:?}", executable.kernels).contains(r#"name: "x", type_name: "float*""#));
+    assert_eq!(executable.write(&mut Writer::default()).seal(), sealed);
 }
 
 #[test]
@@ -70,9 +70,9 @@ fn nonsense_behind_a_right_checksum_is_refused_or_reads_as_something_writable() 
         }
         let sealed = out.seal();
         Prober::read(&mut Reader::unseal(&sealed).unwrap());
-        if let Some(image) = Image::read(&mut Reader::unseal(&sealed).unwrap()) {
-            let again = image.write(&mut Writer::default()).seal();
-            assert_eq!(Image::read(&mut Reader::unseal(&again).unwrap()), Some(image));
+        if let Some(executable) = Executable::read(&mut Reader::unseal(&sealed).unwrap()) {
+            let again = executable.write(&mut Writer::default()).seal();
+            assert_eq!(Executable::read(&mut Reader::unseal(&again).unwrap()), Some(executable));
             read += 1;
         }
     }
@@ -81,7 +81,7 @@ fn nonsense_behind_a_right_checksum_is_refused_or_reads_as_something_writable() 
 
 fn parse(log: &str) -> Vec<Diagnostic> {
     let text = "first\n\tsécond line\n".as_bytes();
-    parse_log(log, &|at| Location::new(at.file.to_owned(), text, at.line, at.column))
+    parse_log(log, |at| Location::new(at.file.to_owned(), text, at.line, at.column))
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn each_drivers_log_format_gives_the_same_diagnostic() {
             (*severity, &**message, at.line, at.column),
             (Severity::Error, "bad: very", 2, 9)
         );
-        parse_log(log, &|position| {
+        parse_log(log, |position| {
             assert_eq!(position.is_in_main_text(), is_main, "{log}");
             position.unresolved()
         });

@@ -28,13 +28,10 @@ struct Entry {
 
 impl KernelTable {
     pub(super) fn of(program: &ProgramHandle) -> Result<Self> {
-        let mut entries: Vec<Entry> = Vec::new();
-        for driver_name in names(program).attempting(|| "list the program's kernels".into())? {
-            let name = as_written(&driver_name);
-            let place = entries.partition_point(|entry| as_written(&entry.driver_name) < name);
-            entries.insert(place, Entry { driver_name, signature: OnceLock::new() });
-        }
-        Ok(Self(entries))
+        let mut names = names(program).attempting(|| "list the program's kernels".into())?;
+        names.sort_by(|a, b| as_written(a).cmp(as_written(b)));
+        let entry = |driver_name| Entry { driver_name, signature: OnceLock::new() };
+        Ok(Self(names.into_iter().map(entry).collect()))
     }
 
     pub(super) fn driver_names(&self) -> impl Iterator<Item = &str> {
@@ -67,10 +64,10 @@ impl Built {
         self.kernels.0.iter().map(|entry| self.signature(entry, None)).collect()
     }
 
-    /// Reads a kernel's signature from `twin`, the same kernel in another program.
-    pub(super) fn learn_signature(&self, driver_name: &str, twin: &KernelHandle) -> Result<()> {
+    /// Reads a kernel's signature from `other`, the same kernel in another program.
+    pub(super) fn learn_signature(&self, driver_name: &str, other: &KernelHandle) -> Result<()> {
         let mut entries = self.kernels.0.iter().filter(|entry| entry.driver_name == driver_name);
-        entries.try_for_each(|entry| self.signature(entry, Some(twin)).map(drop))
+        entries.try_for_each(|entry| self.signature(entry, Some(other)).map(drop))
     }
 
     fn signature<'a>(

@@ -20,24 +20,25 @@ impl Target {
         let options = if flags.is_empty() { null() } else { text.as_ptr() };
         let inputs: Vec<_> = inputs.iter().map(|handle| handle.as_raw()).collect();
         let (context, devices, mut status) = (self.context.as_raw(), self.raw_devices(), 0);
-        let _linking = self.share_driver_cache();
         // SAFETY: the lists outlive the call, which blocks as it has no callback. A program that
         // it returns is a new reference, even with an error.
         let handle = unsafe {
-            let raw = invoke!(
-                self.platform(),
-                clLinkProgram(
-                    context,
-                    devices.len() as u32,
-                    devices.as_ptr(),
-                    options,
-                    inputs.len() as u32,
-                    inputs.as_ptr(),
-                    None,
-                    null_mut(),
-                    &mut status
+            let raw = self.compiling(|| {
+                invoke!(
+                    self.platform(),
+                    clLinkProgram(
+                        context,
+                        devices.len() as u32,
+                        devices.as_ptr(),
+                        options,
+                        inputs.len() as u32,
+                        inputs.as_ptr(),
+                        None,
+                        null_mut(),
+                        &mut status
+                    )
                 )
-            )?;
+            })?;
             (!raw.is_null()).then(|| ProgramHandle::from_raw(self.platform(), raw))
         };
         background::guard_exit();
@@ -46,7 +47,7 @@ impl Target {
             failed => {
                 let log = failed.map(|handle| self.log(&handle)).unwrap_or_default();
                 let cause = ferrocl_info::Error::call("clLinkProgram", status);
-                Err(failure(cause, "link the program".into(), flags, log, &|at| at.unresolved()))
+                Err(failure(cause, "link the program".into(), flags, log, |at| at.unresolved()))
             }
         }
     }

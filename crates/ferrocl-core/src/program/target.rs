@@ -7,11 +7,11 @@ use std::ptr::{null, null_mut};
 use ferrocl_info::constants::{ErrorCode, Version};
 use ferrocl_info::sys::{cl_device_id, cl_program};
 use ferrocl_info::{Device, Platform, ProgramHandle, call, create};
-use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+use parking_lot::RwLock;
 
-use super::BuildError;
-use super::build_log::{Locate, parse_log};
+use super::build_log::{Position, parse_log};
 use super::source::Unit;
+use super::{BuildError, Location};
 use crate::error::{Attempt, require};
 use crate::quirks::Quirks;
 use crate::{Context, Error, Result, background};
@@ -66,14 +66,17 @@ impl Target {
         self.context.tracker().quirks
     }
 
-    /// To hold while the driver compiles or links.
-    pub(super) fn share_driver_cache(&self) -> RwLockReadGuard<'static, ()> {
-        DRIVER_CACHE.read()
+    /// Runs a driver call that compiles or links.
+    pub(super) fn compiling<T>(&self, call: impl FnOnce() -> T) -> T {
+        let _shared = DRIVER_CACHE.read();
+        call()
     }
 
-    /// To hold while the driver makes a binary.
-    pub(super) fn claim_driver_cache(&self) -> Option<RwLockWriteGuard<'static, ()>> {
-        self.quirks().slow_to_give_binaries.then(|| DRIVER_CACHE.write())
+    /// The driver's binaries of `program`, each with its device.
+    pub(super) fn binaries_of(&self, program: &ProgramHandle) -> Result<Vec<(Device, Vec<u8>)>> {
+        let _alone = self.quirks().slow_to_give_binaries.then(|| DRIVER_CACHE.write());
+        let fetch = || Ok(program.devices()?.into_iter().zip(program.binaries()?).collect());
+        fetch().attempting(|| "get the program's binaries".into())
     }
 
     pub(super) fn raw_devices(&self) -> Vec<cl_device_id> {
@@ -127,13 +130,13 @@ impl Target {
         let mut options: Vec<_> = unit.include_options().collect();
         options.extend_from_slice(&unit.source.options.flags);
         options.extend(self.has_arg_info.then(|| ARG_INFO.to_owned()));
-        self.run(step, &handle, &options.join(" "), &name, &|position| unit.locate(position))?;
+        self.run(step, &handle, &options.join(" "), &name, |position| unit.locate(position))?;
         Ok(handle)
     }
 
     /// Builds a program that was made from a binary or from SPIR-V.
     pub(super) fn finish(&self, handle: &ProgramHandle, flags: &str, name: &str) -> Result<()> {
-        self.run(Step::Build, handle, flags, name, &|position| position.unresolved())
+        self.run(Step::Build, handle, flags, name, |position| position.unresolved())
     }
 
     pub(super) fn with_arg_info(&self, flags: &str) -> String {
@@ -150,14 +153,13 @@ impl Target {
         handle: &ProgramHandle,
         options: &str,
         name: &str,
-        locate: Locate<'_>,
+        locate: impl Fn(&Position<'_>) -> Location,
     ) -> Result<()> {
         let (devices, text) = (self.raw_devices(), c_string(options)?);
         let (raw, count, list) = (handle.as_raw(), devices.len() as u32, devices.as_ptr());
-        let _building = self.share_driver_cache();
         // SAFETY: the program is new, so it has no kernels and no other thread knows of it. The
         // lists outlive the call, which blocks as it has no callback.
-        let status = unsafe {
+        let status = self.compiling(|| unsafe {
             match step {
                 Step::Build => call!(
                     self.platform(),
@@ -178,7 +180,7 @@ impl Target {
                     )
                 ),
             }
-        };
+        });
         background::guard_exit();
         let verb = if step == Step::Build { "build" } else { "compile" };
         status.map_err(|cause| {
@@ -201,7 +203,7 @@ pub(super) fn failure(
     attempt: String,
     options: &str,
     log: String,
-    locate: Locate<'_>,
+    locate: impl Fn(&Position<'_>) -> Location,
 ) -> Error {
     use ErrorCode::*;
     let Some(

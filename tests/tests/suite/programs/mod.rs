@@ -2,7 +2,9 @@
 
 mod binaries;
 mod cache;
+mod defines;
 mod diagnostics;
+mod format_1;
 mod handles;
 mod linking;
 mod sources;

@@ -1,8 +1,8 @@
 //! The files in a cache folder. Other processes use them at the same time, with no lock: a file
 //! appears whole or not at all, and any of them may vanish.
 
-use std::fs::{self, DirBuilder, DirEntry};
-use std::io;
+use std::fs::{self, DirBuilder, DirEntry, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -15,7 +15,7 @@ pub(in crate::program) const NOTE: &str = "note";
 /// A folder of headers, or a link to an include folder.
 pub(in crate::program) const INCLUDE: &str = "include";
 /// A file that is being written, or whose writer was killed.
-const PARTIAL: &str = "partial";
+const PARTIAL: &str = "partial-";
 
 /// Sizes count in whole blocks, as they do on disk.
 pub(in crate::program) const BLOCK: u64 = 4096;
@@ -25,19 +25,18 @@ pub(in crate::program) fn name(key: Digest, kind: &str) -> String {
 }
 
 pub(in crate::program) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace(path, |partial| fs::write(partial, bytes))
+    replace(path, |partial| File::create_new(partial)?.write_all(bytes))
 }
 
-/// Has `create` make a file under a name of its own, and renames that to `path`.
+/// Has `create` make a new file under a temporary name, and renames that to `path`.
 pub(in crate::program) fn replace(
     path: &Path,
-    create: impl FnOnce(&Path) -> io::Result<()>,
+    create: impl FnMut(&Path) -> io::Result<()>,
 ) -> io::Result<()> {
-    let partial = path.with_file_name(name(Digest::random(), PARTIAL));
-    path.parent().map_or(Ok(()), create_private_folder)?;
-    create(&partial).and_then(|()| fs::rename(&partial, path)).inspect_err(|_| {
-        let _ = fs::remove_file(&partial);
-    })
+    let folder = path.parent().unwrap_or(Path::new("."));
+    create_private_folder(folder)?;
+    let prefix = name(Digest::default(), PARTIAL);
+    Ok(tempfile::Builder::new().prefix(&prefix).make_in(folder, create)?.persist(path)?)
 }
 
 /// What is in the cache gets run, so other users must not be able to write there.

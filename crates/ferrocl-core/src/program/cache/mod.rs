@@ -1,23 +1,22 @@
 //! The disk cache of built programs: where it is, and how large.
 
+mod entry;
 pub(super) mod files;
-mod slot;
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-pub(super) use self::slot::Slot;
+pub(super) use self::entry::CacheEntry;
 use crate::{Error, Result, settings};
 
 const DEFAULT_LIMIT: u64 = 512 << 20;
 
 /// A file with one byte for each block in use. Writers append to it, which needs no lock, so the
 /// folder has to be listed only when it may be full.
-const LEDGER: &str = "ferrocl-ledger";
+const USAGE_FILE: &str = "ferrocl-ledger";
 
 /// A folder of built programs, which lets a later process skip the compiler.
 ///
@@ -93,7 +92,7 @@ impl ProgramCache {
     pub fn clear(&self) -> Result<CacheUsage> {
         let usage = self.usage()?;
         self.shrink_to(0)
-            .and_then(|_| files::ignore_absence(fs::remove_file(self.path.join(LEDGER))))
+            .and_then(|_| files::ignore_absence(fs::remove_file(self.path.join(USAGE_FILE))))
             .map_err(|error| Error::io(&self.path, error))?;
         Ok(usage)
     }
@@ -112,7 +111,7 @@ impl ProgramCache {
         files::write_atomically(&self.path.join(name), bytes)
     }
 
-    /// Books `size` more bytes, and evicts if they would pass the limit.
+    /// Reserves `size` more bytes, and evicts if they would pass the limit.
     pub(super) fn make_room(&self, size: usize) -> io::Result<()> {
         let blocks = size.div_ceil(files::BLOCK as usize);
         let Some(room) = self.limit.checked_sub(blocks as u64 * files::BLOCK) else {
@@ -120,9 +119,9 @@ impl ProgramCache {
             return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
         };
         files::create_private_folder(&self.path)?;
-        let path = self.path.join(LEDGER);
-        let booked = path.metadata().map(|ledger| ledger.len().saturating_mul(files::BLOCK));
-        if !booked.is_ok_and(|booked| booked <= room) {
+        let path = self.path.join(USAGE_FILE);
+        let reserved = path.metadata().map(|file| file.len().saturating_mul(files::BLOCK));
+        if !reserved.is_ok_and(|reserved| reserved <= room) {
             // Leave slack, or a full cache would be listed for every new entry.
             let used = self.shrink_to(room - room / 5)?;
             File::create(&path)?.set_len(used / files::BLOCK)?;
@@ -132,15 +131,14 @@ impl ProgramCache {
 
     /// Removes the items used longest ago, and returns the size of the rest.
     fn shrink_to(&self, target: u64) -> io::Result<u64> {
-        let items = files::list(&self.path)?;
+        let mut items = files::list(&self.path)?;
         let mut used: u64 = items.iter().map(|item| item.bytes).sum();
-        let ages = items.iter().enumerate().map(|(index, item)| Reverse((item.last_used, index)));
-        let mut oldest_first: BinaryHeap<_> = ages.collect();
+        items.sort_by_key(|item| Reverse(item.last_used));
         while (used > target || target == 0)
-            && let Some(Reverse((_, index))) = oldest_first.pop()
+            && let Some(oldest) = items.pop()
         {
-            items[index].remove()?;
-            used -= items[index].bytes;
+            oldest.remove()?;
+            used -= oldest.bytes;
         }
         Ok(used)
     }

@@ -7,11 +7,13 @@ mod layout;
 mod probe;
 pub(super) mod type_name;
 
+use std::collections::BTreeSet;
+
 use self::layout::{Layout, builtin_numbered};
 use self::probe::Answer;
 pub(super) use self::probe::Prober;
 use self::type_name::{element_type, is_builtin};
-use super::codec::{Writer, insert_sorted};
+use super::codec::Writer;
 use super::{Param, ParamKind, Program, Signature};
 use crate::Result;
 use crate::types::{TypeInfo, builtin};
@@ -94,11 +96,8 @@ impl Program {
     /// What `name` stands for on each kind of device; nothing if that cannot be known.
     fn shapes(&self, signature: &Signature, name: &str) -> Result<Vec<Shape>> {
         // One compilation serves all the program's types, unless one of them is incomplete.
-        let mut all = Vec::new();
-        for signature in self.signatures()? {
-            named_types(signature).for_each(|name| insert_sorted(&mut all, name));
-        }
-        for names in [all, vec![name.to_owned()]] {
+        let all: BTreeSet<_> = self.signatures()?.into_iter().flat_map(named_types).collect();
+        for names in [all, [name.to_owned()].into()] {
             let mut question = Vec::new();
             for name in &names {
                 question.push(format!("FERROCL_BUILTIN({name})"));

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use ferrocl_info::ProgramHandle;
 use parking_lot::Mutex;
 
-use crate::program::cache::Slot;
+use crate::program::cache::CacheEntry;
 use crate::program::codec::{Digest, Reader, Writer};
 use crate::program::kernels::create_kernel;
 use crate::program::object::Part;
@@ -34,18 +34,18 @@ pub(in crate::program) struct Prober {
     rebuild: Option<Box<Rebuild>>,
     /// The driver's type names are guesses, as for SPIR-V.
     pub(super) lacks_types: bool,
-    slot: Option<Slot>,
+    entry: Option<CacheEntry>,
     /// Where the types of one name can differ between kernels, each has its own answers.
     per_kernel: bool,
     answers: Mutex<Vec<(Digest, Answer)>>,
 }
 
 impl Prober {
-    pub(in crate::program) fn of_source(source: Source, slot: Option<Slot>) -> Self {
+    pub(in crate::program) fn of_source(source: Source, entry: Option<CacheEntry>) -> Self {
         let rebuild: Box<Rebuild> = Box::new(move |target, _, expressions| {
             Some(translate(target, Step::Build, &source, expressions))
         });
-        Self { rebuild: Some(rebuild), slot, ..Self::default() }
+        Self { rebuild: Some(rebuild), entry, ..Self::default() }
     }
 
     pub(in crate::program) fn of_parts(parts: Vec<Part>) -> Self {
@@ -80,13 +80,13 @@ impl Prober {
             return Ok(known.clone());
         }
         let answer =
-            match self.slot.as_ref().and_then(|slot| slot.read_note(question, Answer::read)) {
+            match self.entry.as_ref().and_then(|entry| entry.read_note(question, Answer::read)) {
                 Some(noted) => noted,
                 None => {
                     let answer = self.compile(target, kernel, expressions)?;
                     // A failure may have had a passing cause, such as a full disk.
-                    if let (Some(slot), Answer::Values(_)) = (&self.slot, &answer) {
-                        slot.write_note(question, |note| answer.write(note));
+                    if let (Some(entry), Answer::Values(_)) = (&self.entry, &answer) {
+                        entry.write_note(question, |note| answer.write(note));
                     }
                     answer
                 }

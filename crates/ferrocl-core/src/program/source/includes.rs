@@ -1,5 +1,6 @@
 //! Every file that a source can include, read once.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
 use std::ops::Range;
@@ -48,8 +49,8 @@ pub(super) struct Includes {
     pub(super) unpredictable: Option<&'static str>,
     /// Covers the content of every candidate for every include, and which ones are absent.
     pub(super) digest: Digest,
-    /// Sorted by identity.
-    indices: Vec<(Identity, usize)>,
+    /// Where each file is in `files`.
+    indices: HashMap<Identity, usize>,
 }
 
 impl Includes {
@@ -88,13 +89,7 @@ impl Includes {
 
     /// The file that a driver calls `path`.
     pub(super) fn get(&self, path: &Path) -> Option<&Included> {
-        Some(&self.files[self.index_of(&identity(path)?).ok()?])
-    }
-
-    /// The file's index, or where in `indices` it belongs.
-    fn index_of(&self, identity: &Identity) -> Result<usize, usize> {
-        let place = self.indices.binary_search_by(|(known, _)| known.cmp(identity))?;
-        Ok(self.indices[place].1)
+        Some(&self.files[*self.indices.get(&identity(path)?)?])
     }
 }
 
@@ -126,10 +121,9 @@ impl Finder {
         let Some(identity) = path.is_file().then(|| identity(path)).flatten() else {
             return Ok(None);
         };
-        let place = match self.found.index_of(&identity) {
-            Ok(index) => return Ok(Some(index)),
-            Err(place) => place,
-        };
+        if let Some(&index) = self.found.indices.get(&identity) {
+            return Ok(Some(index));
+        }
         if depth > MAX_INCLUDE_DEPTH {
             let file = shown.display();
             let message = format!("{file} is included more than {MAX_INCLUDE_DEPTH} levels deep");
@@ -147,7 +141,7 @@ impl Finder {
         let folder = Folder { actual: identity.0.clone(), shown: shown_folder };
         let index = self.found.files.len();
         self.found.files.push(Included { shown, bytes, links: Vec::new(), folder, depth });
-        self.found.indices.insert(place, (identity, index));
+        self.found.indices.insert(identity, index);
         Ok(Some(index))
     }
 }

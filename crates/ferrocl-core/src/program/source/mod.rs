@@ -1,6 +1,7 @@
 //! From what a user gives a build to the text and options that a driver gets.
 
 mod includes;
+mod macro_value;
 mod options;
 mod scan;
 mod staging;
@@ -8,11 +9,12 @@ mod staging;
 mod tests;
 mod unit;
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub use self::options::MacroValue;
+pub use self::macro_value::MacroValue;
 pub(super) use self::options::Options;
 pub(super) use self::scan::mentions;
 pub(super) use self::unit::Unit;
@@ -31,8 +33,8 @@ pub(super) struct Source {
     /// The file that `text` came from, as the user spelt it.
     pub(super) file: Option<PathBuf>,
     pub(super) text: String,
-    /// Names and texts, each name once.
-    pub(super) headers: Vec<(String, String)>,
+    /// The texts of in-memory headers, by name.
+    pub(super) headers: BTreeMap<String, String>,
     pub(super) declarations: Declarations,
     pub(super) options: Options,
 }
@@ -53,14 +55,6 @@ impl Source {
         match is_lossy.then(|| scan::find_string_with(&source.text, '\u{fffd}')).flatten() {
             Some(at) => Err(source.not_text(at, "a string that is not UTF-8")),
             None => Ok(source),
-        }
-    }
-
-    /// Adds a header, in place of any of that name. Their order does not depend on the calls'.
-    pub(super) fn set_header(&mut self, name: String, text: String) {
-        match self.headers.binary_search_by(|(known, _)| known.cmp(&name)) {
-            Ok(known) => self.headers[known].1 = text,
-            Err(place) => self.headers.insert(place, (name, text)),
         }
     }
 
@@ -100,11 +94,6 @@ fn too_large() -> String {
 
 /// The lines of a text as a compiler counts them: LF, CRLF and CR each end one.
 pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let mut rest = Some(text);
-    std::iter::from_fn(move || {
-        let text = rest.take()?;
-        let end = text.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-        rest = end.map(|end| text[end..].strip_prefix(b"\r\n").unwrap_or(&text[end + 1..]));
-        Some(&text[..end.unwrap_or(text.len())])
-    })
+    let lines = text.split(|&byte| byte == b'\n');
+    lines.flat_map(|line| line.strip_suffix(b"\r").unwrap_or(line).split(|&byte| byte == b'\r'))
 }

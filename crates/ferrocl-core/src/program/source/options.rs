@@ -3,63 +3,13 @@
 //! Drivers disagree on quoting in an option string, and one crashes on it. So macros become
 //! `#define` lines, folders get a plain alias, and only single plain words are passed as options.
 
-use std::borrow::Cow;
-use std::fmt::{self, Write};
+use std::fmt::Write;
 use std::path::PathBuf;
 
 use ferrocl_info::constants::ErrorCode;
 
 use super::scan;
 use crate::{Error, Result};
-
-/// A value for [`ProgramBuilder::define`](crate::program::ProgramBuilder::define).
-///
-/// Text is OpenCL C, taken as it is. A number becomes a literal of the same kind: `2.0f32` is
-/// `2.0f` and never the integer `2`. A `bool` is `1` or `0`, so that `#if` can test it.
-pub trait MacroValue {
-    /// The macro's replacement text.
-    fn to_macro_text(&self) -> String;
-}
-
-macro_rules! written_as_displayed {
-    ($($ty:ty),*) => {$(
-        impl MacroValue for $ty {
-            fn to_macro_text(&self) -> String {
-                self.to_string()
-            }
-        }
-    )*};
-}
-written_as_displayed!(str, String, Cow<'_, str>, fmt::Arguments<'_>);
-written_as_displayed!(i8, u8, i16, u16, i32, u32, i64, u64, isize, usize);
-
-macro_rules! written_as_float {
-    ($($ty:ident $suffix:literal),*) => {$(
-        impl MacroValue for $ty {
-            fn to_macro_text(&self) -> String {
-                match *self {
-                    $ty::INFINITY => "INFINITY".to_owned(),
-                    $ty::NEG_INFINITY => "(-INFINITY)".to_owned(),
-                    value if value.is_nan() => "NAN".to_owned(),
-                    value => format!("{value:?}{}", $suffix),
-                }
-            }
-        }
-    )*};
-}
-written_as_float!(f32 "f", f64 "");
-
-impl MacroValue for bool {
-    fn to_macro_text(&self) -> String {
-        u8::from(*self).to_string()
-    }
-}
-
-impl<T: MacroValue + ?Sized> MacroValue for &T {
-    fn to_macro_text(&self) -> String {
-        T::to_macro_text(self)
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::program) struct Options {

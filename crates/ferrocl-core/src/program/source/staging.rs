@@ -4,8 +4,11 @@
 //! options each time, and the driver's own cache recognises it. Without a usable cache folder they
 //! go in a temporary one, which lasts as long as the build.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
+
+use tempfile::TempDir;
 
 use crate::program::cache::{ProgramCache, files};
 use crate::program::codec::{Digest, Writer};
@@ -14,7 +17,7 @@ use crate::{Error, Result};
 #[derive(Debug)]
 pub(super) struct Staging {
     cache: Option<ProgramCache>,
-    temporary: Option<PathBuf>,
+    temporary: Option<TempDir>,
     /// What this build needs from the cache folder, where another process may remove it.
     shared: Vec<PathBuf>,
 }
@@ -26,16 +29,14 @@ impl Staging {
     }
 
     /// A folder that holds `headers` as files.
-    pub(super) fn headers(&mut self, headers: &[(String, String)]) -> Result<PathBuf> {
+    pub(super) fn headers(&mut self, headers: &BTreeMap<String, String>) -> Result<PathBuf> {
         let mut content = Writer::default();
         for (name, text) in headers {
             check_header_name(name)?;
             content.text(name).digest_of(text.as_bytes());
         }
-        let size = headers
-            .iter()
-            .map(|(_, text)| text.len().next_multiple_of(files::BLOCK as usize))
-            .sum();
+        let size =
+            headers.values().map(|text| text.len().next_multiple_of(files::BLOCK as usize)).sum();
         let is_ready = |folder: &Path| {
             headers.iter().all(|(name, text)| {
                 fs::read(folder.join(name)).is_ok_and(|bytes| bytes == text.as_bytes())
@@ -69,7 +70,7 @@ impl Staging {
     }
 
     /// Whether something was removed from the cache folder while the build needed it.
-    pub(super) fn was_disturbed(&self) -> bool {
+    pub(super) fn lost_files(&self) -> bool {
         self.shared.iter().any(|path| path.symlink_metadata().is_err())
     }
 
@@ -89,24 +90,20 @@ impl Staging {
                 return Ok(path);
             }
         }
-        let path = self.temporary.get_or_insert_with(temporary_path).join(name);
+        let folder = self.temporary.take().map_or_else(temporary_folder, Ok)?;
+        let path = self.temporary.insert(folder).path().join(name);
         create(&path).map_err(|error| Error::io(&path, error))?;
         Ok(path)
     }
 }
 
-impl Drop for Staging {
-    fn drop(&mut self) {
-        if let Some(folder) = &self.temporary {
-            // This removes links, and not what they lead to.
-            let _ = fs::remove_dir_all(folder);
-        }
-    }
-}
-
-fn temporary_path() -> PathBuf {
-    let parent = Some(env::temp_dir()).filter(|path| is_plain(path));
-    parent.unwrap_or_else(|| "/tmp".into()).join(format!("ferrocl-{}", Digest::random()))
+/// Only its owner can enter it. Dropping it removes links, and not what they lead to.
+fn temporary_folder() -> Result<TempDir> {
+    let parent = Some(env::temp_dir()).filter(|path| is_plain(path)).unwrap_or("/tmp".into());
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("ferrocl-").tempdir_in(&parent).map_err(|error| Error::io(parent, error))
 }
 
 /// Windows has no links for ordinary users, but its drivers must take quoted paths with spaces.

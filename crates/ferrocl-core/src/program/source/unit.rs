@@ -101,8 +101,8 @@ impl<'a> Unit<'a> {
             .is_ok_and(|now| now.digest == self.includes.digest)
     }
 
-    pub(in crate::program) fn was_disturbed(&self) -> bool {
-        self.staging.was_disturbed()
+    pub(in crate::program) fn lost_staged_files(&self) -> bool {
+        self.staging.lost_files()
     }
 
     /// The same source with its includes as in-memory headers, so that it compiles to the same
@@ -160,7 +160,7 @@ impl<'a> Unit<'a> {
 }
 
 fn check_text(source: &Source, prelude_len: usize) -> Result<()> {
-    let headers: usize = source.headers.iter().map(|(_, text)| text.len()).sum();
+    let headers: usize = source.headers.values().map(String::len).sum();
     if source.text.len() + headers + prelude_len > MAX_SOURCE_BYTES {
         return Err(Error::invalid(format!("{}: {}", source.name(), too_large())));
     }

@@ -1,12 +1,13 @@
-//! The place in the cache of one program, as built for certain devices.
+//! The cache entry of one program, as built for certain devices: its binary, and notes about it.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 use std::{env, io};
 
 use ferrocl_info::Device;
 
 use super::{ProgramCache, files};
-use crate::program::codec::{Digest, Reader, Writer, insert_sorted};
+use crate::program::codec::{Digest, Reader, Writer};
 
 /// How the environment variables of drivers and their compilers start.
 const DRIVER_VARIABLES: [&str; 10] = [
@@ -23,12 +24,12 @@ const DRIVER_VARIABLES: [&str; 10] = [
 ];
 
 #[derive(Clone, Debug)]
-pub(in crate::program) struct Slot {
+pub(in crate::program) struct CacheEntry {
     pub(in crate::program) cache: ProgramCache,
     key: Digest,
 }
 
-impl Slot {
+impl CacheEntry {
     /// The error says what keeps the build from being cached.
     pub(in crate::program) fn new(
         cache: &ProgramCache,
@@ -124,12 +125,12 @@ fn describe(device: &Device, key: &mut Writer) -> ferrocl_info::Result<()> {
 }
 
 /// Those that may change a build, as sorted `NAME=value`s. Where a driver keeps its own cache does not.
-fn driver_variables() -> Vec<String> {
-    let mut variables = Vec::new();
+fn driver_variables() -> BTreeSet<String> {
+    let mut variables = BTreeSet::new();
     for (name, value) in env::vars_os() {
         let name = name.to_string_lossy();
         if DRIVER_VARIABLES.iter().any(|start| name.starts_with(start)) && !name.contains("CACHE") {
-            insert_sorted(&mut variables, format!("{name}={}", value.display()));
+            variables.insert(format!("{name}={}", value.display()));
         }
     }
     variables
