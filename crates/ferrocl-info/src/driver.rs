@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::Device;
+
 /// The implementation behind a [`Platform`](crate::Platform).
 ///
 /// To learn what a device can do, query it. This is for faults and habits that no query reveals.
@@ -83,6 +85,14 @@ impl Driver {
         } else {
             ProfilingUnit::Nanosecond
         }
+    }
+}
+
+impl Device {
+    /// Whether it is Mesa's llvmpipe, which plays a GPU on the CPU, under rusticl or Clover.
+    #[doc(hidden)]
+    pub fn is_llvmpipe(&self) -> bool {
+        self.name().is_ok_and(|name| name.starts_with("llvmpipe"))
     }
 }
 

@@ -13,10 +13,8 @@ use serde_json::{Value, json};
 use crate::Outcome;
 use crate::output::{BAD, GOOD, HEADING, Output, shown};
 
-/// The variables that decide which drivers and devices a process sees.
-const VARIABLES: [&str; 8] = [
-    LIBRARY_VARIABLE,
-    DEVICE_VARIABLE,
+/// The variables of loaders and drivers that decide which drivers and devices a process sees.
+const DRIVER_VARIABLES: [&str; 6] = [
     "OCL_ICD_VENDORS",
     "OCL_ICD_FILENAMES",
     "OPENCL_VENDOR_PATH",
@@ -100,7 +98,8 @@ fn print_section(out: &mut Output, title: &str, findings: &[Finding]) -> std::io
 
 fn environment() -> Vec<Finding> {
     let setting = |name| Some(Finding::new(name, Ok(format!("{:?}", std::env::var_os(name)?))));
-    VARIABLES.into_iter().filter_map(setting).collect()
+    let ours = sys::variables::ALL.iter().map(|variable| variable.name);
+    ours.chain(DRIVER_VARIABLES).filter_map(setting).collect()
 }
 
 fn libraries() -> Vec<Finding> {

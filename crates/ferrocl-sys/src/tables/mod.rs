@@ -16,6 +16,7 @@ macro_rules! functions {
         $(#[$meta])*
         #[derive(Clone, Copy)]
         #[allow(clippy::type_complexity, clippy::unused_unit)]
+        #[non_exhaustive]
         pub struct $Table {
             $($(#[$doc])* pub $name: Function<unsafe extern "system" fn($($param: $type),*) -> $result>,)+
         }

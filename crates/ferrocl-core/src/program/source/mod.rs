@@ -10,8 +10,9 @@ mod tests;
 mod unit;
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use self::macro_value::MacroValue;
@@ -82,14 +83,16 @@ fn read_up_to(path: &Path, room: usize) -> Result<Vec<u8>> {
         .and_then(|file| file.take(room as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::io(path, error))?;
     if bytes.len() > room {
-        return Err(Error::io(path, io::Error::new(io::ErrorKind::FileTooLarge, too_large())));
+        return Err(too_large(path.display()));
     }
     Ok(bytes)
 }
 
-fn too_large() -> String {
+fn too_large(name: impl Display) -> Error {
     let limit = MAX_SOURCE_BYTES >> 20;
-    format!("the source and its includes exceed the limit of {limit} MiB; pass data in a buffer")
+    Error::invalid(format!(
+        "{name}: the source and its includes exceed the limit of {limit} MiB; pass data in a buffer"
+    ))
 }
 
 /// The lines of a text as a compiler counts them: LF, CRLF and CR each end one.

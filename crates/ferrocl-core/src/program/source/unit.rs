@@ -8,11 +8,11 @@ use super::includes::{Folder, Includes, SearchPath};
 use super::scan::{Scan, scan};
 use super::staging::Staging;
 use super::{MAX_SOURCE_BYTES, Source, lines, read_up_to, too_large};
+use crate::Result;
 use crate::program::Location;
 use crate::program::build_log::Position;
 use crate::program::cache::ProgramCache;
 use crate::program::codec::{Digest, Writer};
-use crate::{Error, Result};
 
 /// What `#line` calls the main text. A log with another name for it is from a driver that ignores
 /// `#line`, and so has counted the prelude's lines too.
@@ -162,7 +162,7 @@ impl<'a> Unit<'a> {
 fn check_text(source: &Source, prelude_len: usize) -> Result<()> {
     let headers: usize = source.headers.values().map(String::len).sum();
     if source.text.len() + headers + prelude_len > MAX_SOURCE_BYTES {
-        return Err(Error::invalid(format!("{}: {}", source.name(), too_large())));
+        return Err(too_large(source.name()));
     }
     source.check_for_nul()
 }
