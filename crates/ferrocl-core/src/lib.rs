@@ -40,8 +40,10 @@ pub use self::image::{
 };
 #[cfg(feature = "image")]
 pub use self::integrations::PicturePixel;
+#[doc(hidden)]
+pub use self::kernel::Value as ArgValue;
 pub use self::kernel::{
-    Arg, Args, BoundKernel, FromStart, Indirect, Kernel, Local, Null, ParamKey,
+    Arg, Args, BoundKernel, FromStart, InPlace, Indirect, Kernel, Local, Null, ParamKey,
 };
 pub use self::memory::{
     Buffer, BufferSlice, Grid, MemOptions, Pinned, Pipe, PoolStats, SliceMut, SliceRef, Svm,
@@ -49,10 +51,11 @@ pub use self::memory::{
 pub use self::program::{Program, ProgramBuilder};
 pub use self::queue::{DeviceQueue, Queue};
 pub use self::scope::{
-    Scope, release_context, set_context, set_default, set_platform, set_queue, with_context,
-    with_default, with_platform, with_queue,
+    Scope, release_context, set_context, set_default, set_platform, set_queue, try_with_context,
+    try_with_default, try_with_platform, try_with_queue, with_context, with_default, with_platform,
+    with_queue,
 };
 pub use self::settings::TransferMode;
 pub use self::transfer::{Pending, Refused};
 pub use self::types::ClType;
-pub use self::work_size::{Extent, WorkSize};
+pub use self::work_size::{Extent, Length, WorkSize};

@@ -4,8 +4,8 @@ use std::fmt;
 
 /// The global size of a launch in 1 to 3 dimensions, with an optional group size and offset.
 ///
-/// A launch also takes a bare `usize`, `[usize; 2]` or `[usize; 3]`, and leaves the group size to
-/// the driver.
+/// A launch also takes a bare [`Extent`], such as `1000`, `[640, 480]` or `(width, height)`, and
+/// leaves the group size to the driver.
 ///
 /// ```
 /// use ferrocl_core::WorkSize;
@@ -24,13 +24,39 @@ pub struct WorkSize {
     pub(crate) non_uniform: bool,
 }
 
-/// One to three numbers: what a `usize` or a short array of them converts to.
+/// One to three numbers: a [`Length`], a tuple of them, or an array or slice of `usize`.
+///
+/// A negative number, or a slice of another length, is refused by the launch.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Extent {
     /// Padded with ones.
     pub(crate) all: [usize; 3],
     pub(crate) dimensions: usize,
+    /// What was wrong with the value that this came from, since `From` cannot fail.
+    pub(crate) problem: Option<Problem>,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Problem {
+    #[error("a number that is negative, or too large for a `usize`")]
+    OutOfRange,
+    #[error("no dimensions, or more than 3")]
+    Dimensions,
+}
+
+/// An integer that can be one dimension of an [`Extent`].
+///
+/// It includes `i32` because Rust gives that type to a plain literal.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a work size",
+    note = "pass an integer, a tuple of up to 3, an array or slice of `usize`, or a `WorkSize`"
+)]
+pub trait Length: TryInto<usize> {}
+
+impl Length for usize {}
+impl Length for u64 {}
+impl Length for u32 {}
+impl Length for i32 {}
 
 impl WorkSize {
     /// This many work-items.
@@ -86,6 +112,11 @@ impl Extent {
         &self.all[..self.dimensions]
     }
 
+    fn of<const N: usize>(sizes: [Option<usize>; N]) -> Self {
+        let problem = sizes.contains(&None).then_some(Problem::OutOfRange);
+        Self { problem, ..sizes.map(Option::unwrap_or_default).into() }
+    }
+
     /// None if it overflows.
     #[inline]
     pub(crate) fn product(&self) -> Option<usize> {
@@ -93,17 +124,58 @@ impl Extent {
     }
 }
 
-impl From<usize> for Extent {
+impl<T: Length> From<T> for Extent {
     #[inline]
-    fn from(size: usize) -> Self {
-        [size].into()
+    fn from(size: T) -> Self {
+        Self::of([size.try_into().ok()])
+    }
+}
+
+impl<X: Length> From<(X,)> for Extent {
+    fn from((x,): (X,)) -> Self {
+        x.into()
+    }
+}
+
+impl<X: Length, Y: Length> From<(X, Y)> for Extent {
+    fn from((x, y): (X, Y)) -> Self {
+        Self::of([x.try_into().ok(), y.try_into().ok()])
+    }
+}
+
+impl<X: Length, Y: Length, Z: Length> From<(X, Y, Z)> for Extent {
+    fn from((x, y, z): (X, Y, Z)) -> Self {
+        Self::of([x.try_into().ok(), y.try_into().ok(), z.try_into().ok()])
     }
 }
 
 impl<const N: usize> From<[usize; N]> for Extent {
     #[inline]
     fn from(sizes: [usize; N]) -> Self {
-        Self { all: padded(sizes, 1), dimensions: N }
+        Self { all: padded(sizes, 1), dimensions: N, problem: None }
+    }
+}
+
+impl<const N: usize> From<&[usize; N]> for Extent {
+    fn from(sizes: &[usize; N]) -> Self {
+        Self::from(*sizes)
+    }
+}
+
+impl From<&[usize]> for Extent {
+    fn from(sizes: &[usize]) -> Self {
+        match *sizes {
+            [x] => [x].into(),
+            [x, y] => [x, y].into(),
+            [x, y, z] => [x, y, z].into(),
+            _ => Self { problem: Some(Problem::Dimensions), ..[0].into() },
+        }
+    }
+}
+
+impl From<&Vec<usize>> for Extent {
+    fn from(sizes: &Vec<usize>) -> Self {
+        sizes.as_slice().into()
     }
 }
 

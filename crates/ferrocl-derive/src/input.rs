@@ -3,42 +3,51 @@
 use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Data, DeriveInput, Error, Fields, Ident, LitStr, Meta, Path, Result, Token};
+use syn::spanned::Spanned;
+use syn::{
+    Attribute, Data, DeriveInput, Error, Generics, Ident, Member, Meta, Path, Result, Token,
+};
+
+use crate::c_name;
 
 pub(crate) struct Struct {
     pub(crate) ident: Ident,
+    pub(crate) generics: Generics,
     pub(crate) c_name: String,
     pub(crate) library: Path,
     pub(crate) pod: bool,
+    /// Kernels see it as its one field.
+    pub(crate) is_transparent: bool,
     pub(crate) fields: Vec<Field>,
+    /// The fields of type `PhantomData`, which have no bytes.
+    pub(crate) markers: Vec<Member>,
 }
 
 pub(crate) struct Field {
-    pub(crate) ident: Ident,
+    pub(crate) member: Member,
+    pub(crate) rust_name: String,
     pub(crate) c_name: String,
     pub(crate) ty: syn::Type,
 }
 
 impl Struct {
     pub(crate) fn parse(input: DeriveInput) -> Result<Self> {
-        let ident = input.ident;
+        let (ident, generics) = (input.ident, input.generics);
         let refuse = |why: &str| Err(Error::new(ident.span(), why));
         let Data::Struct(data) = input.data else {
-            return refuse("only a struct can be a ClType: a kernel may write any bit pattern");
+            return refuse(
+                "only a struct can be a ClType: a kernel may write any bit pattern; for a C enum, \
+                 derive it for `#[repr(transparent)] struct Kind(u32)` and give that constants",
+            );
         };
-        if !matches!(data.fields, Fields::Named(_)) || data.fields.is_empty() {
-            return refuse("a ClType needs named fields, which are matched with the kernel's");
-        }
-        if !input.generics.params.is_empty() {
-            return refuse("a ClType cannot be generic: it stands for one OpenCL C struct");
-        }
         let representation = representation(&input.attrs)?;
         let has = |hint: &str| representation.iter().any(|meta| meta.path().is_ident(hint));
-        if !has("C") {
-            return refuse("a ClType needs #[repr(C)], or Rust may reorder its fields");
-        }
-        if has("packed") {
-            return refuse("a ClType cannot be packed: devices need aligned fields");
+        let is_transparent = has("transparent");
+        if !has("C") && !is_transparent {
+            return refuse(
+                "a ClType needs #[repr(C)], or Rust may reorder its fields; a wrapper of one \
+                 value takes #[repr(transparent)]",
+            );
         }
 
         let (mut name, mut pod, mut library) = (None, false, syn::parse_quote!(::ferrocl));
@@ -54,13 +63,36 @@ impl Struct {
             }
             Ok(())
         })?;
-        let fields = data.fields.into_iter().map(Field::parse).collect::<Result<_>>()?;
-        Ok(Self { c_name: c_name(&ident, name)?, ident, library, pod, fields })
+        if is_transparent && name.is_some() {
+            return refuse("a transparent ClType has the OpenCL C name of its field's type");
+        }
+
+        let (mut fields, mut markers) = (Vec::<Field>::new(), Vec::new());
+        for (field, member) in data.fields.iter().zip(data.fields.members()) {
+            if is_marker(&field.ty) {
+                markers.push(member);
+                continue;
+            }
+            let field = Field::parse(field, member)?;
+            if fields.iter().any(|earlier| earlier.c_name == field.c_name) {
+                let why = format!(
+                    "two fields are `{}` in OpenCL C; rename one with #[cl(name = \"..\")]",
+                    field.c_name
+                );
+                return Err(Error::new(field.member.span(), why));
+            }
+            fields.push(field);
+        }
+        if fields.is_empty() {
+            return refuse("a ClType needs a field: OpenCL C has no empty structs");
+        }
+        let c_name = c_name::of_struct(&ident.unraw().to_string(), ident.span(), name)?;
+        Ok(Self { ident, generics, c_name, library, pod, is_transparent, fields, markers })
     }
 }
 
 impl Field {
-    fn parse(field: syn::Field) -> Result<Self> {
+    fn parse(field: &syn::Field, member: Member) -> Result<Self> {
         let mut name = None;
         for_each_setting(&field.attrs, |setting| {
             if !setting.path.is_ident("name") {
@@ -69,9 +101,18 @@ impl Field {
             name = Some(setting.value()?.parse()?);
             Ok(())
         })?;
-        let ident = field.ident.ok_or_else(|| Error::new_spanned(&field.ty, "expected a name"))?;
-        Ok(Self { c_name: c_name(&ident, name)?, ident, ty: field.ty })
+        let rust_name = match &member {
+            Member::Named(ident) => ident.unraw().to_string(),
+            Member::Unnamed(index) => index.index.to_string(),
+        };
+        let c_name = c_name::of_field(&rust_name, member.span(), name)?;
+        Ok(Self { member, rust_name, c_name, ty: field.ty.clone() })
     }
+}
+
+fn is_marker(ty: &syn::Type) -> bool {
+    let syn::Type::Path(ty) = ty else { return false };
+    ty.path.segments.last().is_some_and(|last| last.ident == "PhantomData")
 }
 
 fn representation(attributes: &[Attribute]) -> Result<Vec<Meta>> {
@@ -90,20 +131,6 @@ fn for_each_setting(
     ours.try_for_each(|attribute| attribute.parse_nested_meta(&mut visit))
 }
 
-/// The name goes into kernel source, so it must be an identifier there and nothing more.
-fn c_name(ident: &Ident, given: Option<LitStr>) -> Result<String> {
-    let (name, span) = match given {
-        Some(literal) => (literal.value(), literal.span()),
-        None => (ident.unraw().to_string(), ident.span()),
-    };
-    let starts_well = name.starts_with(|c: char| !c.is_ascii_digit());
-    if starts_well && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
-        return Ok(name);
-    }
-    let why = format!("{name:?} is no OpenCL C identifier; give one with #[cl(name = \"..\")]");
-    Err(Error::new(span, why))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -113,12 +140,13 @@ mod tests {
         for (definition, reason) in [
             ("struct S { a: u32 }", "needs #[repr(C)]"),
             ("#[repr(align(16))] struct S { a: u32 }", "needs #[repr(C)]"),
-            ("#[repr(C)] #[repr(packed(2))] struct S { a: u32 }", "cannot be packed"),
             ("#[repr(C)] enum E { A }", "only a struct"),
             ("#[repr(C)] union U { a: u32 }", "only a struct"),
-            ("#[repr(C)] struct S(u32);", "named fields"),
-            ("#[repr(C)] struct S {}", "named fields"),
-            ("#[repr(C)] struct S<T> { a: T }", "cannot be generic"),
+            ("#[repr(packed)] struct S { a: u32 }", "needs #[repr(C)]"),
+            ("#[repr(C)] struct S {}", "needs a field"),
+            ("#[repr(C)] struct S { #[cl(name = \"long\")] a: u32 }", "no OpenCL C identifier"),
+            ("#[repr(C)] struct S { long: u32, long_: u32 }", "two fields are `long_`"),
+            ("#[repr(transparent)] #[cl(name = \"s\")] struct S(u32);", "name of its field"),
             ("#[repr(C)] struct S { größe: u32 }", "no OpenCL C identifier"),
             ("#[repr(C)] struct S { #[cl(name = \"a; int b\")] a: u32 }", "no OpenCL C identifier"),
             ("#[repr(C)] #[cl(rename = \"T\")] struct S { a: u32 }", "expected `name"),

@@ -1,6 +1,7 @@
 //! `#[derive(ClType)]`, for structs that are shared with OpenCL kernels. `ferrocl` re-exports it.
 #![deny(unsafe_code)]
 
+mod c_name;
 mod expand;
 mod input;
 
@@ -8,8 +9,9 @@ use proc_macro::TokenStream;
 
 /// Lets a `#[repr(C)]` struct be a buffer's element or a kernel's argument.
 ///
-/// The struct must be `Copy`, with named fields that are numbers of fixed width, vectors, other
-/// such structs, or arrays of these. It may have padding.
+/// The struct must be `Copy`, with fields that are numbers of fixed width, vectors, other such
+/// structs, or arrays of these. It may have padding, be packed, or be generic. To a kernel, a
+/// `#[repr(transparent)]` struct is its field.
 ///
 /// ```
 /// use ferrocl::prelude::*;
@@ -28,7 +30,7 @@ use proc_macro::TokenStream;
 ///
 /// | attribute | on | meaning |
 /// |---|---|---|
-/// | `#[cl(name = "body_t")]` | struct, field | Its name in OpenCL C. |
+/// | `#[cl(name = "body_t")]` | struct, field | Its name in OpenCL C. Without this, a keyword of C gains an underscore: `long_`. |
 /// | `#[cl(pod)]` | struct | Also implement `bytemuck::Pod`, for casts. Padding is then an error. |
 /// | `#[cl(crate = ferrocl_core)]` | struct | The path to the library, if it is not `ferrocl`. |
 ///

@@ -4,6 +4,7 @@ mod compile_fail;
 mod errors;
 mod harness;
 mod interop;
+mod porting;
 mod programs;
 mod runtime;
 mod settings;

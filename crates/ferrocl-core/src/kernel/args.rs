@@ -1,39 +1,34 @@
 //! What can be passed to a kernel.
 
 use std::marker::PhantomData;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use super::value::{Kind, Role, Value};
 use crate::memory::bytes_of;
-use crate::types::ClType;
+use crate::types::{ClType, Half, Lanes, Vector};
 use crate::{Buffer, BufferSlice, DeviceQueue, Image, Pipe, Pixel, Sampler, SliceMut, SliceRef};
 
 /// One argument of a launch.
 ///
 /// | parameter | argument |
 /// |---|---|
-/// | `float a`, `int4 v`, a struct | a value of that [`ClType`] |
-/// | `global T*`, `constant T*` | `&buffer` to read, `&mut buffer` to write, a slice of one, [`FromStart`] or [`Null`] |
+/// | `float a`, `int4 v`, a struct | a value of that [`ClType`], or a reference to one |
+/// | `global T*`, `constant T*` | `&buffer` to read, `&mut buffer` to write, a slice of one, [`FromStart`], [`InPlace`], [`Null`], or an `Option` of these |
 /// | `local T*` | [`Local<T>`] |
 /// | `read_only image2d_t` | `&image`; `&mut image` for `write_only` and `read_write` |
 /// | `sampler_t`, `queue_t`, `pipe T` | `&sampler`, `&device_queue`, `&mut pipe` |
+///
+/// A shared `Arc` or `Rc` of a buffer or image reads it. `&dyn Arg` and `Box<dyn Arg>` stand for any argument.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a kernel's argument",
-    note = "pass numbers of fixed width (`len as u32`, not a `usize`), and buffers as `&buffer` or `&mut buffer`"
+    note = "pass numbers of fixed width: `len as u32` for a `usize`, `flag as i32` for a `bool` or an enum",
+    note = "pass a buffer as `&buffer` or `&mut buffer`, and host data through `Buffer::from_slice`",
+    note = "a struct needs `#[derive(ClType)]`"
 )]
 pub trait Arg {
     #[doc(hidden)]
     fn value(&self) -> Value<'_>;
-}
-
-/// All the arguments of a launch: one [`Arg`], a tuple of up to 24, or a list made at run time, as
-/// `&[&dyn Arg]` or `&[Box<dyn Arg>]`.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a list of kernel arguments",
-    note = "pass a tuple of numbers of fixed width (`len as u32`, not a `usize`), `&buffer` and `&mut buffer`"
-)]
-pub trait Args {
-    #[doc(hidden)]
-    fn with_values<R>(&self, body: impl FnOnce(&[Value<'_>]) -> R) -> R;
 }
 
 /// `len` elements of local memory for each work-group, for a `local T*` parameter.
@@ -57,9 +52,38 @@ pub struct Null;
 /// Passes the start of a slice's allocation, to a kernel that adds
 /// [`offset`](BufferSlice::offset) itself. Unlike a sub-buffer, such a slice may start anywhere.
 ///
-/// The kernel still touches only the slice's own elements.
+/// The kernel still touches only the slice's own elements. OpenCL forbids a command to use a buffer
+/// beside its sub-buffer unless both are only read, so pass the other slices of that buffer likewise.
 #[derive(Clone, Copy, Debug)]
 pub struct FromStart<B>(pub B);
+
+/// A buffer that is written, and that can be passed for several parameters of one launch.
+///
+/// ```
+/// use ferrocl_core::{Buffer, InPlace, Program, with_default};
+///
+/// with_default(|| {
+///     let source = "kernel void negate(global const int* in, global int* out) {
+///         out[get_global_id(0)] = -in[get_global_id(0)];
+///     }";
+///     let mut numbers = Buffer::from_slice(&[1, 2])?;
+///     let both = InPlace::new(&mut numbers);
+///     // SAFETY: each work-item touches one element, and neither pointer is `restrict`.
+///     unsafe { Program::build(source)?.kernel("negate")?.launch(2, (both, both))? };
+///     assert_eq!(numbers.to_vec()?, [-1, -2]);
+///     Ok(())
+/// })?;
+/// # Ok::<(), ferrocl_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct InPlace<'a, T: ClType>(&'a BufferSlice<T>);
+
+impl<'a, T: ClType> InPlace<'a, T> {
+    /// Borrows `buffer` for writing while any copy of the result is in use.
+    pub fn new(buffer: &'a mut BufferSlice<T>) -> Self {
+        Self(buffer)
+    }
+}
 
 /// Names shared virtual memory that the kernel reaches through a stored pointer: `Indirect(&buffer)`
 /// if it reads it, `Indirect(&mut buffer)` if it writes it. It fills no parameter.
@@ -67,12 +91,52 @@ pub struct FromStart<B>(pub B);
 #[derive(Clone, Copy, Debug)]
 pub struct Indirect<B>(pub B);
 
+#[diagnostic::do_not_recommend]
 impl<T: ClType> Arg for T {
     #[inline]
     fn value(&self) -> Value<'_> {
         Value(Kind::Data { ty: T::INFO, bytes: bytes_of(std::slice::from_ref(self)) })
     }
 }
+
+// One impl for every `&T` would overlap with the one above, so the derive adds each struct's own.
+macro_rules! borrowed_values {
+    ($([$($generics:tt)*] $Type:ty),+) => {$(
+        impl<$($generics)*> Arg for &$Type {
+            fn value(&self) -> Value<'_> {
+                <$Type>::value(self)
+            }
+        }
+    )+};
+}
+
+borrowed_values!(
+    [] i8, [] u8, [] i16, [] u16, [] i32, [] u32, [] i64, [] u64, [] Half, [] f32, [] f64,
+    [T: Lanes<N>, const N: usize] Vector<T, N>, [T: ClType + bytemuck::Pod, const N: usize] [T; N]
+);
+#[cfg(feature = "half")]
+borrowed_values!([] half::f16);
+#[cfg(feature = "num-complex")]
+borrowed_values!([] num_complex::Complex<f32>, [] num_complex::Complex<f64>);
+
+/// `None` is a null pointer.
+impl<A: Arg> Arg for Option<A> {
+    fn value(&self) -> Value<'_> {
+        self.as_ref().map_or(Value(Kind::Null), A::value)
+    }
+}
+
+macro_rules! dynamic_args {
+    ($($Pointer:ty),+) => {$(
+        impl Arg for $Pointer {
+            fn value(&self) -> Value<'_> {
+                (**self).value()
+            }
+        }
+    )+};
+}
+
+dynamic_args!(&(dyn Arg + '_), &mut (dyn Arg + '_), Box<dyn Arg + '_>, &Box<dyn Arg + '_>);
 
 impl<T: ClType> Arg for Local<T> {
     #[inline]
@@ -116,7 +180,10 @@ macro_rules! image_args {
     )+};
 }
 
-image_args!(&Image<P>: false, &mut Image<P>: true);
+image_args!(
+    &Image<P>: false, &&Image<P>: false, Arc<Image<P>>: false, &Arc<Image<P>>: false,
+    Rc<Image<P>>: false, &Rc<Image<P>>: false, &mut Image<P>: true
+);
 
 macro_rules! buffer_args {
     ($($Borrow:ty: $writes:literal),+) => {$(
@@ -144,41 +211,19 @@ macro_rules! buffer_args {
 
 buffer_args!(
     &Buffer<T>: false, &BufferSlice<T>: false, &SliceRef<'_, T>: false, &SliceMut<'_, T>: false,
+    &&Buffer<T>: false, &&BufferSlice<T>: false,
+    Arc<Buffer<T>>: false, &Arc<Buffer<T>>: false, Rc<Buffer<T>>: false, &Rc<Buffer<T>>: false,
     &mut Buffer<T>: true, &mut BufferSlice<T>: true, &mut SliceMut<'_, T>: true
 );
 
-#[diagnostic::do_not_recommend]
-impl<A: Arg> Args for A {
-    #[inline]
-    fn with_values<R>(&self, body: impl FnOnce(&[Value<'_>]) -> R) -> R {
-        body(&[self.value()])
+impl<T: ClType> Arg for InPlace<'_, T> {
+    fn value(&self) -> Value<'_> {
+        Value(Kind::Memory { view: &self.0.view, role: Role::Buffer(T::INFO), writes: true })
     }
 }
 
-macro_rules! listed_args {
-    ($($List:ty),+) => {$(
-        impl Args for $List {
-            fn with_values<R>(&self, body: impl FnOnce(&[Value<'_>]) -> R) -> R {
-                body(&self.iter().map(|arg| (**arg).value()).collect::<Vec<_>>())
-            }
-        }
-    )+};
+impl<T: ClType> Arg for FromStart<InPlace<'_, T>> {
+    fn value(&self) -> Value<'_> {
+        Value(Kind::Memory { view: &self.0.0.view, role: Role::FromStart(T::INFO), writes: true })
+    }
 }
-
-listed_args!(&[&dyn Arg], &Vec<&dyn Arg>, &[Box<dyn Arg + '_>], &Vec<Box<dyn Arg + '_>>);
-
-macro_rules! tuple_args {
-    ($($First:ident $($Rest:ident)*)?) => {
-        impl<$($First: Arg, $($Rest: Arg),*)?> Args for ($($First, $($Rest),*)?) {
-            #[inline]
-            #[allow(non_snake_case)]
-            fn with_values<Out>(&self, body: impl FnOnce(&[Value<'_>]) -> Out) -> Out {
-                let ($($First, $($Rest),*)?) = self;
-                body(&[$($First.value(), $($Rest.value()),*)?])
-            }
-        }
-        $(tuple_args!($($Rest)*);)?
-    };
-}
-
-tuple_args!(A B C D E F G H I J K L M N O P Q R S T U V W X);

@@ -46,6 +46,12 @@ impl Kernel {
         device: &Device,
     ) -> Result<()> {
         let (global, largest) = (size.global, limits.largest_id);
+        let problem_of = |extent: Option<Extent>| extent?.problem;
+        if let Some(problem) = global.problem.or(problem_of(size.local)).or(problem_of(size.offset))
+        {
+            let problem = format_args!("its work size has {problem}");
+            return Err(self.misuse(ErrorCode::InvalidGlobalWorkSize, problem));
+        }
         if let Some(other) =
             size.local.iter().chain(&size.offset).find(|e| e.dimensions != global.dimensions)
         {

@@ -1,5 +1,6 @@
 //! Kernels: their arguments, the checks on them, and launches.
 
+mod arg_lists;
 mod args;
 mod bound;
 mod check_args;
@@ -18,11 +19,12 @@ use ferrocl_info::constants::ErrorCode;
 use ferrocl_info::{Device, KernelHandle};
 use parking_lot::Mutex;
 
-pub use args::{Arg, Args, FromStart, Indirect, Local, Null};
+pub use arg_lists::Args;
+pub use args::{Arg, FromStart, InPlace, Indirect, Local, Null};
 pub(crate) use bound::Kept;
 pub use bound::{BoundKernel, ParamKey};
 use check_size::GroupLimits;
-pub(crate) use value::Value;
+pub use value::Value;
 
 use crate::error::device_name;
 use crate::program::{ParamKind, Signature};

@@ -80,6 +80,15 @@ impl ProgramBuilder {
         self
     }
 
+    /// Skips the checks of arguments' types, for source that was generated from those very types.
+    #[doc(hidden)]
+    pub fn trust_types(mut self) -> Self {
+        if let Ok(source) = &mut self.source {
+            source.trusts_types = true;
+        }
+        self
+    }
+
     /// Builds for these of the context's devices, and not for all.
     pub fn devices(self, devices: &[Device]) -> Self {
         Self { devices: Some(devices.to_vec()), ..self }

@@ -1,6 +1,7 @@
 //! Scopes: a default platform, context and queue, so that calls need not name them.
 
 mod binding;
+mod closures;
 mod kernel;
 mod program;
 
@@ -10,6 +11,10 @@ use ferrocl_info::{Device, Platform};
 use parking_lot::Mutex;
 
 pub(crate) use binding::with_current_of;
+pub use closures::{
+    try_with_context, try_with_default, try_with_platform, try_with_queue, with_context,
+    with_default, with_platform, with_queue,
+};
 
 use crate::order::Patience;
 use crate::{Context, Error, Queue, Result, background, trace};
@@ -100,12 +105,13 @@ impl Scope {
         binding::with_current(|queue| body(queue.ok_or(Error::NoScope)?))
     }
 
-    fn run_and_wait<T>(&self, body: impl FnOnce() -> Result<T>) -> Result<T> {
+    fn run_and_wait<T, E: From<Error>>(&self, body: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
         let outcome = catch_unwind(AssertUnwindSafe(|| self.run(body)));
         let late = self.0.wait(Patience::Runnable);
         trace::save();
         let value = outcome.unwrap_or_else(|panic| resume_unwind(panic))?;
-        late.map(|()| value)
+        late?;
+        Ok(value)
     }
 
     fn set(self) {
@@ -118,38 +124,6 @@ impl From<Queue> for Scope {
     fn from(queue: Queue) -> Self {
         Self(queue)
     }
-}
-
-/// Runs `body` on the best device of all: a discrete GPU, another GPU or accelerator, then a CPU.
-/// `FERROCL_DEVICE` chooses another by type, index or part of its name.
-///
-/// Leaving it waits for the queue and reports late errors. Every call uses the same context and
-/// queue, so buffers from one call work in the next.
-///
-/// ```
-/// use ferrocl_core::{Buffer, with_default};
-///
-/// let numbers = with_default(|| Buffer::from_slice(&[1, 2, 3]))?;
-/// assert_eq!(numbers.to_vec()?, [1, 2, 3]);
-/// # Ok::<(), ferrocl_core::Error>(())
-/// ```
-pub fn with_default<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
-    Scope::of_default()?.run_and_wait(body)
-}
-
-/// As [`with_default`], on the best device of `platform`.
-pub fn with_platform<T>(platform: &Platform, body: impl FnOnce() -> Result<T>) -> Result<T> {
-    Scope::of_device(&platform.best_device()?)?.run_and_wait(body)
-}
-
-/// As [`with_default`], on the best device of `context`.
-pub fn with_context<T>(context: &Context, body: impl FnOnce() -> Result<T>) -> Result<T> {
-    Scope::of_context(context)?.run_and_wait(body)
-}
-
-/// Runs `body` with `queue` bound. It does not wait, so work on several queues can overlap.
-pub fn with_queue<T>(queue: &Queue, body: impl FnOnce() -> Result<T>) -> Result<T> {
-    binding::bind(queue, body)
 }
 
 /// Binds the scope of [`with_default`] for every thread that has no binding of its own.

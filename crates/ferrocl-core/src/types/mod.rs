@@ -9,8 +9,12 @@
 
 pub mod aliases;
 mod cl_type;
+#[cfg(feature = "num-complex")]
+mod complex;
 mod declaration;
 mod half;
+mod name;
+mod operators;
 #[cfg(feature = "serde")]
 mod serialize;
 mod vector;
@@ -20,6 +24,8 @@ pub(crate) use self::aliases::{BUILTINS, builtin};
 pub use self::cl_type::{ClField, ClType, FieldInfo, FieldType, TypeInfo};
 pub(crate) use self::declaration::Declarations;
 pub use self::half::Half;
+#[doc(hidden)]
+pub use self::name::Name;
 pub use self::vector::{Lanes, Vector};
 
 // For the code that `#[derive(ClType)]` writes, so that its users need no dependency on bytemuck.

@@ -13,7 +13,8 @@ use super::{ClType, TypeInfo};
 
 /// An OpenCL C vector of `N` lanes, known by aliases such as [`Float4`](super::Float4).
 ///
-/// It is aligned to its size, and one of three lanes takes the room of four. It derefs to `[T; N]`.
+/// It is aligned to its size, and one of three lanes takes the room of four. It derefs to `[T; N]`,
+/// and its operators work lane by lane.
 ///
 /// ```
 /// use ferrocl_core::types::Float3;
@@ -22,6 +23,7 @@ use super::{ClType, TypeInfo};
 /// position[1] += 0.5;
 /// assert_eq!(position.y(), 2.5);
 /// assert_eq!(position, Float3::from([1.0, 2.5, 3.0]));
+/// assert_eq!(2.0 * position - 1.0, Float3::new(1.0, 4.0, 5.0));
 /// ```
 #[derive(Clone, Copy)]
 #[repr(C)]

@@ -42,6 +42,9 @@ pub(in crate::program) struct Prober {
 
 impl Prober {
     pub(in crate::program) fn of_source(source: Source, entry: Option<CacheEntry>) -> Self {
+        if source.trusts_types {
+            return Self::without_types();
+        }
         let rebuild: Box<Rebuild> = Box::new(move |target, _, expressions| {
             Some(translate(target, Step::Build, &source, expressions))
         });

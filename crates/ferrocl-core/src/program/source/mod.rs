@@ -38,6 +38,8 @@ pub(super) struct Source {
     pub(super) headers: BTreeMap<String, String>,
     pub(super) declarations: Declarations,
     pub(super) options: Options,
+    /// Launches skip the type checks.
+    pub(super) trusts_types: bool,
 }
 
 impl Source {

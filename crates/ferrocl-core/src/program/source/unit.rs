@@ -34,7 +34,7 @@ impl<'a> Unit<'a> {
         source: &'a Source,
         cache: Option<&ProgramCache>,
     ) -> Result<Self> {
-        let mut prelude = format!("{}{}", source.declarations.text, source.options.macros);
+        let mut prelude = format!("{}{}", source.declarations, source.options.macros);
         check_text(source, prelude.len())?;
         let mut main = scan(source.text.as_bytes());
         main.unpredictable = (main.unpredictable)
