@@ -13,65 +13,44 @@ pub trait MacroValue {
     fn to_macro_text(&self) -> String;
 }
 
-macro_rules! written_as_displayed {
-    ($($ty:ty),*) => {$(
+macro_rules! macro_values {
+    ($($($ty:ty),+ => |$value:ident| $text:expr;)+) => {$($(
         impl MacroValue for $ty {
             fn to_macro_text(&self) -> String {
-                self.to_string()
+                let $value = self;
+                $text
             }
         }
-    )*};
+    )+)+};
 }
-written_as_displayed!(str, String, Cow<'_, str>, fmt::Arguments<'_>);
-written_as_displayed!(isize, usize);
 
-macro_rules! written_with_suffix {
-    ($($ty:ident $suffix:literal),*) => {$(
-        impl MacroValue for $ty {
-            fn to_macro_text(&self) -> String {
-                // C negates a positive literal, and the least value has none of its type.
-                if *self == $ty::MIN && *self != 0 {
-                    format!("({}{} - 1)", self + 1, $suffix)
-                } else {
-                    format!("{self}{}", $suffix)
-                }
-            }
-        }
-    )*};
+macro_values! {
+    str, String, Cow<'_, str>, fmt::Arguments<'_>, isize, usize => |value| value.to_string();
+    bool => |value| u8::from(*value).to_string();
+    // C has no suffix for these. With a sign, `#if` reads the cast as `(0)+5`.
+    i8 => |value| format!("((char){value:+})");
+    u8 => |value| format!("((uchar){value:+})");
+    i16 => |value| format!("((short){value:+})");
+    u16 => |value| format!("((ushort){value:+})");
+    i32 => |value| signed((*value).into(), i32::MIN.into(), "");
+    u32 => |value| format!("{value}U");
+    i64 => |value| signed(*value, i64::MIN, "L");
+    u64 => |value| format!("{value}UL");
+    f32 => |value| float(*value, "f");
+    f64 => |value| float(*value, "");
 }
-written_with_suffix!(i32 "", u32 "U", i64 "L", u64 "UL");
 
-macro_rules! written_with_cast {
-    ($($ty:ident $name:literal),*) => {$(
-        impl MacroValue for $ty {
-            fn to_macro_text(&self) -> String {
-                // C has no suffix for these. With a sign, `#if` reads the cast as `(0)+5`.
-                format!("(({}){self:+})", $name)
-            }
-        }
-    )*};
+/// C negates a positive literal, and the least value of a type has none in that type.
+fn signed(value: i64, least: i64, suffix: &str) -> String {
+    if value == least { format!("({}{suffix} - 1)", value + 1) } else { format!("{value}{suffix}") }
 }
-written_with_cast!(i8 "char", u8 "uchar", i16 "short", u16 "ushort");
 
-macro_rules! written_as_float {
-    ($($ty:ident $suffix:literal),*) => {$(
-        impl MacroValue for $ty {
-            fn to_macro_text(&self) -> String {
-                match *self {
-                    $ty::INFINITY => "INFINITY".to_owned(),
-                    $ty::NEG_INFINITY => "(-INFINITY)".to_owned(),
-                    value if value.is_nan() => "NAN".to_owned(),
-                    value => format!("{value:?}{}", $suffix),
-                }
-            }
-        }
-    )*};
-}
-written_as_float!(f32 "f", f64 "");
-
-impl MacroValue for bool {
-    fn to_macro_text(&self) -> String {
-        u8::from(*self).to_string()
+fn float(value: impl Into<f64> + fmt::Debug + Copy, suffix: &str) -> String {
+    match value.into() {
+        f64::INFINITY => "INFINITY".to_owned(),
+        f64::NEG_INFINITY => "(-INFINITY)".to_owned(),
+        wide if wide.is_nan() => "NAN".to_owned(),
+        _ => format!("{value:?}{suffix}"),
     }
 }
 
