@@ -33,7 +33,7 @@ variables! {
     POOL = "FERROCL_POOL" takes "a whole number of MiB, or `off`";
     TRANSFER = "FERROCL_TRANSFER" takes "`auto`, `plain` or `staged`";
     TOOLBOX = "FERROCL_TOOLBOX" takes
-        "any of `nvidia`, `portable` or `cpu`, `group=N` (1 or more) and `no-sub-groups`, with commas between them";
+        "any of `nvidia`, `portable` or `cpu`, `group=N` (1 or more), `no-sub-groups` and `no-shuffles`, with commas between them";
     TRACE = "FERROCL_TRACE" takes "the path of a file to write";
 }
 

@@ -42,7 +42,7 @@ pub use engine::{Path, Tuning};
 pub use expr::Expr;
 pub use histogram::Histogram;
 pub use index::Gather;
-pub use map::{Generate, Map};
+pub use map::{Generate, GenerateOn, Map};
 pub use operand::{On, OnQueue, Operand, OperandMut};
 pub use random::{Philox, Random};
 pub use reduce::{Lines, Reduce};
@@ -55,6 +55,6 @@ pub use sort::Sort;
 pub mod prelude {
     pub use crate::{Expr, Philox};
     pub use crate::{
-        Gather, Generate, Histogram, Map, OnQueue, Random, Reduce, Scan, Select, Sort,
+        Gather, Generate, GenerateOn, Histogram, Map, OnQueue, Random, Reduce, Scan, Select, Sort,
     };
 }

@@ -3,8 +3,9 @@
 use ferrocl_core::Result;
 use ferrocl_core::types::{ClType, TypeInfo};
 
+use crate::engine::Call;
 use crate::expr::{Expr, Function, param, trace};
-use crate::scalar::{Kind, Repr, Scalar};
+use crate::scalar::{Integer, Kind, Repr, Scalar};
 
 /// What a reduction or scan accumulates in.
 pub(crate) trait Accumulator: Repr + ClType {}
@@ -46,11 +47,56 @@ impl<A: Scalar> Operator<A> {
         Ok(Self { on_host: Some(A::wrapping_sum), lanes: Some(lanes), ..on_device })
     }
 
-    pub fn min() -> Result<Self> {
-        Ok(Self::custom(A::MIN_IDENTITY, Expr::min)?.commuting())
+    /// The lesser or the greater operand, passing over NaN.
+    pub fn extreme(call: &Call, extreme: Extreme) -> Result<Self> {
+        // A half's subnormals are optional apart from those of `f32`.
+        let may_flush = A::TYPE.kind == Kind::Float
+            && (size_of::<A>() == 2 || size_of::<A>() == 4 && call.profile().flushes_subnormals);
+        let operator = Self::custom(extreme.identity(), |a, b| match extreme {
+            _ if may_flush => extreme.rank::<A, u32>(b).lt(extreme.rank(a)).select(b, a),
+            Extreme::Least => a.min(b),
+            Extreme::Greatest => a.max(b),
+        })?;
+        let on_host = match extreme {
+            Extreme::Least => |a: A, b: A| if b < a || a.partial_cmp(&a).is_none() { b } else { a },
+            Extreme::Greatest => {
+                |a: A, b: A| if b > a || a.partial_cmp(&a).is_none() { b } else { a }
+            }
+        };
+        Ok(Self { on_host: Some(on_host), ..operator.commuting() })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Extreme {
+    Least,
+    Greatest,
+}
+
+impl Extreme {
+    pub fn identity<A: Scalar>(self) -> A {
+        if self == Self::Least { A::MIN_IDENTITY } else { A::MAX_IDENTITY }
     }
 
-    pub fn max() -> Result<Self> {
-        Ok(Self::custom(A::MAX_IDENTITY, Expr::max)?.commuting())
+    /// A word that is least for the extreme value, and greatest for NaN.
+    pub fn rank<K: Scalar, W: Integer>(self, key: Expr<K>) -> Expr<W> {
+        let last = W::MIN_IDENTITY;
+        let flip = if self == Self::Least { W::default() } else { last };
+        let rank = key.to_ordered_word::<W>() ^ flip;
+        if K::TYPE.kind == Kind::Float { key.ne(key).select(last, rank) } else { rank }
     }
+}
+
+/// A function of an index, its element and the previous one, which tells whether a run of equal
+/// elements starts there.
+pub(crate) fn starts_run<T: Scalar>() -> Result<Function> {
+    if T::INFO != f32::INFO {
+        return trace(|| param::<u64>().eq(0) | param::<T>().ne(param()));
+    }
+    // By the bits, as some devices take every subnormal for zero when they compare.
+    trace(|| {
+        let (index, value, previous) = (param::<u64>(), param::<f32>(), param::<f32>());
+        let (a, b) = (value.reinterpret::<u32>(), previous.reinterpret::<u32>());
+        index.eq(0) | value.is_nan() | a.ne(b) & ((a | b) << 1).ne(0)
+    })
 }

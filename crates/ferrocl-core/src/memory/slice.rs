@@ -74,6 +74,11 @@ impl<T: ClType> BufferSlice<T> {
         self.view.alignment()
     }
 
+    /// The flags that the memory was made with.
+    pub fn flags(&self) -> ferrocl_info::constants::MemFlags {
+        self.view.allocation.flags
+    }
+
     /// The memory's context.
     pub fn context(&self) -> &Context {
         self.view.allocation.home.context()

@@ -1,5 +1,6 @@
 //! Help for users' own kernels.
 
+mod in_place;
 mod reduction;
 
 pub use self::reduction::KernelReduction;

@@ -5,6 +5,8 @@ use ferrocl_core::constants::ErrorCode;
 use ferrocl_core::types::ClType;
 use ferrocl_core::{Arg, Buffer, Error, Kernel, Queue, Result, WorkSize};
 
+use super::in_place;
+
 /// A reduction by two kernels of your own, in which each group leaves one partial result.
 ///
 /// `main` reads the data, and `fold` runs on the partial results until one is left. Each level
@@ -52,12 +54,32 @@ use ferrocl_core::{Arg, Buffer, Error, Kernel, Queue, Result, WorkSize};
 pub struct KernelReduction<'a> {
     main: &'a Kernel,
     fold: &'a Kernel,
+    in_place: bool,
 }
 
 impl<'a> KernelReduction<'a> {
     /// The reduction that starts with `main` and goes on with `fold`.
     pub fn new(main: &'a Kernel, fold: &'a Kernel) -> Self {
-        Self { main, fold }
+        Self { main, fold, in_place: false }
+    }
+
+    /// The same for kernels in the form that ClojureCL's `enq-reduce!` takes, which have no length
+    /// and fold their accumulator in place:
+    ///
+    /// ```c
+    /// kernel void first(global A* acc, /* your arguments */);
+    /// kernel void fold(global A* acc); // reads acc[get_global_id(0)]
+    /// // Each group writes acc[get_group_id(0)].
+    /// ```
+    ///
+    /// In two dimensions `m` is `get_global_size(0)`: `fold` reads `acc[get_global_id(1) * m + i]`,
+    /// and both kernels write `acc[get_group_id(1) * m + i]`.
+    ///
+    /// No work-item lies past the length, so groups may be smaller than asked for, down to one
+    /// work-item. `main` is quickest where its group divides the length. `fold` is launched with a
+    /// global offset, which keeps what it reads apart from what it writes.
+    pub fn in_place(main: &'a Kernel, fold: &'a Kernel) -> Self {
+        Self { main, fold, in_place: true }
     }
 
     /// Reduces `n` work-items in groups of `group`, to a buffer of one element. It does not wait.
@@ -108,6 +130,10 @@ impl<'a> KernelReduction<'a> {
                  but got {n} and {group}"
             );
             return Err(Error::misuse(ErrorCode::InvalidWorkGroupSize, message));
+        }
+        if self.in_place {
+            // SAFETY: the caller vouches for the kernels.
+            return unsafe { in_place::run([self.main, self.fold], queue, kept, n, group, args) };
         }
         let level = |kernel: &Kernel, n: usize, args: &[&dyn Arg]| -> Result<Buffer<A>> {
             let (m, size) = match kept {

@@ -107,13 +107,16 @@ impl Blueprint {
         writeln!(out, "#define INLINE static __attribute__((always_inline, unused))")?;
         let Shape { group, items, batch, nvidia } = shape;
         let sizes = [("GROUP", group), ("ITEMS", items), ("BATCH", batch)];
-        let switches =
-            [("NVIDIA", nvidia.into()), ("UNROLLED", (profile.unrolled && group > 1).into())];
+        let switches = [
+            ("NVIDIA", nvidia.into()),
+            ("UNROLLED", (profile.unrolled && group > 1).into()),
+            ("SUB_GROUPS", (profile.sub_groups && group > 1).into()),
+        ];
         for (name, number) in sizes.iter().chain(&switches).chain(&self.numbers) {
             writeln!(out, "#define {name} {number}")?;
         }
         if let Some(shuffle) = profile.shuffle.filter(|_| group > 1) {
-            writeln!(out, "#define SUB_GROUPS {shuffle}")?;
+            writeln!(out, "#define SHUFFLE {shuffle}")?;
         }
         // Macros, as a typedef in a kernel's parameters would take a second compilation to check.
         for (alias, info) in &self.aliases {

@@ -1,9 +1,14 @@
-// Scans across a team and a group, of `acc_t` under the generated `combine` and `identity`.
+// Scans across a sub-group and a group, of `acc_t` under the generated `combine` and `identity`.
 // Operands always keep their order, so `combine` need not commute.
 
-#ifdef MAX_TEAMS
+#ifdef MAX_SUB_GROUPS
+#define GROUP_SCRATCH MAX_SUB_GROUPS
+#else
+#define GROUP_SCRATCH GROUP
+#endif
 
-#define GROUP_SCRATCH MAX_TEAMS
+#if NVIDIA || defined(SHUFFLE)
+
 #define WORDS ((sizeof(acc_t) + 3) / 4)
 
 typedef union {
@@ -20,16 +25,14 @@ INLINE acc_t shuffle_value_up(acc_t value, int distance) {
     return moved.value;
 }
 
-INLINE acc_t team_scan(PARAMS, acc_t value) {
-    for (int distance = 1; distance < team_size(); distance *= 2) {
+INLINE acc_t scan_sub_group(PARAMS, acc_t value) {
+    for (int distance = 1; distance < sub_group_width(); distance *= 2) {
         const acc_t earlier = shuffle_value_up(value, distance);
         if (lane() >= distance) value = combine(earlier, value);
     }
     return value;
 }
 
-#else
-#define GROUP_SCRATCH GROUP
 #endif
 
 // Combines the values of the work-items before this one; `total` gets those of all. It holds a
@@ -38,18 +41,23 @@ INLINE acc_t group_scan(PARAMS, acc_t value, acc_t* total, local acc_t* scratch)
 #if GROUP == 1
     *total = value;
     return identity();
-#elif defined(MAX_TEAMS)
-    const acc_t through_lane = team_scan(ARGS, value);
+#elif defined(MAX_SUB_GROUPS)
+#if NVIDIA || defined(SHUFFLE)
+    const acc_t through_lane = scan_sub_group(ARGS, value);
     const acc_t before_lane = shuffle_value_up(through_lane, 1);
-    if (lane() == team_size() - 1) scratch[team()] = through_lane;
+#else
+    const acc_t through_lane = sub_group_scan_inclusive_add((lane_t)value);
+    const acc_t before_lane = sub_group_scan_exclusive_add((lane_t)value);
+#endif
+    if (lane() == sub_group_width() - 1) scratch[sub_group()] = through_lane;
     group_barrier();
-    acc_t before_team = identity(), all = identity();
-    for (int other = 0; other < team_count(); other++) {
-        if (other == team()) before_team = all;
+    acc_t before_sub_group = identity(), all = identity();
+    for (int other = 0; other < sub_group_count(); other++) {
+        if (other == sub_group()) before_sub_group = all;
         all = combine(all, scratch[other]);
     }
     *total = all;
-    return lane() ? combine(before_team, before_lane) : before_team;
+    return lane() ? combine(before_sub_group, before_lane) : before_sub_group;
 #else
     FERROCL_SCAN_INTO(acc_t, combine, value, item(), GROUP, scratch);
     *total = scratch[GROUP - 1];

@@ -3,7 +3,8 @@
 //   ITEMS       elements of a tile that each work-item handles
 //   BATCH       loads that each work-item keeps in flight, or that a CPU vectorises
 //   NVIDIA      warps through inline PTX; running groups may wait for one another
-//   SUB_GROUPS  the name of the device's sub-group shuffle, if it is used
+//   SUB_GROUPS  whether the device's sub-groups may be used
+//   SHUFFLE     the name of its sub-group shuffle, if it has one
 //   UNROLLED    whether loops over private arrays must be unrolled to stay in registers
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
@@ -28,14 +29,14 @@ INLINE void count_locally(local uint* counter) {
 #endif
 }
 
-// A team is the work-items that can exchange values without local memory.
+// Sub-groups exchange values without local memory: by shuffles, or else only in built-in sums.
 #if NVIDIA
 
-#define MAX_TEAMS (GROUP / 32)
+#define MAX_SUB_GROUPS (GROUP / 32)
 INLINE int item(void) { return get_local_id(0); }
-INLINE int team(void) { return item() >> 5; }
-INLINE int team_count(void) { return MAX_TEAMS; }
-INLINE int team_size(void) { return 32; }
+INLINE int sub_group(void) { return item() >> 5; }
+INLINE int sub_group_count(void) { return MAX_SUB_GROUPS; }
+INLINE int sub_group_width(void) { return 32; }
 INLINE int lane(void) { return item() & 31; }
 
 INLINE uint shuffle_up(uint word, int distance) {
@@ -43,23 +44,25 @@ INLINE uint shuffle_up(uint word, int distance) {
     return word;
 }
 
-#elif defined(SUB_GROUPS)
+#elif SUB_GROUPS && (defined(SHUFFLE) || ADDS_WORDS)
 
 #ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #endif
 
-#define MAX_TEAMS GROUP
-INLINE int team(void) { return get_sub_group_id(); }
-INLINE int team_count(void) { return get_num_sub_groups(); }
-INLINE int team_size(void) { return get_sub_group_size(); }
+#define MAX_SUB_GROUPS GROUP
+INLINE int sub_group(void) { return get_sub_group_id(); }
+INLINE int sub_group_count(void) { return get_num_sub_groups(); }
+INLINE int sub_group_width(void) { return get_sub_group_size(); }
 INLINE int lane(void) { return get_sub_group_local_id(); }
 // Sub-groups need not follow local ids, so work-items are numbered by sub-group.
-INLINE int item(void) { return team() * get_max_sub_group_size() + lane(); }
+INLINE int item(void) { return sub_group() * get_max_sub_group_size() + lane(); }
 
+#ifdef SHUFFLE
 INLINE uint shuffle_up(uint word, int distance) {
-    return SUB_GROUPS(word, (uint)max(lane() - distance, 0));
+    return SHUFFLE(word, (uint)max(lane() - distance, 0));
 }
+#endif
 
 #else
 

@@ -31,7 +31,7 @@ INLINE void prefetch_ahead(PARAMS) {
     if (index < len) prefetch_inputs(index);
 }
 
-// The siblings before `node`, combined in the team's last lane.
+// The siblings before `node`, combined in the sub-group's last lane.
 INLINE acc_t await_siblings(PARAMS, volatile global ulong* level, uint node) {
     words_t sibling;
     sibling.value = identity();
@@ -48,11 +48,11 @@ INLINE acc_t await_siblings(PARAMS, volatile global ulong* level, uint node) {
         } while (!ready);
     }
     warp_barrier();
-    return team_scan(ARGS, sibling.value);
+    return scan_sub_group(ARGS, sibling.value);
 }
 
 INLINE void publish_total(PARAMS, global ulong* status, uint tile, acc_t total) {
-    if (team() != MAX_TEAMS - 1 || tile == get_num_groups(0) - 1) return;
+    if (sub_group() != MAX_SUB_GROUPS - 1 || tile == get_num_groups(0) - 1) return;
     volatile global ulong* level = status + 1;
     for (uint node = tile, nodes = get_num_groups(0);; node >>= 5, nodes >>= 5) {
         if (lane() == 31) {
@@ -68,12 +68,12 @@ INLINE void publish_total(PARAMS, global ulong* status, uint tile, acc_t total) 
     }
 }
 
-// Combines the totals of the tiles before `tile`, one team to a level. It holds a barrier.
+// Combines the totals of the tiles before `tile`, one sub-group to a level. It holds a barrier.
 INLINE acc_t look_back(PARAMS, global ulong* status, uint tile, local acc_t* levels) {
     volatile global ulong* level = status + 1;
     int depth = 0;
     for (uint node = tile, nodes = get_num_groups(0); node; node >>= 5, nodes >>= 5, depth++) {
-        if (depth % MAX_TEAMS == team()) {
+        if (depth % MAX_SUB_GROUPS == sub_group()) {
             const acc_t siblings = await_siblings(ARGS, level, node);
             if (lane() == 31) levels[depth] = siblings;
         }

@@ -2,18 +2,20 @@
 
 use std::marker::PhantomData;
 use std::ops::Deref;
+use std::rc::Rc;
 
-use ferrocl_core::constants::ErrorCode;
 use ferrocl_core::types::{ClType, TypeInfo};
-use ferrocl_core::{Arg, BufferSlice, Error, FromStart, Result};
+use ferrocl_core::{Arg, BufferSlice, Result};
 
+use super::{Call, same_length};
 use crate::expr::{Expr, Function, param, trace};
 use crate::scalar::Repr;
 
 /// A range as kernels take it: its allocation and an offset, so that it may start anywhere.
+#[derive(Clone)]
 pub(crate) struct View<'a> {
-    pub allocation: Box<dyn Arg + 'a>,
-    pub offset: u64,
+    pub(super) allocation: Rc<dyn Arg + 'a>,
+    pub(super) offset: u64,
     pub len: usize,
     pub element: &'static TypeInfo,
     /// Whether it starts where a vector of four elements could.
@@ -21,18 +23,9 @@ pub(crate) struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub fn of<T: ClType>(slice: &'a BufferSlice<T>) -> Self {
-        Self::new(slice, |slice| Box::new(FromStart(slice)))
-    }
-
-    /// A view that kernels may write through, and read through in the same launch.
-    pub fn of_mut<T: ClType>(slice: &'a mut BufferSlice<T>) -> Self {
-        Self::new(slice, |slice| Box::new(FromStart(slice)))
-    }
-
-    fn new<T: ClType, S: Deref<Target = BufferSlice<T>>>(
+    pub(super) fn new<T: ClType, S: Deref<Target = BufferSlice<T>>>(
         slice: S,
-        pass: impl FnOnce(S) -> Box<dyn Arg + 'a>,
+        pass: impl FnOnce(S) -> Rc<dyn Arg + 'a>,
     ) -> Self {
         Self {
             offset: slice.offset() as u64,
@@ -46,7 +39,7 @@ impl<'a> View<'a> {
 
 /// `len` values of `A`, which kernels read with `load(index)`. Every input has that length.
 pub(crate) struct Source<'a, A> {
-    pub inputs: Vec<&'a View<'a>>,
+    pub inputs: Vec<View<'a>>,
     pub(super) element: Function,
     len: usize,
     of: PhantomData<A>,
@@ -54,30 +47,37 @@ pub(crate) struct Source<'a, A> {
 
 impl<'a, A: Repr> Source<'a, A> {
     /// `element` gets the index, and takes each input's element with [`param`], in order.
-    pub fn new(
-        inputs: &[&'a View<'a>],
-        element: impl FnOnce(Expr<u64>) -> Expr<A>,
-    ) -> Result<Self> {
+    pub fn new(inputs: Vec<View<'a>>, element: impl FnOnce(Expr<u64>) -> Expr<A>) -> Result<Self> {
         let len = inputs[0].len;
-        for input in inputs {
+        for input in &inputs {
             same_length("buffers that are combined element by element", len, input.len)?;
         }
-        Ok(Self { inputs: inputs.to_vec(), ..Self::generated(len, element)? })
+        Ok(Self { inputs, ..Self::generated(len, element)? })
     }
 
     pub fn generated(len: usize, element: impl FnOnce(Expr<u64>) -> Expr<A>) -> Result<Self> {
         Ok(Self { inputs: Vec::new(), element: trace(|| element(param()))?, len, of: PhantomData })
     }
 
-    pub fn mapped<T: Repr>(
-        input: &'a View<'a>,
+    pub fn mapped<T: Repr + ClType>(
+        call: &Call,
+        slice: &'a BufferSlice<T>,
         map: impl FnOnce(Expr<T>) -> Expr<A>,
     ) -> Result<Self> {
-        Self::new(&[input], |_| map(param()))
+        Self::new(vec![call.read(slice)?], |_| map(param()))
     }
 
-    pub fn plain(input: &'a View<'a>) -> Result<Self> {
-        Self::mapped(input, |value| value)
+    pub fn zipped<T: Repr + ClType, U: Repr + ClType>(
+        call: &Call,
+        (first, second): (&'a BufferSlice<T>, &'a BufferSlice<U>),
+        zip: impl FnOnce(Expr<T>, Expr<U>) -> Expr<A>,
+    ) -> Result<Self> {
+        Self::new(vec![call.read(first)?, call.read(second)?], |_| zip(param(), param()))
+    }
+
+    /// The elements of a view of `A`s.
+    pub fn plain(input: View<'a>) -> Result<Self> {
+        Self::new(vec![input], |_| param())
     }
 
     pub fn len(&self) -> usize {
@@ -88,12 +88,4 @@ impl<'a, A: Repr> Source<'a, A> {
     pub fn bytes_per_element(&self) -> usize {
         self.inputs.iter().map(|input| input.element.size).sum()
     }
-}
-
-pub(crate) fn same_length(what: &str, first: usize, second: usize) -> Result<()> {
-    if first == second {
-        return Ok(());
-    }
-    let message = format!("{what} must be of one length, but have {first} and {second} elements");
-    Err(Error::misuse(ErrorCode::InvalidValue, message))
 }

@@ -1,12 +1,11 @@
 //! The tuning table: which path a device takes, and the size of each workload's tiles on it.
 
 use ferrocl_core::constants::{DeviceType, FpConfig};
-use ferrocl_core::info::{Device, Version};
+use ferrocl_core::info::{Device, Driver, Version};
 use ferrocl_core::{Error, Result};
 
 use super::{Path, Tuning};
 
-const NVIDIA_VENDOR_ID: u32 = 0x10de;
 const WARP: usize = 32;
 const LARGEST_GROUP: usize = 256;
 
@@ -55,10 +54,13 @@ impl Shape {
 pub(crate) struct Profile {
     pub compute_units: usize,
     pub local_memory: usize,
-    /// The most elements that one work-item may loop over.
-    longest_loop: usize,
+    /// Whether float comparisons may take a subnormal `f32` for zero.
+    pub flushes_subnormals: bool,
+    /// Whether the driver ends long loops early.
+    pub(super) limits_loops: bool,
     pub(super) path: Path,
     pub(super) group: usize,
+    pub(super) sub_groups: bool,
     /// The sub-group shuffle function, where it is used.
     pub(super) shuffle: Option<&'static str>,
     pub(super) unrolled: bool,
@@ -67,14 +69,20 @@ pub(crate) struct Profile {
 
 impl Profile {
     pub(super) fn new(device: &Device, tuning: Tuning) -> Result<Self> {
-        let extensions = device.extensions()?;
+        let (extensions, driver) = (device.extensions()?, device.platform().driver());
+        // Every kernel takes its lengths and offsets as `ulong`.
+        if device.profile()?.trim() == "EMBEDDED_PROFILE" && !extensions.contains("cles_khr_int64")
+        {
+            let feature = "64-bit integers (cles_khr_int64), which the toolbox needs";
+            return Err(Error::unsupported(feature, device));
+        }
         let is_cpu = device.device_type()?.contains(DeviceType::CPU);
         // It vectorises across a group's work-items, as a GPU does, and its kernels take 32 at most.
-        let is_llvmpipe = device.name()?.starts_with("llvmpipe");
+        let is_llvmpipe = is_cpu && driver == Driver::Rusticl;
         let largest = if is_llvmpipe { WARP } else { LARGEST_GROUP };
         let limit = device.max_work_item_sizes()?.into_iter().take(1).chain(tuning.max_group_size);
         let limit = limit.fold(device.max_work_group_size()?, usize::min).clamp(1, largest);
-        let has_warps = device.vendor_id()? == NVIDIA_VENDOR_ID
+        let has_warps = driver == Driver::Nvidia
             && extensions.contains("cl_nv_compiler_options")
             && device.compute_capability_major_nv().is_ok_and(|major| major >= 3)
             && limit >= WARP;
@@ -91,31 +99,39 @@ impl Profile {
 
         // Some drivers print a count of warnings, about code that the user never wrote.
         let mut options = vec!["-w"];
-        if device.single_fp_config()?.contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT) {
+        let floats = device.single_fp_config()?;
+        if floats.contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT) {
             options.push("-cl-fp32-correctly-rounded-divide-sqrt");
         }
         // Oclgrind cannot run some of the instructions that its own optimiser emits.
-        if device.platform().name()? == "Oclgrind" {
+        if driver == Driver::Oclgrind {
             options.push("-cl-opt-disable");
         }
         let version = device.platform().api_version();
-        let shuffle = if path != Path::Portable || tuning.without_sub_groups {
-            None
+        let wanted = path == Path::Portable && !tuning.without_sub_groups;
+        let (sub_groups, shuffle) = if !wanted {
+            (false, None)
         } else if extensions.contains("cl_intel_subgroups") {
-            Some("intel_sub_group_shuffle")
-        } else if extensions.contains("cl_khr_subgroup_shuffle") && version >= Version::V2_0 {
-            options.push(if version >= Version::V3_0 { "-cl-std=CL3.0" } else { "-cl-std=CL2.0" });
-            Some("sub_group_shuffle")
+            (true, Some("intel_sub_group_shuffle"))
+        } else if version < Version::V2_0 {
+            (false, None)
+        } else if extensions.contains("cl_khr_subgroup_shuffle") {
+            (true, Some("sub_group_shuffle"))
         } else {
-            None
+            (extensions.contains("cl_khr_subgroups"), None)
         };
+        if sub_groups && !extensions.contains("cl_intel_subgroups") {
+            options.push(if version >= Version::V3_0 { "-cl-std=CL3.0" } else { "-cl-std=CL2.0" });
+        }
+        let shuffle = shuffle.filter(|_| !tuning.without_shuffles);
         Ok(Self {
             compute_units: device.max_compute_units()? as usize,
             local_memory: device.local_mem_size()?.min(1 << 20) as usize,
-            // llvmpipe ends a kernel's loops after 65,535 iterations in all, and says nothing.
-            longest_loop: if is_llvmpipe { 1 << 14 } else { 1 << 20 },
+            flushes_subnormals: !floats.contains(FpConfig::DENORM),
+            limits_loops: is_llvmpipe,
             path,
             group: if path == Path::Cpu { 1 } else { 1 << limit.ilog2() },
+            sub_groups,
             shuffle,
             unrolled: !is_cpu,
             options,
@@ -124,7 +140,9 @@ impl Profile {
 
     /// Whole tiles for one group to loop over: at least `wanted` elements, if it can.
     pub fn run(&self, shape: Shape, wanted: usize) -> usize {
-        shape.tiles(wanted).min(self.longest_loop / shape.items).max(1) * shape.tile()
+        // Under a limit on loops, this leaves each element about 250 turns for the user's closure.
+        let most_items = if self.limits_loops { 1 << 8 } else { 1 << 20 };
+        shape.tiles(wanted).min(most_items / shape.items).max(1) * shape.tile()
     }
 
     pub fn has_groups(&self) -> bool {

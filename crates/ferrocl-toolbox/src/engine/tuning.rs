@@ -5,7 +5,7 @@ use std::str::FromStr;
 use ferrocl_core::constants::ErrorCode;
 use ferrocl_core::{Context, Error, Result};
 
-use super::Registry;
+use super::programs::Registry;
 
 const VARIABLE: &str = ferrocl_core::sys::variables::TOOLBOX.name;
 
@@ -26,7 +26,8 @@ pub enum Path {
 ///
 /// Only the rounding of float reductions and scans depends on it. The environment variable
 /// `FERROCL_TOOLBOX` sets it for every context, in the form that [`parse`](str::parse) takes: any of
-/// `nvidia`, `portable` or `cpu`, `group=N` and `no-sub-groups`, with commas between them.
+/// `nvidia`, `portable` or `cpu`, `group=N`, `no-sub-groups` and `no-shuffles`, with commas between
+/// them.
 ///
 /// ```
 /// use ferrocl_toolbox::{Path, Tuning};
@@ -44,6 +45,7 @@ pub struct Tuning {
     pub(super) path: Option<Path>,
     pub(super) max_group_size: Option<usize>,
     pub(super) without_sub_groups: bool,
+    pub(super) without_shuffles: bool,
 }
 
 impl Tuning {
@@ -61,6 +63,11 @@ impl Tuning {
     /// Keeps [`Path::Portable`] from using the device's sub-groups.
     pub fn without_sub_groups(self) -> Self {
         Self { without_sub_groups: true, ..self }
+    }
+
+    /// Has [`Path::Portable`] use sub-groups for sums alone, as on a device that lacks shuffles.
+    pub fn without_shuffles(self) -> Self {
+        Self { without_shuffles: true, ..self }
     }
 
     /// Makes this the tuning of later primitives in `context`, in place of `FERROCL_TOOLBOX`.
@@ -81,6 +88,7 @@ impl Tuning {
             "portable" => self.path(Path::Portable),
             "cpu" => self.path(Path::Cpu),
             "no-sub-groups" => self.without_sub_groups(),
+            "no-shuffles" => self.without_shuffles(),
             _ => self
                 .max_group_size(setting.strip_prefix("group=")?.parse().ok().filter(|&n| n > 0)?),
         })
@@ -95,7 +103,8 @@ impl FromStr for Tuning {
             tuning.with_setting(&setting.to_ascii_lowercase()).ok_or_else(|| {
                 let message = format!(
                     "`{setting}` is no toolbox tuning; {VARIABLE} takes nvidia, portable or cpu, \
-                     group=N with N of 1 or more, and no-sub-groups, with commas between them"
+                     group=N with N of 1 or more, no-sub-groups and no-shuffles, with commas \
+                     between them"
                 );
                 Error::misuse(ErrorCode::InvalidValue, message)
             })

@@ -1,13 +1,15 @@
 //! Counting elements by bin.
 #![allow(unsafe_code)]
 
+mod edges;
+
 use std::ops::Range;
 
-use ferrocl_core::constants::ErrorCode;
-use ferrocl_core::{Arg, Buffer, Error, Local, Result};
+use ferrocl_core::{Buffer, Local, Null, Result};
 
-use crate::engine::{Algorithm, Engine, Job, Source, View, Workload};
-use crate::expr::Expr;
+use self::edges::{Format, edges};
+use crate::engine::{Algorithm, Builder, Call, Pass, Source, Workload, invalid};
+use crate::expr::{Expr, param, trace};
 use crate::operand::Operand;
 use crate::scalar::{Float, Integer, Real, Scalar};
 
@@ -26,63 +28,87 @@ static HISTOGRAM: Algorithm =
 /// ```
 pub trait Histogram<T: Scalar>: Operand<Element = T> {
     /// How many elements `bin_of` puts in each of the bins `0..bins`.
+    #[track_caller]
     fn histogram<I: Integer>(
         &self,
         bins: usize,
         bin_of: impl FnOnce(Expr<T>) -> Expr<I>,
     ) -> Result<Buffer<u64>> {
-        let (queue, slice) = self.parts();
-        let input = View::of(slice);
-        count_bins(
-            &Engine::new(queue)?,
-            &Source::mapped(&input, |value| bin_of(value).cast())?,
-            bins,
-        )
+        let (call, x) = Call::on("histogram", self)?;
+        let source = Source::mapped(&call, x, |value| bin_of(value).cast::<u64>())?;
+        if bins == 0 || x.is_empty() {
+            return call.queue.zeros(bins);
+        }
+        count_bins(&call, call.program(&HISTOGRAM, Workload::Fold, &source), bins, None)
     }
 
     /// How many elements lie in each of `bins` equal parts of `range`, which leaves out its end.
+    ///
+    /// The parts are exact: no rounding moves an element across an edge. The range may be any that
+    /// is finite and not empty, and there may be up to `u32::MAX` bins.
+    #[track_caller]
     fn histogram_even(&self, bins: usize, range: Range<T>) -> Result<Buffer<u64>>
     where
         T: Float,
     {
-        let Range { start, end } = range;
-        let scale = bins as f64 / (end.to_f64() - start.to_f64());
-        let [width, scale] = [end.to_f64() - start.to_f64(), scale].map(T::Real::from_f64);
-        if !(start < end && width.to_f64().is_finite() && scale.to_f64().is_finite()) {
-            let message = format!(
-                "the range {range:?} cannot be cut into {bins} bins of a finite, positive width"
-            );
-            return Err(Error::misuse(ErrorCode::InvalidValue, message));
+        let (call, x) = Call::on("histogram_even", self)?;
+        let (start, end) = (range.start.to_f64(), range.end.to_f64());
+        let is_finite = start < end && start.is_finite() && end.is_finite();
+        let (Ok(count), true) = (u32::try_from(bins), is_finite) else {
+            return Err(invalid(format!(
+                "the range {range:?} cannot be cut into {bins} bins: it must be finite and not \
+                 empty, and the most bins are {}",
+                u32::MAX
+            )));
+        };
+        if bins == 0 || x.is_empty() {
+            return call.queue.zeros(bins);
         }
-        self.histogram(bins, |value| {
-            let bin = ((value.cast::<T::Real>() - T::Real::from_f64(start.to_f64())) * scale)
-                .cast::<u64>();
-            let last = bins.saturating_sub(1) as u64;
-            (value.ge(start) & value.lt(end)).select(bin.min(last), u64::MAX)
-        })
+        let format = Format { bits: 8 * size_of::<T>(), precision: T::PRECISION };
+        let mut table = call.queue.zeros(bins + 1)?;
+        drop(call.queue.write_async(&mut table, edges(format, start..end, count))?);
+
+        let ordinal = trace(|| {
+            let value = param::<T>();
+            let sign = 1u64 << (format.bits - 1);
+            let magnitude = (value.to_word::<u64>() & (sign - 1)).cast::<i64>();
+            value.is_sign_negative().select(-magnitude, magnitude)
+        })?;
+        // Halves keep the width of any range finite.
+        let [half, origin, scale] =
+            [0.5, start / 2.0, bins as f64 / (end / 2.0 - start / 2.0)].map(T::Real::from_f64);
+        let guess =
+            trace(|| ((param::<T>().cast::<T::Real>() * half - origin) * scale).cast::<u32>())?;
+        let source = Source::<T>::plain(call.read(x)?)?;
+        let program = call.program(&HISTOGRAM, Workload::Fold, &source);
+        let program = program.function("ordinal", &ordinal).function("guess_bin", &guess);
+        count_bins(&call, program, bins, Some(&table))
     }
 }
 
 impl<T: Scalar, S: Operand<Element = T> + ?Sized> Histogram<T> for S {}
 
-fn count_bins(engine: &Engine, source: &Source<u64>, bins: usize) -> Result<Buffer<u64>> {
-    let mut counts = engine.queue.zeros(bins)?;
-    let (len, profile) = (source.len(), engine.profile());
-    if bins == 0 || len == 0 {
-        return Ok(counts);
-    }
+/// The program's source is bin numbers, or with `edges` floats. Neither it nor `bins` is empty.
+fn count_bins(
+    call: &Call,
+    program: Builder,
+    bins: usize,
+    edges: Option<&Buffer<i64>>,
+) -> Result<Buffer<u64>> {
+    let (mut counts, profile) = (call.queue.zeros(bins)?, call.profile());
     let room = profile.local_memory * 3 / 4 / size_of::<u32>();
     let shared = bins > room;
     let slots = if shared { 1 << (room / 2).max(1).ilog2() } else { bins };
-    let histogram =
-        Job::new(&HISTOGRAM, Workload::Fold, source).define("SHARED", shared).build(engine)?;
+    let histogram = program.define("SHARED", shared).define("EVEN", edges.is_some()).build()?;
     // Long runs spread the cost of adding each group's counts to the result.
-    let groups = 8 * profile.compute_units.max(1);
+    let (len, groups) = (histogram.len(), 8 * profile.compute_units.max(1));
     let run = profile.run(histogram.shape, len.div_ceil(groups).max(slots));
     let partial = Local::<u32>::new(if shared { 2 * slots } else { slots });
-    let args: [&dyn Arg; 5] =
-        [&(run as u32), &(bins as u64), &(slots as u32), &partial, &&mut counts];
-    // SAFETY: the kernel checks each bin against `bins`, and `partial` is as long as it expects.
+    let edges: &dyn Pass = edges.as_ref().map_or(&Null, |edges| edges);
+    let args: [&dyn Pass; 6] =
+        [&(run as u32), &(bins as u64), edges, &(slots as u32), &partial, &&mut counts];
+    // SAFETY: the kernel checks each bin against `bins`, and reads `bins + 1` edges. `partial` is as
+    // long as it expects.
     unsafe { histogram.launch("histogram", len.div_ceil(run), &args)? };
     Ok(counts)
 }

@@ -1,7 +1,7 @@
 // The input is indices into `data`, which is not empty. Those past its end give `fallback`, and set
-// `stray` if that is not null.
+// `out_of_range` if that is not null.
 KERNEL gather(PARAMS, global const element_t* restrict data, ulong data_offset, ulong data_len,
-              element_t fallback, global element_t* restrict out, global uint* stray) {
+              element_t fallback, global element_t* restrict out, global uint* out_of_range) {
     const ulong start = get_group_id(0) * (ulong)TILE;
     const int count = count_before(len, start, TILE);
     data += data_offset;
@@ -14,5 +14,5 @@ KERNEL gather(PARAMS, global const element_t* restrict data, ulong data_offset, 
         out[i] = element;
         all_inside &= inside;
     });
-    if (!all_inside && stray) atomic_or(stray, 1);
+    if (!all_inside && out_of_range) atomic_or(out_of_range, 1);
 }

@@ -5,7 +5,7 @@ mod launch;
 use ferrocl_core::types::ClType;
 use ferrocl_core::{Buffer, BufferSlice, Null, Result};
 
-use crate::engine::same_length;
+use crate::engine::{Call, same_length};
 use crate::operand::{Operand, OperandMut};
 use crate::scalar::Integer;
 
@@ -23,26 +23,29 @@ use crate::scalar::Integer;
 pub trait Gather<T: ClType>: Operand<Element = T> {
     /// The element at each index. It waits for the device, to return an error that names the first
     /// index that is out of range.
+    #[track_caller]
     fn gather<I: Integer>(&self, indices: &BufferSlice<I>) -> Result<Buffer<T>> {
-        let (queue, data) = self.parts();
-        let mut stray = queue.zeros::<u32>(1)?;
-        let gathered = launch::gather(&queue, data, indices, T::zeroed(), &&mut stray)?;
-        if data.is_empty() || queue.get(&stray, 0)? != 0 {
-            launch::check_range(&queue, indices, data.len())?;
+        let (call, data) = Call::on("gather", self)?;
+        let mut out_of_range = call.queue.zeros::<u32>(1)?;
+        let gathered = launch::gather(&call, data, indices, T::zeroed(), &&mut out_of_range)?;
+        if data.is_empty() || call.queue.get(&out_of_range, 0)? != 0 {
+            launch::check_range(&call, indices, data.len())?;
         }
         Ok(gathered)
     }
 
     /// The element at each index, or `fallback` for one that is out of range. It does not wait.
+    #[track_caller]
     fn gather_or<I: Integer>(&self, indices: &BufferSlice<I>, fallback: T) -> Result<Buffer<T>> {
-        let (queue, data) = self.parts();
-        launch::gather(&queue, data, indices, fallback, &Null)
+        let (call, data) = Call::on("gather_or", self)?;
+        launch::gather(&call, data, indices, fallback, &Null)
     }
 
     /// Writes each of `values` at its index. Where an index repeats, its last value stays.
     ///
     /// It waits for the device to check the indices. If one is out of range, the error names the
     /// first such, and nothing is written.
+    #[track_caller]
     fn scatter<I: Integer>(
         &mut self,
         indices: &BufferSlice<I>,
@@ -52,8 +55,8 @@ pub trait Gather<T: ClType>: Operand<Element = T> {
         Self: OperandMut,
     {
         same_length("a scatter's indices and values", indices.len(), values.len())?;
-        let (queue, target) = self.parts_mut();
-        if indices.is_empty() { Ok(()) } else { launch::scatter(&queue, target, indices, values) }
+        let (call, target) = Call::on_mut("scatter", self)?;
+        if indices.is_empty() { Ok(()) } else { launch::scatter(&call, target, indices, values) }
     }
 }
 

@@ -6,7 +6,7 @@ use ferrocl_core::{Buffer, BufferSlice, Queue, Result};
 
 pub(crate) use self::launch::collect;
 use self::launch::store;
-use crate::engine::{Source, View};
+use crate::engine::{Call, Source};
 use crate::expr::{Expr, param};
 use crate::operand::{Operand, OperandMut};
 use crate::scalar::Scalar;
@@ -14,18 +14,20 @@ use crate::scalar::Scalar;
 macro_rules! zips {
     ($($(#[$doc:meta])* $new:ident, $in_place:ident($($other:ident: $ty:ident),*);)*) => {$(
         $(#[$doc])*
+        #[track_caller]
         fn $new<$($ty: Scalar,)* R: Scalar>(
             &self,
             $($other: &BufferSlice<$ty>,)*
             f: impl FnOnce(Expr<T> $(, Expr<$ty>)*) -> Expr<R>,
         ) -> Result<Buffer<R>> {
-            let (queue, first) = self.parts();
-            let (first $(, $other)*,) = (View::of(first) $(, View::of($other))*,);
+            let (call, first) = Call::on(stringify!($new), self)?;
+            let inputs = vec![call.read(first)? $(, call.read($other)?)*];
             let element = |_| f(param() $(, param::<$ty>())*);
-            collect(queue, &Source::new(&[&first $(, &$other)*], element)?)
+            collect(&call, &Source::new(inputs, element)?)
         }
 
         #[doc = concat!("[`", stringify!($new), "`](Self::", stringify!($new), ") that overwrites these elements.")]
+        #[track_caller]
         fn $in_place<$($ty: Scalar),*>(
             &mut self,
             $($other: &BufferSlice<$ty>,)*
@@ -34,10 +36,11 @@ macro_rules! zips {
         where
             Self: OperandMut,
         {
-            let (queue, first) = self.parts_mut();
-            let (first $(, $other)*,) = (View::of_mut(first) $(, View::of($other))*,);
+            let (call, first) = Call::on_mut(stringify!($in_place), self)?;
+            let first = call.modify(first)?;
+            let inputs = vec![first.clone() $(, call.read($other)?)*];
             let element = |_| f(param() $(, param::<$ty>())*);
-            store(queue, &Source::new(&[&first $(, &$other)*], element)?, &first)
+            store(&call, &Source::new(inputs, element)?, &first)
         }
     )*};
 }
@@ -69,20 +72,24 @@ pub trait Map<T: Scalar>: Operand<Element = T> {
     }
 
     /// A new buffer of the elements as another type, by the rules of [`Expr::cast`].
+    #[track_caller]
     fn convert<U: Scalar>(&self) -> Result<Buffer<U>> {
-        self.map(Expr::cast)
+        let (call, x) = Call::on("convert", self)?;
+        collect(&call, &Source::mapped(&call, x, Expr::cast)?)
     }
 
     /// Sets each element to `f` of its index.
+    #[track_caller]
     fn fill_with(&mut self, f: impl FnOnce(Expr<u64>) -> Expr<T>) -> Result<()>
     where
         Self: OperandMut,
     {
-        let (queue, out) = self.parts_mut();
-        store(queue, &Source::generated(out.len(), f)?, &View::of_mut(out))
+        let (call, out) = Call::on_mut("fill_with", self)?;
+        store(&call, &Source::generated(out.len(), f)?, &call.write(out)?)
     }
 
     /// Sets each element to its index, by the rules of [`Expr::cast`].
+    #[track_caller]
     fn fill_iota(&mut self) -> Result<()>
     where
         Self: OperandMut,
@@ -93,8 +100,8 @@ pub trait Map<T: Scalar>: Operand<Element = T> {
 
 impl<T: Scalar, S: Operand<Element = T> + ?Sized> Map<T> for S {}
 
-/// Constructors of buffers on the current scope's queue. [`Map::fill_with`] and [`Map::fill_iota`]
-/// do the same to an existing buffer, on any queue.
+/// Constructors of buffers on the current scope's queue. [`GenerateOn`] has them for another queue,
+/// and [`Map::fill_with`] and [`Map::fill_iota`] do the same to an existing buffer.
 ///
 /// ```
 /// # use ferrocl_core::{Buffer, with_default};
@@ -105,9 +112,11 @@ impl<T: Scalar, S: Operand<Element = T> + ?Sized> Map<T> for S {}
 /// ```
 pub trait Generate<T: Scalar>: Sized {
     /// A buffer of `f` of each index.
+    #[track_caller]
     fn from_fn(len: usize, f: impl FnOnce(Expr<u64>) -> Expr<T>) -> Result<Self>;
 
     /// A buffer of 0, 1, 2 and so on, by the rules of [`Expr::cast`].
+    #[track_caller]
     fn iota(len: usize) -> Result<Self> {
         Self::from_fn(len, Expr::cast)
     }
@@ -115,6 +124,42 @@ pub trait Generate<T: Scalar>: Sized {
 
 impl<T: Scalar> Generate<T> for Buffer<T> {
     fn from_fn(len: usize, f: impl FnOnce(Expr<u64>) -> Expr<T>) -> Result<Self> {
-        collect(Queue::current()?, &Source::generated(len, f)?)
+        Queue::current()?.from_fn(len, f)
+    }
+}
+
+/// The constructors of [`Generate`], on an explicit queue.
+///
+/// ```
+/// # use ferrocl_core::{Queue, with_default};
+/// # use ferrocl_toolbox::prelude::*;
+/// # let queue = with_default(Queue::current)?;
+/// assert_eq!(queue.from_fn(3, |i| i * i)?.to_vec()?, [0, 1, 4]);
+/// # Ok::<(), ferrocl_core::Error>(())
+/// ```
+pub trait GenerateOn {
+    /// A buffer of `f` of each index.
+    #[allow(clippy::wrong_self_convention, reason = "it is named after its scoped form")]
+    #[track_caller]
+    fn from_fn<T: Scalar>(
+        &self,
+        len: usize,
+        f: impl FnOnce(Expr<u64>) -> Expr<T>,
+    ) -> Result<Buffer<T>>;
+
+    /// A buffer of 0, 1, 2 and so on, by the rules of [`Expr::cast`].
+    #[track_caller]
+    fn iota<T: Scalar>(&self, len: usize) -> Result<Buffer<T>> {
+        self.from_fn(len, Expr::cast)
+    }
+}
+
+impl GenerateOn for Queue {
+    fn from_fn<T: Scalar>(
+        &self,
+        len: usize,
+        f: impl FnOnce(Expr<u64>) -> Expr<T>,
+    ) -> Result<Buffer<T>> {
+        collect(&Call::new("from_fn", self)?, &Source::generated(len, f)?)
     }
 }

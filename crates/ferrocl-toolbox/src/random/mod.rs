@@ -2,9 +2,9 @@
 #![allow(unsafe_code)]
 
 use ferrocl_core::types::{Uint2, Uint4};
-use ferrocl_core::{BufferSlice, Queue, Result};
+use ferrocl_core::{BufferSlice, Result};
 
-use crate::engine::{Algorithm, Engine, Job, Source, View, Workload};
+use crate::engine::{Algorithm, Call, Pass, Source, Workload};
 use crate::operand::OperandMut;
 use crate::scalar::{Float, Integer, Scalar};
 
@@ -52,7 +52,7 @@ impl Philox {
     /// `precision` is 0 for raw bits. A float takes 32 bits of a block, or 64 for an `f64`.
     fn fill<T: Scalar>(
         &mut self,
-        (queue, slice): (Queue, &mut BufferSlice<T>),
+        (call, slice): (Call, &mut BufferSlice<T>),
         precision: usize,
         normal: bool,
     ) -> Result<()> {
@@ -61,19 +61,20 @@ impl Philox {
         }
         let per_block =
             BLOCK_BYTES / if precision == 0 { size_of::<T>() } else { size_of::<T::Word>() };
-        let (engine, out) = (Engine::new(queue)?, View::of_mut(slice));
+        let out = call.write(slice)?;
         let indices = Source::generated(out.len, |index| index)?;
-        let job = Job::new(&PHILOX, Workload::Stream { bytes: BLOCK_BYTES }, &indices)
+        let program = call
+            .program(&PHILOX, Workload::Stream { bytes: BLOCK_BYTES }, &indices)
             .alias::<T>("out_t")
             .define("PER_BLOCK", per_block)
             .define("PRECISION", precision)
             .define("NORMAL", normal);
         let fill = match per_block * size_of::<T>() {
-            BLOCK_BYTES => job.alias::<Uint4>("block_t"),
-            _ => job.alias::<Uint2>("block_t"),
+            BLOCK_BYTES => program.alias::<Uint4>("block_t"),
+            _ => program.alias::<Uint2>("block_t"),
         };
-        let (fill, blocks) = (fill.build(&engine)?, out.len.div_ceil(per_block));
-        let args = [&self.seed, &self.stream, &self.position, &*out.allocation, &out.offset];
+        let (fill, blocks) = (fill.build()?, out.len.div_ceil(per_block));
+        let args: [&dyn Pass; 4] = [&self.seed, &self.stream, &self.position, &out];
         // SAFETY: each work-item writes the elements of its own blocks that lie below the length.
         unsafe { fill.launch("fill_random", fill.shape.tiles(blocks), &args)? };
         self.position = self.position.wrapping_add(blocks as u64);
@@ -94,27 +95,30 @@ impl Philox {
 /// ```
 pub trait Random<T: Scalar>: OperandMut<Element = T> {
     /// Fills with integers that are uniform over their whole range: the blocks' bits, low end first.
+    #[track_caller]
     fn fill_random(&mut self, generator: &mut Philox) -> Result<()>
     where
         T: Integer,
     {
-        generator.fill(self.parts_mut(), 0, false)
+        generator.fill(Call::on_mut("fill_random", self)?, 0, false)
     }
 
     /// Fills with floats that are uniform in `0.0..1.0`.
+    #[track_caller]
     fn fill_uniform(&mut self, generator: &mut Philox) -> Result<()>
     where
         T: Float,
     {
-        generator.fill(self.parts_mut(), T::PRECISION, false)
+        generator.fill(Call::on_mut("fill_uniform", self)?, T::PRECISION, false)
     }
 
     /// Fills with normally distributed floats of mean 0 and deviation 1.
+    #[track_caller]
     fn fill_normal(&mut self, generator: &mut Philox) -> Result<()>
     where
         T: Float,
     {
-        generator.fill(self.parts_mut(), T::PRECISION, true)
+        generator.fill(Call::on_mut("fill_normal", self)?, T::PRECISION, true)
     }
 }
 

@@ -1,9 +1,9 @@
 //! Reducing along one axis, level by level.
 #![allow(unsafe_code)]
 
-use ferrocl_core::{Buffer, Queue, Result};
+use ferrocl_core::{Buffer, Result};
 
-use crate::engine::{Algorithm, COLLECTIVE, Engine, Job, Launcher, Source, View, Workload};
+use crate::engine::{Algorithm, COLLECTIVE, Call, Launcher, Source, Workload};
 use crate::operator::{Accumulator, Operator};
 
 pub(crate) const TILES: &str = include_str!("tiles.cl");
@@ -27,17 +27,16 @@ pub(super) struct Axes {
 
 /// The total of a source that is not empty.
 pub(super) fn total<A: Accumulator>(
-    queue: Queue,
+    call: &Call,
     source: &Source<A>,
     operator: &Operator<A>,
 ) -> Result<A> {
-    let engine = Engine::new(queue)?;
     let axes = Axes { outer: 1, len: source.len(), inner: 1 };
     let Some(combine) = operator.on_host else {
-        return engine.queue.get(&*totals(&engine, source, operator, axes, 1)?, 0);
+        return call.queue.get(&*totals(call, source, operator, axes, 1)?, 0);
     };
-    let partial = totals(&engine, source, operator, axes, engine.profile().most_host_totals())?;
-    Ok(pairwise(&engine.queue.to_vec(&partial)?, combine))
+    let partial = totals(call, source, operator, axes, call.profile().most_host_totals())?;
+    Ok(pairwise(&call.queue.to_vec(&partial)?, combine))
 }
 
 fn pairwise<A: Copy>(values: &[A], combine: fn(A, A) -> A) -> A {
@@ -49,49 +48,48 @@ fn pairwise<A: Copy>(values: &[A], combine: fn(A, A) -> A) -> A {
 
 /// Reduces a source that is not empty, and has exactly these axes, until `len` is at most `most`.
 pub(super) fn totals<A: Accumulator>(
-    engine: &Engine,
+    call: &Call,
     source: &Source<A>,
     operator: &Operator<A>,
     axes: Axes,
     most: usize,
 ) -> Result<Buffer<A>> {
     debug_assert_eq!(source.len(), axes.outer * axes.len * axes.inner);
-    let partial = level(engine, source, operator, axes)?;
+    let partial = level(call, source, operator, axes)?;
     let len = partial.len() / (axes.outer * axes.inner);
     if len <= most {
         return Ok(partial);
     }
-    totals(engine, &Source::plain(&View::of(&partial))?, operator, Axes { len, ..axes }, most)
+    totals(call, &Source::plain(call.read(&partial)?)?, operator, Axes { len, ..axes }, most)
 }
 
 /// Shortens the middle axis once, by the kernel that suits the axes.
 fn level<A: Accumulator>(
-    engine: &Engine,
+    call: &Call,
     source: &Source<A>,
     operator: &Operator<A>,
     axes: Axes,
 ) -> Result<Buffer<A>> {
-    let profile = engine.profile();
+    let profile = call.profile();
     let ordered = Workload::Ordered { bytes: size_of::<A>() };
     let has_short_rows = axes.outer > 1 && axes.len < profile.shortest_tiled_row();
     if axes.inner > 1 || has_short_rows && !profile.has_groups() {
-        return piece_totals(engine, source, operator, axes);
+        return piece_totals(call, source, operator, axes);
     }
     if has_short_rows {
-        let reduce = Job::new(&BY_ROWS, ordered, source).operator(operator).build(engine)?;
+        let reduce = call.program(&BY_ROWS, ordered, source).operator(operator).build()?;
         if axes.len <= reduce.shape.tile() {
-            return row_totals(engine, &reduce, axes);
+            return row_totals(&reduce, axes);
         }
     }
     let workload = if operator.commutes { Workload::Fold } else { ordered };
-    let reduce = Job::new(&BY_TILES, workload, source).operator(operator).build(engine)?;
-    tile_totals(engine, &reduce, axes.outer, profile.fold_run(reduce.shape, source.len()))
+    let reduce = call.program(&BY_TILES, workload, source).operator(operator).build()?;
+    tile_totals(&reduce, axes.outer, profile.fold_run(reduce.shape, source.len()))
 }
 
 /// The total of each `run` elements of each of `rows` equal rows, from a program that holds
 /// [`TILES`]. A run is at most the program's tile.
 pub(crate) fn tile_totals<A: Accumulator>(
-    engine: &Engine,
     program: &Launcher,
     rows: usize,
     run: usize,
@@ -100,34 +98,30 @@ pub(crate) fn tile_totals<A: Accumulator>(
     let row_tiles = row_len.div_ceil(run);
     // SAFETY: each group reads one run of one row, and writes its own total.
     unsafe {
-        let mut totals = engine.queue.uninit(rows * row_tiles)?;
+        let mut totals = program.call.queue.uninit(rows * row_tiles)?;
         let (row_len, tiles, run) = (row_len as u64, row_tiles as u32, run as u32);
         program.launch("reduce_tiles", totals.len(), &[&row_len, &tiles, &run, &&mut totals])?;
         Ok(totals)
     }
 }
 
-fn row_totals<A: Accumulator>(
-    engine: &Engine,
-    program: &Launcher,
-    axes: Axes,
-) -> Result<Buffer<A>> {
+fn row_totals<A: Accumulator>(program: &Launcher, axes: Axes) -> Result<Buffer<A>> {
     let groups = axes.outer.div_ceil(program.shape.tile() / axes.len);
     // SAFETY: each group reads the whole rows that fit in its tile, and writes their totals.
     unsafe {
-        let mut totals = engine.queue.uninit(axes.outer)?;
+        let mut totals = program.call.queue.uninit(axes.outer)?;
         program.launch("reduce_rows", groups, &[&(axes.len as u32), &&mut totals])?;
         Ok(totals)
     }
 }
 
 fn piece_totals<A: Accumulator>(
-    engine: &Engine,
+    call: &Call,
     source: &Source<A>,
     operator: &Operator<A>,
     Axes { outer, len, inner }: Axes,
 ) -> Result<Buffer<A>> {
-    let reduce = Job::new(&BY_PIECES, Workload::Piece, source).operator(operator).build(engine)?;
+    let reduce = call.program(&BY_PIECES, Workload::Piece, source).operator(operator).build()?;
     let steps = STEPS * size_of::<A>().div_ceil(source.bytes_per_element());
     let pieces = len.div_ceil(steps);
     let interleaved = u32::from(operator.commutes && reduce.shape.group > 1 && inner < 32);
@@ -135,7 +129,7 @@ fn piece_totals<A: Accumulator>(
     let [len, inner, pieces, total_count] = [len, inner, pieces, count].map(|n| n as u64);
     // SAFETY: the pieces of a line divide its `len` elements, and each has its own total.
     unsafe {
-        let mut totals = engine.queue.uninit(count)?;
+        let mut totals = call.queue.uninit(count)?;
         reduce.launch(
             "reduce_pieces",
             reduce.shape.tiles(count),

@@ -1,12 +1,11 @@
 //! Reductions of each row or column of a matrix.
 
-use ferrocl_core::constants::ErrorCode;
-use ferrocl_core::{Buffer, BufferSlice, Error, Queue, Result};
+use ferrocl_core::{Buffer, BufferSlice, Queue, Result};
 
 use super::launch::{Axes, totals};
-use crate::engine::{Engine, Source, View};
+use crate::engine::{Call, Source, invalid};
 use crate::expr::Expr;
-use crate::operator::Operator;
+use crate::operator::{Extreme, Operator};
 use crate::scalar::Scalar;
 
 /// The rows or the columns of a matrix, from [`Reduce::rows`](super::Reduce::rows) or
@@ -41,26 +40,31 @@ impl<'a, T: Scalar> Lines<'a, T> {
     }
 
     /// The sums, which for integers have 64 bits.
+    #[track_caller]
     pub fn sum(&self) -> Result<Buffer<T::Sum>> {
         self.sum_as()
     }
 
     /// The sums, accumulated in `A`.
+    #[track_caller]
     pub fn sum_as<A: Scalar>(&self) -> Result<Buffer<A>> {
-        self.fold(Expr::cast, A::default(), &Operator::sum()?)
+        self.fold(&Call::new("sum", &self.queue)?, Expr::cast, A::default(), &Operator::sum()?)
     }
 
     /// The least elements. An empty line gives the greatest integer, or NaN.
+    #[track_caller]
     pub fn min(&self) -> Result<Buffer<T>> {
-        self.fold(|value| value, T::MIN_IDENTITY, &Operator::min()?)
+        self.extremes(&Call::new("min", &self.queue)?, Extreme::Least)
     }
 
     /// The greatest elements. An empty line gives the least integer, or NaN.
+    #[track_caller]
     pub fn max(&self) -> Result<Buffer<T>> {
-        self.fold(|value| value, T::MAX_IDENTITY, &Operator::max()?)
+        self.extremes(&Call::new("max", &self.queue)?, Extreme::Greatest)
     }
 
     /// Each line combined in order by an associative operator.
+    #[track_caller]
     pub fn reduce(
         &self,
         identity: T,
@@ -70,17 +74,28 @@ impl<'a, T: Scalar> Lines<'a, T> {
     }
 
     /// [`reduce`](Self::reduce) of `map` of each element, in one pass.
+    #[track_caller]
     pub fn map_reduce<A: Scalar>(
         &self,
         map: impl FnOnce(Expr<T>) -> Expr<A>,
         identity: A,
         combine: impl FnOnce(Expr<A>, Expr<A>) -> Expr<A>,
     ) -> Result<Buffer<A>> {
-        self.fold(map, identity, &Operator::custom(identity, combine)?)
+        self.fold(
+            &Call::new("reduce", &self.queue)?,
+            map,
+            identity,
+            &Operator::custom(identity, combine)?,
+        )
+    }
+
+    fn extremes(&self, call: &Call, extreme: Extreme) -> Result<Buffer<T>> {
+        self.fold(call, |value| value, extreme.identity(), &Operator::extreme(call, extreme)?)
     }
 
     fn fold<A: Scalar>(
         &self,
+        call: &Call,
         map: impl FnOnce(Expr<T>) -> Expr<A>,
         identity: A,
         operator: &Operator<A>,
@@ -89,12 +104,11 @@ impl<'a, T: Scalar> Lines<'a, T> {
         if rows.checked_mul(columns) != Some(len) {
             let message =
                 format!("{len} elements are no matrix of {rows} rows and {columns} columns");
-            return Err(Error::misuse(ErrorCode::InvalidValue, message));
+            return Err(invalid(message));
         }
         if len == 0 {
             return self.queue.filled(self.axes.outer * self.axes.inner, identity);
         }
-        let engine = Engine::new(self.queue.clone())?;
-        totals(&engine, &Source::mapped(&View::of(self.matrix), map)?, operator, self.axes, 1)
+        totals(call, &Source::mapped(call, self.matrix, map)?, operator, self.axes, 1)
     }
 }

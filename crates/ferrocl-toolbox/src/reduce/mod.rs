@@ -4,15 +4,15 @@ mod launch;
 mod lines;
 mod position;
 
-use ferrocl_core::{BufferSlice, Queue, Result};
+use ferrocl_core::{BufferSlice, Result};
 
 pub(crate) use self::launch::{TILES, tile_totals};
 pub use self::lines::Lines;
-pub(crate) use self::position::{Extreme, position};
-use crate::engine::{Source, View};
-use crate::expr::{Expr, param};
+pub(crate) use self::position::position;
+use crate::engine::{Call, Source};
+use crate::expr::Expr;
 use crate::operand::Operand;
-use crate::operator::Operator;
+use crate::operator::{Extreme, Operator};
 use crate::scalar::Scalar;
 
 /// Reductions. Those that give a host value wait for it.
@@ -30,71 +30,90 @@ use crate::scalar::Scalar;
 /// ```
 pub trait Reduce<T: Scalar>: Operand<Element = T> {
     /// The sum, which for integers has 64 bits.
+    #[track_caller]
     fn sum(&self) -> Result<T::Sum> {
         self.sum_as()
     }
 
     /// The sum, with each element [cast](Expr::cast) to `A` before any is added.
+    #[track_caller]
     fn sum_as<A: Scalar>(&self) -> Result<A> {
-        Ok(fold(self.parts(), Expr::cast, &Operator::sum()?)?.unwrap_or_default())
+        let (call, x) = Call::on("sum", self)?;
+        Ok(fold(&call, x, Expr::cast, &Operator::sum()?)?.unwrap_or_default())
     }
 
     /// The least element, or `None` if there is none. It is NaN only if all are.
+    #[track_caller]
     fn min(&self) -> Result<Option<T>> {
-        fold(self.parts(), |value| value, &Operator::min()?)
+        let (call, x) = Call::on("min", self)?;
+        fold(&call, x, |value| value, &Operator::extreme(&call, Extreme::Least)?)
     }
 
     /// The greatest element, or `None` if there is none. It is NaN only if all are.
+    #[track_caller]
     fn max(&self) -> Result<Option<T>> {
-        fold(self.parts(), |value| value, &Operator::max()?)
+        let (call, x) = Call::on("max", self)?;
+        fold(&call, x, |value| value, &Operator::extreme(&call, Extreme::Greatest)?)
     }
 
     /// The first position of the least element. It passes over NaN, and takes -0.0 as below 0.0.
+    #[track_caller]
     fn argmin(&self) -> Result<Option<usize>> {
-        let (queue, slice) = self.parts();
-        position(queue, slice, |value| value, Extreme::Least)
+        let (call, x) = Call::on("argmin", self)?;
+        position(&call, x, |value| value, Extreme::Least)
     }
 
     /// The first position of the greatest element. It passes over NaN, and takes -0.0 as below 0.0.
+    #[track_caller]
     fn argmax(&self) -> Result<Option<usize>> {
-        let (queue, slice) = self.parts();
-        position(queue, slice, |value| value, Extreme::Greatest)
+        let (call, x) = Call::on("argmax", self)?;
+        position(&call, x, |value| value, Extreme::Greatest)
     }
 
     /// The dot product, which for integers has 64 bits.
+    #[track_caller]
     fn dot(&self, other: &BufferSlice<T>) -> Result<T::Sum> {
         self.dot_as(other)
     }
 
     /// The dot product, with each element [cast](Expr::cast) to `A` before it is multiplied.
+    #[track_caller]
     fn dot_as<A: Scalar>(&self, other: &BufferSlice<T>) -> Result<A> {
         let product = |a: Expr<T>, b: Expr<T>| a.cast::<A>() * b.cast::<A>();
-        Ok(fold_zipped(self.parts(), other, product, &Operator::sum()?)?.unwrap_or_default())
+        let (call, x) = Call::on("dot", self)?;
+        let products = Source::zipped(&call, (x, other), product)?;
+        Ok(total_if_any(&call, &products, &Operator::sum()?)?.unwrap_or_default())
     }
 
     /// How many elements satisfy `predicate`.
+    #[track_caller]
     fn count(&self, predicate: impl FnOnce(Expr<T>) -> Expr<bool>) -> Result<usize> {
-        let count = fold(self.parts(), |value| predicate(value).cast::<u64>(), &Operator::sum()?)?;
+        let (call, x) = Call::on("count", self)?;
+        let count = fold(&call, x, |value| predicate(value).cast::<u64>(), &Operator::sum()?)?;
         Ok(count.unwrap_or(0) as usize)
     }
 
     /// The elements combined in order by `combine`, which must be associative and need not commute.
     /// Combining with `identity` must change nothing.
+    #[track_caller]
     fn reduce(&self, identity: T, combine: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>) -> Result<T> {
         self.map_reduce(|value| value, identity, combine)
     }
 
     /// [`reduce`](Self::reduce) of `map` of each element, in one pass.
+    #[track_caller]
     fn map_reduce<A: Scalar>(
         &self,
         map: impl FnOnce(Expr<T>) -> Expr<A>,
         identity: A,
         combine: impl FnOnce(Expr<A>, Expr<A>) -> Expr<A>,
     ) -> Result<A> {
-        Ok(fold(self.parts(), map, &Operator::custom(identity, combine)?)?.unwrap_or(identity))
+        let (call, x) = Call::on("reduce", self)?;
+        Ok(fold(&call, x, map, &Operator::custom(identity, combine)?)?.unwrap_or(identity))
     }
 
     /// [`reduce`](Self::reduce) of `zip` of each element and the matching one of `other`, in one pass.
+    #[track_caller]
     fn zip_reduce<B: Scalar, A: Scalar>(
         &self,
         other: &BufferSlice<B>,
@@ -102,16 +121,19 @@ pub trait Reduce<T: Scalar>: Operand<Element = T> {
         identity: A,
         combine: impl FnOnce(Expr<A>, Expr<A>) -> Expr<A>,
     ) -> Result<A> {
-        let operator = Operator::custom(identity, combine)?;
-        Ok(fold_zipped(self.parts(), other, zip, &operator)?.unwrap_or(identity))
+        let (call, x) = Call::on("zip_reduce", self)?;
+        let source = Source::zipped(&call, (x, other), zip)?;
+        Ok(total_if_any(&call, &source, &Operator::custom(identity, combine)?)?.unwrap_or(identity))
     }
 
     /// The rows of these elements as a row-major matrix of `[rows, columns]`, to reduce each.
+    #[track_caller]
     fn rows(&self, shape: [usize; 2]) -> Lines<'_, T> {
         Lines::rows(self.parts(), shape)
     }
 
     /// The columns of these elements as a row-major matrix of `[rows, columns]`, to reduce each.
+    #[track_caller]
     fn columns(&self, shape: [usize; 2]) -> Lines<'_, T> {
         Lines::columns(self.parts(), shape)
     }
@@ -120,27 +142,18 @@ pub trait Reduce<T: Scalar>: Operand<Element = T> {
 impl<T: Scalar, S: Operand<Element = T> + ?Sized> Reduce<T> for S {}
 
 pub(crate) fn fold<T: Scalar, A: Scalar>(
-    (queue, slice): (Queue, &BufferSlice<T>),
+    call: &Call,
+    slice: &BufferSlice<T>,
     map: impl FnOnce(Expr<T>) -> Expr<A>,
     operator: &Operator<A>,
 ) -> Result<Option<A>> {
-    total_if_any(queue, &Source::mapped(&View::of(slice), map)?, operator)
-}
-
-fn fold_zipped<T: Scalar, B: Scalar, A: Scalar>(
-    (queue, slice): (Queue, &BufferSlice<T>),
-    other: &BufferSlice<B>,
-    zip: impl FnOnce(Expr<T>, Expr<B>) -> Expr<A>,
-    operator: &Operator<A>,
-) -> Result<Option<A>> {
-    let inputs = [&View::of(slice), &View::of(other)];
-    total_if_any(queue, &Source::new(&inputs, |_| zip(param(), param()))?, operator)
+    total_if_any(call, &Source::mapped(call, slice, map)?, operator)
 }
 
 fn total_if_any<A: Scalar>(
-    queue: Queue,
+    call: &Call,
     source: &Source<A>,
     operator: &Operator<A>,
 ) -> Result<Option<A>> {
-    (source.len() > 0).then(|| launch::total(queue, source, operator)).transpose()
+    (source.len() > 0).then(|| launch::total(call, source, operator)).transpose()
 }

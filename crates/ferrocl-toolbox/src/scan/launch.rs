@@ -1,9 +1,9 @@
 //! Scanning a source: in one pass where groups can look back, else from the tiles' totals.
 #![allow(unsafe_code)]
 
-use ferrocl_core::{Buffer, Null, Queue, Result};
+use ferrocl_core::{Buffer, Null, Result};
 
-use crate::engine::{Algorithm, COLLECTIVE, Engine, Job, LOOK_BACK, Source, View, Workload};
+use crate::engine::{Algorithm, COLLECTIVE, Call, LOOK_BACK, Pass, Source, View, Workload};
 use crate::expr::{Expr, Function, param, trace};
 use crate::operator::{Accumulator, Operator};
 use crate::reduce::{TILES, tile_totals};
@@ -43,14 +43,14 @@ impl Output {
 
 /// Overwrites a mutable view of `A`s with its scan.
 pub(crate) fn scan_in_place<A: Accumulator>(
-    engine: &Engine,
+    call: &Call,
     values: &View,
     operator: &Operator<A>,
     prefix: Prefix,
 ) -> Result<()> {
     scan_into::<A, A>(
-        engine,
-        &Source::plain(values)?,
+        call,
+        &Source::plain(values.clone())?,
         operator,
         &Output::plain::<A>(prefix)?,
         values,
@@ -58,29 +58,29 @@ pub(crate) fn scan_in_place<A: Accumulator>(
 }
 
 pub(super) fn scan<A: Accumulator>(
-    queue: Queue,
+    call: &Call,
     source: &Source<A>,
     operator: &Operator<A>,
     prefix: Prefix,
 ) -> Result<Buffer<A>> {
-    scan_to(queue, source, operator, &Output::plain::<A>(prefix)?)
+    scan_to(call, source, operator, &Output::plain::<A>(prefix)?)
 }
 
 pub(super) fn scan_to<A: Accumulator, R: Accumulator>(
-    queue: Queue,
+    call: &Call,
     source: &Source<A>,
     operator: &Operator<A>,
     output: &Output,
 ) -> Result<Buffer<R>> {
     // SAFETY: the scan writes every element.
-    let mut out = unsafe { queue.uninit(source.len())? };
-    scan_into::<A, R>(&Engine::new(queue)?, source, operator, output, &View::of_mut(&mut out))?;
+    let mut out = unsafe { call.queue.uninit(source.len())? };
+    scan_into::<A, R>(call, source, operator, output, &call.write(&mut out)?)?;
     Ok(out)
 }
 
 /// `out` is a mutable view of `R`s as long as the source, and may be the source's input.
 fn scan_into<A: Accumulator, R: Accumulator>(
-    engine: &Engine,
+    call: &Call,
     source: &Source<A>,
     operator: &Operator<A>,
     output: &Output,
@@ -90,37 +90,32 @@ fn scan_into<A: Accumulator, R: Accumulator>(
     if out.len == 0 {
         return Ok(());
     }
-    let job = match (A::TYPE.kind, size_of::<A>()) {
+    let program = match (A::TYPE.kind, size_of::<A>()) {
         (Kind::Pair, 8) => {
-            Job::new(&SCAN, Workload::Segmented { bytes: 5 }, source).alias::<u32>("flagged_t")
+            call.program(&SCAN, Workload::Segmented { bytes: 5 }, source).alias::<u32>("flagged_t")
         }
         (Kind::Pair, _) => {
-            Job::new(&SCAN, Workload::Segmented { bytes: 9 }, source).alias::<u64>("flagged_t")
+            call.program(&SCAN, Workload::Segmented { bytes: 9 }, source).alias::<u64>("flagged_t")
         }
-        (_, bytes) => Job::new(&SCAN, Workload::Ordered { bytes }, source),
+        (_, bytes) => call.program(&SCAN, Workload::Ordered { bytes }, source),
     };
-    let scan = operator
-        .lanes
-        .into_iter()
-        .fold(job, |job, lanes| job.alias_of("lane_t", lanes))
+    let scan = program
         .operator(operator)
         .function("choose", &output.choose)
         .function("finish", &output.finish)
         .alias::<R>("out_t")
-        .build(engine)?;
+        .build()?;
     let tiles = scan.tiles();
     // SAFETY: each group writes the tile that it read. It reads carries only if there are several
     // tiles, and below they are the kind that this path expects, sized for that many.
-    let launch = |carries: &dyn ferrocl_core::Arg| unsafe {
-        scan.launch("scan", tiles, &[carries, &*out.allocation, &out.offset])
-    };
+    let launch = |carries: &dyn Pass| unsafe { scan.launch("scan", tiles, &[carries, out]) };
     if tiles == 1 {
         launch(&Null)
     } else if scan.shape.nvidia {
         launch(&&mut scan.look_back_status::<A>()?)
     } else {
-        let mut totals = tile_totals::<A>(engine, &scan, 1, scan.shape.tile())?;
-        scan_in_place(engine, &View::of_mut(&mut totals), operator, Prefix::Inclusive)?;
+        let mut totals = tile_totals::<A>(&scan, 1, scan.shape.tile())?;
+        scan_in_place(call, &call.modify(&mut totals)?, operator, Prefix::Inclusive)?;
         launch(&&totals)
     }
 }

@@ -3,11 +3,11 @@
 mod launch;
 mod segmented;
 
-use ferrocl_core::{Buffer, BufferSlice, Queue, Result};
+use ferrocl_core::{Buffer, BufferSlice, Result};
 
 use self::launch::Prefix::{Exclusive, Inclusive};
 pub(crate) use self::launch::{Prefix, scan_in_place};
-use crate::engine::{Engine, Source, View};
+use crate::engine::{Call, Source};
 use crate::expr::Expr;
 use crate::operand::{Operand, OperandMut};
 use crate::operator::Operator;
@@ -29,103 +29,127 @@ use crate::scalar::{Integer, Scalar};
 /// ```
 pub trait Scan<T: Scalar>: Operand<Element = T> {
     /// The running sums, in the elements' type.
+    #[track_caller]
     fn inclusive_scan(&self) -> Result<Buffer<T>> {
         self.inclusive_scan_as()
     }
 
     /// The sums before each element, in the elements' type.
+    #[track_caller]
     fn exclusive_scan(&self) -> Result<Buffer<T>> {
         self.exclusive_scan_as()
     }
 
     /// The running sums, with each element [cast](Expr::cast) to `A` before any is added.
+    #[track_caller]
     fn inclusive_scan_as<A: Scalar>(&self) -> Result<Buffer<A>> {
-        scanned(self.parts(), &Operator::sum()?, Inclusive)
+        scanned(Call::on("inclusive_scan", self)?, &Operator::sum()?, Inclusive)
     }
 
     /// The sums before each element, with each [cast](Expr::cast) to `A` before any is added.
+    #[track_caller]
     fn exclusive_scan_as<A: Scalar>(&self) -> Result<Buffer<A>> {
-        scanned(self.parts(), &Operator::sum()?, Exclusive)
+        scanned(Call::on("exclusive_scan", self)?, &Operator::sum()?, Exclusive)
     }
 
     /// The inclusive prefixes under `combine`.
+    #[track_caller]
     fn inclusive_scan_by(
         &self,
         identity: T,
         combine: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>,
     ) -> Result<Buffer<T>> {
-        scanned(self.parts(), &Operator::custom(identity, combine)?, Inclusive)
+        scanned(Call::on("inclusive_scan", self)?, &Operator::custom(identity, combine)?, Inclusive)
     }
 
     /// The exclusive prefixes under `combine`, of which the first is `identity`.
+    #[track_caller]
     fn exclusive_scan_by(
         &self,
         identity: T,
         combine: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>,
     ) -> Result<Buffer<T>> {
-        scanned(self.parts(), &Operator::custom(identity, combine)?, Exclusive)
+        scanned(Call::on("exclusive_scan", self)?, &Operator::custom(identity, combine)?, Exclusive)
     }
 
     /// Overwrites the elements with their running sums.
+    #[track_caller]
     fn inclusive_scan_in_place(&mut self) -> Result<()>
     where
         Self: OperandMut,
     {
-        sum_in_place(self.parts_mut(), Inclusive)
+        sum_in_place(Call::on_mut("inclusive_scan_in_place", self)?, Inclusive)
     }
 
     /// Overwrites each element with the sum of those before it.
+    #[track_caller]
     fn exclusive_scan_in_place(&mut self) -> Result<()>
     where
         Self: OperandMut,
     {
-        sum_in_place(self.parts_mut(), Exclusive)
+        sum_in_place(Call::on_mut("exclusive_scan_in_place", self)?, Exclusive)
     }
 
     /// The running sums within each segment.
+    #[track_caller]
     fn segmented_inclusive_scan<F: Integer>(&self, heads: &BufferSlice<F>) -> Result<Buffer<T>> {
         self.segmented_inclusive_scan_by(heads, T::default(), |a, b| a + b)
     }
 
     /// The sums before each element within its segment.
+    #[track_caller]
     fn segmented_exclusive_scan<F: Integer>(&self, heads: &BufferSlice<F>) -> Result<Buffer<T>> {
         self.segmented_exclusive_scan_by(heads, T::default(), |a, b| a + b)
     }
 
     /// The inclusive prefixes under `combine` within each segment.
+    #[track_caller]
     fn segmented_inclusive_scan_by<F: Integer>(
         &self,
         heads: &BufferSlice<F>,
         identity: T,
         combine: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>,
     ) -> Result<Buffer<T>> {
-        segmented::scan(self.parts(), heads, identity, combine, Inclusive)
+        segmented::scan(
+            Call::on("segmented_inclusive_scan", self)?,
+            heads,
+            identity,
+            combine,
+            Inclusive,
+        )
     }
 
     /// The exclusive prefixes under `combine` within each segment.
+    #[track_caller]
     fn segmented_exclusive_scan_by<F: Integer>(
         &self,
         heads: &BufferSlice<F>,
         identity: T,
         combine: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>,
     ) -> Result<Buffer<T>> {
-        segmented::scan(self.parts(), heads, identity, combine, Exclusive)
+        segmented::scan(
+            Call::on("segmented_exclusive_scan", self)?,
+            heads,
+            identity,
+            combine,
+            Exclusive,
+        )
     }
 }
 
 impl<T: Scalar, S: Operand<Element = T> + ?Sized> Scan<T> for S {}
 
 fn scanned<T: Scalar, A: Scalar>(
-    (queue, slice): (Queue, &BufferSlice<T>),
+    (call, slice): (Call, &BufferSlice<T>),
     operator: &Operator<A>,
     prefix: Prefix,
 ) -> Result<Buffer<A>> {
-    launch::scan(queue, &Source::mapped(&View::of(slice), Expr::<T>::cast)?, operator, prefix)
+    launch::scan(&call, &Source::mapped(&call, slice, Expr::<T>::cast)?, operator, prefix)
 }
 
 fn sum_in_place<T: Scalar>(
-    (queue, slice): (Queue, &mut BufferSlice<T>),
+    (call, slice): (Call, &mut BufferSlice<T>),
     prefix: Prefix,
 ) -> Result<()> {
-    scan_in_place(&Engine::new(queue)?, &View::of_mut(slice), &Operator::<T>::sum()?, prefix)
+    scan_in_place(&call, &call.modify(slice)?, &Operator::<T>::sum()?, prefix)
 }

@@ -1,9 +1,9 @@
 //! Segmented scans, as plain scans of pairs: a value, and whether a segment has begun.
 
-use ferrocl_core::{Buffer, BufferSlice, Queue, Result};
+use ferrocl_core::{Buffer, BufferSlice, Result};
 
 use super::launch::{Output, Prefix, scan_to};
-use crate::engine::{Source, View};
+use crate::engine::{Call, Source};
 use crate::expr::{Expr, param, trace};
 use crate::operator::Operator;
 use crate::scalar::{Integer, Number, Pair, Scalar};
@@ -20,7 +20,7 @@ fn parts<T: Scalar>(flagged: Flagged<T>) -> (Expr<T>, Expr<T::Word>) {
 }
 
 pub(super) fn scan<T: Scalar, F: Integer>(
-    (queue, values): (Queue, &BufferSlice<T>),
+    (call, values): (Call, &BufferSlice<T>),
     heads: &BufferSlice<F>,
     identity: T,
     combine: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>,
@@ -40,7 +40,6 @@ pub(super) fn scan<T: Scalar, F: Integer>(
     })?;
     let output = Output { choose, finish: trace(|| parts::<T>(param()).0)? };
 
-    let inputs = [&View::of(values), &View::of(heads)];
-    let element = |_| flagged::<T>(param(), param::<F>().ne(F::default()).cast());
-    scan_to(queue, &Source::new(&inputs, element)?, &operator, &output)
+    let element = |value, head: Expr<F>| flagged::<T>(value, head.ne(F::default()).cast());
+    scan_to(&call, &Source::zipped(&call, (values, heads), element)?, &operator, &output)
 }

@@ -1,10 +1,10 @@
 //! Compacting the elements that a predicate keeps.
 #![allow(unsafe_code)]
 
-use ferrocl_core::{Arg, Buffer, BufferSlice, Null, Queue, Result};
+use ferrocl_core::{Buffer, BufferSlice, Null, Queue, Result};
 
-use crate::engine::{Algorithm, COLLECTIVE, Engine, Job, LOOK_BACK, Source, View, Workload};
-use crate::expr::{Expr, param, trace};
+use crate::engine::{Algorithm, COLLECTIVE, Call, LOOK_BACK, Pass, Source, Workload};
+use crate::expr::Function;
 use crate::operator::Operator;
 use crate::scalar::Scalar;
 use crate::scan::{Prefix, scan_in_place};
@@ -15,32 +15,23 @@ static SELECT: Algorithm =
 /// A result that fills less than this part of its allocation moves to a smaller one.
 const SPARSE: usize = 8;
 
-/// An element as a predicate sees it. The first one is its own `previous`.
-pub(super) struct Candidate<T> {
-    pub index: Expr<u64>,
-    pub value: Expr<T>,
-    pub previous: Expr<T>,
-}
-
 /// The elements that are kept, and with `partition` the rest; without it, that buffer is empty.
 pub(super) fn select<T: Scalar>(
-    (queue, slice): (Queue, &BufferSlice<T>),
-    keep: impl FnOnce(Candidate<T>) -> Expr<bool>,
+    (call, slice): (Call, &BufferSlice<T>),
+    keep: &Function,
     partition: bool,
 ) -> Result<(Buffer<T>, Buffer<T>)> {
-    let keep = trace(|| keep(Candidate { index: param(), value: param(), previous: param() }))?;
-    let len = slice.len();
+    let (queue, len) = (&call.queue, slice.len());
     if len == 0 {
         return Ok((queue.zeros(0)?, queue.zeros(0)?));
     }
-    let (engine, input, sum) =
-        (Engine::new(queue.clone())?, View::of(slice), Operator::<u64>::sum()?);
-    let source = Source::<T>::plain(&input)?;
-    let select = Job::new(&SELECT, Workload::Select { bytes: size_of::<T>() }, &source)
+    let (source, sum) = (Source::<T>::plain(call.read(slice)?)?, Operator::<u64>::sum()?);
+    let select = call
+        .program(&SELECT, Workload::Select { bytes: size_of::<T>() }, &source)
         .operator(&sum)
-        .function("keep", &keep)
+        .function("keep", keep)
         .define("PARTITION", partition)
-        .build(&engine)?;
+        .build()?;
     let (shape, tiles) = (select.shape, select.tiles());
 
     // SAFETY: `mark` writes each tile's count and every mask that `compact` reads. That places the
@@ -50,7 +41,7 @@ pub(super) fn select<T: Scalar>(
         let mut kept = queue.uninit::<T>(len)?;
         let mut rest = queue.uninit::<T>(if partition { len } else { 0 })?;
         let mut count = queue.uninit::<u64>(1)?;
-        let mut compact = |masks: &dyn Arg, ends: &dyn Arg| {
+        let mut compact = |masks: &dyn Pass, ends: &dyn Pass| {
             select.launch("compact", tiles, &[masks, ends, &&mut kept, &&mut rest, &&mut count])
         };
         if !shape.nvidia {
@@ -58,7 +49,7 @@ pub(super) fn select<T: Scalar>(
             let mut ends = queue.uninit::<u64>(tiles)?;
             select.launch("mark", tiles, &[&&mut masks, &&mut ends])?;
             if tiles > 1 {
-                scan_in_place(&engine, &View::of_mut(&mut ends), &sum, Prefix::Inclusive)?;
+                scan_in_place(&call, &call.modify(&mut ends)?, &sum, Prefix::Inclusive)?;
             }
             compact(&&masks, &&ends)?;
         } else if tiles == 1 {
@@ -67,7 +58,7 @@ pub(super) fn select<T: Scalar>(
             compact(&Null, &&mut select.look_back_status::<u64>()?)?;
         }
         let count = queue.get(&count, 0)? as usize;
-        Ok((cut(&queue, kept, count)?, cut(&queue, rest, len - count)?))
+        Ok((cut(queue, kept, count)?, cut(queue, rest, len - count)?))
     }
 }
 

@@ -1,9 +1,9 @@
 //! The passes of a radix sort, back and forth between the keys and one copy.
 #![allow(unsafe_code)]
 
-use ferrocl_core::{Arg, BufferSlice, Queue, Result};
+use ferrocl_core::{BufferSlice, Result};
 
-use crate::engine::{Algorithm, COLLECTIVE, Engine, Job, Source, View, Workload, same_length};
+use crate::engine::{Algorithm, COLLECTIVE, Call, Pass, Source, View, Workload, same_length};
 use crate::operator::Operator;
 use crate::scalar::{Integer, Kind, Number, Scalar};
 use crate::scan::{Prefix, scan_in_place};
@@ -16,14 +16,14 @@ const DIGITS: usize = 256;
 const KEYS_TO_TABLE: usize = 10;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Order {
+pub(crate) enum Order {
     Ascending,
     Descending,
 }
 
 /// Sorts `keys`, and moves `payload` along with them.
 pub(super) fn sort<K: Scalar, V: Scalar>(
-    queue: Queue,
+    call: &Call,
     keys: &mut BufferSlice<K>,
     payload: Option<&mut BufferSlice<V>>,
     order: Order,
@@ -42,13 +42,13 @@ pub(super) fn sort<K: Scalar, V: Scalar>(
         _ => (0, 0),
     };
     let flips = [if order == Order::Descending { !flip } else { flip }, negative_flip];
-    let sorter = Sorter { engine: Engine::new(queue)?, flips: flips.map(K::Bits::from_low_bits) };
+    let sorter = Sorter { call, flips: flips.map(K::Bits::from_low_bits) };
     let mut payload = payload.map(|payload| payload.cast_mut::<V::Bits>()).transpose()?;
     sorter.sort(&mut *keys.cast_mut()?, payload.as_deref_mut())
 }
 
-struct Sorter<K> {
-    engine: Engine,
+struct Sorter<'a, K> {
+    call: &'a Call,
     flips: [K; 2],
 }
 
@@ -58,13 +58,13 @@ struct Side<'a> {
     payload: Option<View<'a>>,
 }
 
-impl<K: Integer> Sorter<K> {
+impl<K: Integer> Sorter<'_, K> {
     fn sort<V: Integer>(
         &self,
         keys: &mut BufferSlice<K>,
         mut payload: Option<&mut BufferSlice<V>>,
     ) -> Result<()> {
-        let (queue, len) = (&self.engine.queue, keys.len());
+        let (call, queue, len) = (self.call, &self.call.queue, keys.len());
         // SAFETY: the first pass writes every element, before the second or the copy reads any.
         let (mut spare_keys, mut spare_payload) = unsafe {
             (
@@ -73,10 +73,13 @@ impl<K: Integer> Sorter<K> {
             )
         };
         let sides = [
-            Side { keys: View::of_mut(keys), payload: payload.as_deref_mut().map(View::of_mut) },
             Side {
-                keys: View::of_mut(&mut spare_keys),
-                payload: spare_payload.as_deref_mut().map(View::of_mut),
+                keys: call.modify(keys)?,
+                payload: payload.as_deref_mut().map(|it| call.modify(it)).transpose()?,
+            },
+            Side {
+                keys: call.modify(&mut spare_keys)?,
+                payload: spare_payload.as_deref_mut().map(|it| call.modify(it)).transpose()?,
             },
         ];
         for byte in 0..size_of::<K>() {
@@ -98,31 +101,29 @@ impl<K: Integer> Sorter<K> {
 
     /// Sorts by the byte at `shift`, with positions of type `I`.
     fn pass<V: Integer, I: Integer>(&self, from: &Side, to: &Side, shift: u32) -> Result<()> {
-        let (engine, source) = (&self.engine, Source::<K>::plain(&from.keys)?);
+        let (call, source) = (self.call, Source::<K>::plain(from.keys.clone())?);
         let bytes = size_of::<K>() + from.payload.as_ref().map_or(0, |_| size_of::<V>());
-        let radix = Job::new(&RADIX, Workload::Radix { bytes }, &source)
+        let radix = call
+            .program(&RADIX, Workload::Radix { bytes }, &source)
             .operator(&Operator::<u32>::sum()?)
             .alias::<I>("index_t")
             .alias::<V>("payload_t")
             .define("PAYLOAD", from.payload.is_some())
-            .build(engine)?;
-        let run =
-            engine.profile().run(radix.shape, KEYS_TO_TABLE * DIGITS * size_of::<I>() / bytes);
+            .build()?;
+        let run = call.profile().run(radix.shape, KEYS_TO_TABLE * DIGITS * size_of::<I>() / bytes);
         let groups = source.len().div_ceil(run);
-        let settings: [&dyn Arg; 4] = [&(run as u32), &shift, &self.flips[0], &self.flips[1]];
+        let settings: [&dyn Pass; 4] = [&(run as u32), &shift, &self.flips[0], &self.flips[1]];
 
         // SAFETY: `count_digits` fills the table. Both kernels take the same digits from the same
         // keys, so its scan gives every key a place of its own in `to`, which is as long as `from`.
         unsafe {
-            let mut table = engine.queue.uninit::<I>(DIGITS * groups)?;
-            let table = View::of_mut(&mut table);
-            let mut args = [&settings[..], &[&*table.allocation]].concat();
+            let mut table = call.queue.uninit::<I>(DIGITS * groups)?;
+            let table = call.modify(&mut table)?;
+            let mut args = [&settings[..], &[&table]].concat();
             radix.launch("count_digits", groups, &args)?;
-            scan_in_place(engine, &table, &Operator::<I>::sum()?, Prefix::Exclusive)?;
+            scan_in_place(call, &table, &Operator::<I>::sum()?, Prefix::Exclusive)?;
             let moved = [Some(&to.keys), from.payload.as_ref(), to.payload.as_ref()];
-            args.extend(
-                moved.into_iter().flatten().flat_map(|view| [&*view.allocation, &view.offset]),
-            );
+            args.extend(moved.into_iter().flatten().map(|view| view as &dyn Pass));
             radix.launch("distribute", groups, &args)
         }
     }

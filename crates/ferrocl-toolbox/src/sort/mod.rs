@@ -2,12 +2,12 @@
 
 mod launch;
 
-use ferrocl_core::constants::ErrorCode;
-use ferrocl_core::{Buffer, BufferSlice, Error, Queue, Result};
+use ferrocl_core::{Buffer, BufferSlice, Result};
 
-use self::launch::Order::{self, Ascending, Descending};
+pub(crate) use self::launch::Order;
+use self::launch::Order::{Ascending, Descending};
 use self::launch::sort;
-use crate::engine::Source;
+use crate::engine::{Call, Source, invalid};
 use crate::expr::Expr;
 use crate::map::collect;
 use crate::operand::{Operand, OperandMut};
@@ -27,59 +27,68 @@ use crate::scalar::{Integer, Scalar};
 /// ```
 pub trait Sort<K: Scalar>: Operand<Element = K> {
     /// Sorts the elements, least first.
+    #[track_caller]
     fn sort(&mut self) -> Result<()>
     where
         Self: OperandMut,
     {
-        let (queue, keys) = self.parts_mut();
-        sort::<K, K>(queue, keys, None, Ascending)
+        let (call, keys) = Call::on_mut("sort", self)?;
+        sort::<K, K>(&call, keys, None, Ascending)
     }
 
     /// Sorts the elements, greatest first.
+    #[track_caller]
     fn sort_descending(&mut self) -> Result<()>
     where
         Self: OperandMut,
     {
-        let (queue, keys) = self.parts_mut();
-        sort::<K, K>(queue, keys, None, Descending)
+        let (call, keys) = Call::on_mut("sort", self)?;
+        sort::<K, K>(&call, keys, None, Descending)
     }
 
     /// Sorts these keys, least first, and moves each of `values` along with its key. For values
     /// that are vectors or structs, use [`argsort`](Self::argsort) and [`gather`](crate::Gather::gather).
     #[doc(alias = "sort_by_key")]
+    #[track_caller]
     fn sort_pairs<V: Scalar>(&mut self, values: &mut BufferSlice<V>) -> Result<()>
     where
         Self: OperandMut,
     {
-        let (queue, keys) = self.parts_mut();
-        sort(queue, keys, Some(values), Ascending)
+        let (call, keys) = Call::on_mut("sort", self)?;
+        sort(&call, keys, Some(values), Ascending)
     }
 
     /// [`sort_pairs`](Self::sort_pairs), greatest first.
+    #[track_caller]
     fn sort_pairs_descending<V: Scalar>(&mut self, values: &mut BufferSlice<V>) -> Result<()>
     where
         Self: OperandMut,
     {
-        let (queue, keys) = self.parts_mut();
-        sort(queue, keys, Some(values), Descending)
+        let (call, keys) = Call::on_mut("sort", self)?;
+        sort(&call, keys, Some(values), Descending)
     }
 
     /// The positions of the elements in sorted order, least first. `I` must hold the last position.
+    #[track_caller]
     fn argsort<I: Integer>(&self) -> Result<Buffer<I>> {
-        argsort(self.parts(), Ascending)
+        let (call, keys) = Call::on("argsort", self)?;
+        argsort(&call, keys, Ascending)
     }
 
     /// [`argsort`](Self::argsort), greatest first.
+    #[track_caller]
     fn argsort_descending<I: Integer>(&self) -> Result<Buffer<I>> {
-        argsort(self.parts(), Descending)
+        let (call, keys) = Call::on("argsort", self)?;
+        argsort(&call, keys, Descending)
     }
 }
 
 impl<K: Scalar, S: Operand<Element = K> + ?Sized> Sort<K> for S {}
 
 #[allow(unsafe_code)]
-fn argsort<K: Scalar, I: Integer>(
-    (queue, keys): (Queue, &BufferSlice<K>),
+pub(crate) fn argsort<K: Scalar, I: Integer>(
+    call: &Call,
+    keys: &BufferSlice<K>,
     order: Order,
 ) -> Result<Buffer<I>> {
     let len = keys.len();
@@ -88,12 +97,12 @@ fn argsort<K: Scalar, I: Integer>(
             "`{}` cannot hold the positions of {len} elements; use a wider type",
             I::INFO.rust_name
         );
-        return Err(Error::misuse(ErrorCode::InvalidValue, message));
+        return Err(invalid(message));
     }
-    let mut positions = collect(queue.clone(), &Source::generated(len, Expr::cast)?)?;
+    let mut positions = collect(call, &Source::generated(len, Expr::cast)?)?;
     // SAFETY: the copy writes every element.
-    let mut copy = unsafe { queue.uninit(len)? };
-    queue.copy(keys, &mut copy)?;
-    sort(queue, &mut copy, Some(&mut positions), order)?;
+    let mut copy = unsafe { call.queue.uninit(len)? };
+    call.queue.copy(keys, &mut copy)?;
+    sort(call, &mut copy, Some(&mut positions), order)?;
     Ok(positions)
 }

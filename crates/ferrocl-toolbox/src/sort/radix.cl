@@ -16,7 +16,7 @@ INLINE value_t flip_negative(value_t key, value_t negative_flip) {
 #define DIGIT(code) ((uint)((code) >> shift) & (DIGITS - 1))
 
 KERNEL count_digits(PARAMS, uint run, uint shift, value_t flip, value_t negative_flip,
-                    global index_t* table) {
+                    global index_t* table, ulong table_offset) {
     local uint counts[DIGITS];
     const ulong start = get_group_id(0) * (ulong)run;
     const int count = count_before(len, start, run);
@@ -44,7 +44,8 @@ INLINE uint rank_in_warp(uint digit, local uint* counts, local uint* votes) {
 
 // Sorts each tile in local memory first, so that keys leave in runs of consecutive addresses.
 KERNEL distribute(PARAMS, uint run, uint shift, value_t flip, value_t negative_flip,
-                  global const index_t* table, global value_t* keys_out, ulong keys_offset
+                  global const index_t* table, ulong table_offset,
+                  global value_t* keys_out, ulong keys_offset
 #if PAYLOAD
                   , global const payload_t* payload_in, ulong payload_in_offset,
                   global payload_t* payload_out, ulong payload_out_offset

@@ -9,6 +9,7 @@ mod old_platforms;
 mod out_of_memory;
 mod programs;
 mod slow_routes;
+mod vendor_toolbox;
 
 use ferrocl::prelude::*;
 use ferrocl_fault_driver::{Role, attach, ledger, path, play};

@@ -64,3 +64,24 @@ fn two_kernels_reduce_along_the_second_dimension() {
         Ok(())
     });
 }
+
+#[test]
+fn kernels_that_have_no_length_and_fold_in_place_run_unchanged() {
+    on_own_path(|| {
+        let (main, fold) = (kernel("start_in_place")?, kernel("fold_in_place")?);
+        let (reduction, queue) = (KernelReduction::in_place(&main, &fold), Queue::current()?);
+        let x = Rng::new(1).vec(6 * 37, Rng::u32);
+        let input = Buffer::from_slice(&x)?;
+        let sum =
+            |values: &[u32], step| values.iter().step_by(step).map(|&v| v as u64).sum::<u64>();
+        for len in [1, 4, 37, 64, 68] {
+            // SAFETY: the first kernel reads one element for each work-item.
+            let found = unsafe { reduction.run(&queue, len, 4, &[&&input])? };
+            assert_holds(&found, &[sum(&x[..len], 1)]);
+        }
+        // SAFETY: as above.
+        let found = unsafe { reduction.run_2d(&queue, [6, 37], [4, 4], &[&&input])? };
+        assert_holds(&found, &Vec::from_iter((0..6).map(|i| sum(&x[i..], 6))));
+        Ok(())
+    });
+}

@@ -4,7 +4,7 @@ use std::thread;
 
 use ferrocl::constants::QueueProperties;
 use ferrocl::prelude::*;
-use ferrocl::{Queue, Result, UserEvent};
+use ferrocl::{MemOptions, Queue, Result, UserEvent};
 use ferrocl_tests::{Capability, Rng, queue, require};
 
 use super::cases::*;
@@ -39,7 +39,42 @@ fn the_steps_of_a_primitive_keep_their_order_on_an_out_of_order_queue() {
 #[test]
 fn a_queue_of_another_context_is_refused() {
     let x = queue().upload(&[1u32, 2]).unwrap();
-    assert_refused(x.on(&queue()).sum(), &["primitive's buffers", "context"]);
+    assert_refused(x.on(&queue()).sum(), &["`sum`", "another context"]);
+}
+
+#[test]
+fn buffers_are_generated_on_an_explicit_queue() -> Result<()> {
+    let queue = queue();
+    assert_holds(&queue.iota::<u32>(3)?, &[0, 1, 2]);
+    assert_holds(&queue.from_fn(3, |i| i.cast::<u32>())?, &[0, 1, 2]);
+    Ok(())
+}
+
+#[test]
+fn access_that_a_buffers_flags_forbid_is_refused_in_the_callers_terms() -> Result<()> {
+    let queue = queue();
+    let made_with = |flags| queue.zeros_with::<u32>(4, &MemOptions::new(flags));
+    let mut write_only = made_with(MemFlags::WRITE_ONLY)?;
+    let mut read_only = made_with(MemFlags::READ_ONLY)?;
+    assert_refused(write_only.sum(), &["`sum` must read", "WRITE_ONLY"]);
+    assert_refused(read_only.dot(&write_only), &["`dot` must read", "WRITE_ONLY"]);
+    assert_refused(write_only.map_in_place(|v| v + 1), &["`map_in_place` must read"]);
+    assert_refused(write_only.sort(), &["`sort` must read"]);
+    assert_refused(read_only.sort(), &["`sort` must write", "READ_ONLY"]);
+    write_only.fill_iota()?;
+    assert_holds(&write_only, &[0, 1, 2, 3]);
+    Ok(())
+}
+
+#[test]
+fn a_failure_names_no_kernel_of_ours() -> Result<()> {
+    let queue = queue();
+    let (mut x, gate) = (queue.zeros::<u32>(4)?, UserEvent::new(queue.context())?);
+    queue.after(&[&gate]).fill(&mut x, 1)?;
+    gate.fail(-1)?;
+    let message = x.sum().unwrap_err().to_string();
+    assert!(message.contains("`sum`") && !message.contains("kernel"), "{message}");
+    Ok(())
 }
 
 #[test]

@@ -48,3 +48,12 @@ fn groups_of_one_or_of_an_odd_limit_give_right_results() {
         });
     }
 }
+
+#[test]
+fn sums_need_no_shuffles() {
+    tuned("portable,group=64,no-shuffles", || {
+        let x = Buffer::filled(large(), -1i32)?;
+        assert_holds(&x.exclusive_scan()?, &Vec::from_iter((0..x.len() as i32).map(|i| -i)));
+        Ok(())
+    });
+}
