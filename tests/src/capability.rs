@@ -9,7 +9,7 @@ use ferrocl::constants::{
 };
 use libloading::Library;
 
-use crate::{Driver, device, devices, is_parent, notice};
+use crate::{Driver, device, devices, is_parent, skip};
 
 /// Ends the test, with a visible notice, unless each [`Capability`] is there.
 #[macro_export]
@@ -93,12 +93,17 @@ impl Capability {
         self.ask().unwrap_or(false)
     }
 
+    /// For a part of a test: whether to run it. If not, the skip is announced.
+    pub fn is_present_or_skipped(self) -> bool {
+        !self.skips_test()
+    }
+
     /// For [`require!`]: announces the skip if the capability is missing.
     pub fn skips_test(self) -> bool {
         // The parent got past this check, and a child must reach its closure with no driver loaded.
         let missing = is_parent() && !self.is_present();
         if missing {
-            notice("skipped", &format!("needs {self:?}"));
+            skip(&format!("{self:?}"));
         }
         missing
     }

@@ -156,7 +156,12 @@ impl Outcome {
         let ending = status.map_or("it hung".into(), |status| status.to_string());
         assert!(self.code() == Some(0), "the child process failed: {ending}\n{stdout}\n{stderr}");
         assert!(self.reached_its_closure(), "the child process missed its closure\n{stdout}");
-        // Skips and Oclgrind's reports must reach whoever runs the suite.
-        _ = io::stderr().write_all(stderr.as_bytes());
+        pass_on(stderr);
     }
+}
+
+/// Prints another process's standard error: skips and drivers' reports must reach whoever runs the
+/// suite.
+pub fn pass_on(stderr: &str) {
+    _ = io::stderr().write_all(stderr.as_bytes());
 }

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static ALLOCATED_BYTES: Cell<usize> = const { Cell::new(0) };
 }
 static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
 
@@ -17,6 +18,13 @@ pub fn allocations_in(work: impl FnOnce()) -> usize {
     ALLOCATIONS.get() - before
 }
 
+/// The bytes of those allocations, freed or not.
+pub fn bytes_allocated_in(work: impl FnOnce()) -> usize {
+    let before = ALLOCATED_BYTES.get();
+    work();
+    ALLOCATED_BYTES.get().wrapping_sub(before)
+}
+
 /// The bytes that Rust code holds on the heap, on all threads: read it [`in_child`](crate::in_child).
 pub fn heap_bytes() -> usize {
     LIVE_BYTES.load(Relaxed)
@@ -24,9 +32,23 @@ pub fn heap_bytes() -> usize {
 
 /// The process's resident memory, which includes the driver's. `None` except on Linux.
 pub fn resident_bytes() -> Option<usize> {
+    Some(process_status("VmRSS:")? * 1024)
+}
+
+/// The process's threads, which include the driver's. `None` except on Linux.
+pub fn thread_count() -> Option<usize> {
+    process_status("Threads:")
+}
+
+fn process_status(field: &str) -> Option<usize> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-    Some(kibibytes.trim().strip_suffix(" kB")?.parse::<usize>().ok()? * 1024)
+    status
+        .lines()
+        .find_map(|line| line.strip_prefix(field))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
 }
 
 struct Counting;
@@ -37,6 +59,7 @@ static ALLOCATOR: Counting = Counting;
 fn counted(memory: *mut u8, old_size: usize, new_size: usize) -> *mut u8 {
     if !memory.is_null() {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        ALLOCATED_BYTES.set(ALLOCATED_BYTES.get().wrapping_add(new_size));
         LIVE_BYTES.fetch_add(new_size.wrapping_sub(old_size), Relaxed);
     }
     memory

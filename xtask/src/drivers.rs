@@ -1,11 +1,11 @@
 //! The CPU drivers that the tests run on: where each comes from and how it is selected.
 
-use std::env;
+use std::env::{self, consts::DLL_PREFIX, consts::DLL_SUFFIX};
 use std::ffi::OsString;
 use std::process::Command;
 use std::str::FromStr;
 
-use crate::shell::Run;
+use crate::shell::{Run, target_dir};
 use crate::{Result, install};
 
 /// Environment variables that show a process one driver.
@@ -24,11 +24,13 @@ pub enum Driver {
     Intel,
     Rusticl,
     Oclgrind,
+    /// PoCL 3 behind the fault-injecting driver, which refuses what the specification leaves undefined.
+    Strict,
 }
 
 impl Driver {
-    pub const ALL: [Self; 5] =
-        [Self::Pocl3, Self::Pocl7, Self::Intel, Self::Rusticl, Self::Oclgrind];
+    pub const ALL: [Self; 6] =
+        [Self::Pocl3, Self::Pocl7, Self::Intel, Self::Rusticl, Self::Oclgrind, Self::Strict];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -37,12 +39,13 @@ impl Driver {
             Self::Intel => "intel",
             Self::Rusticl => "rusticl",
             Self::Oclgrind => "oclgrind",
+            Self::Strict => "strict",
         }
     }
 
     pub fn debian_packages(self) -> &'static [&'static str] {
         match self {
-            Self::Pocl3 => &[LOADER, POCL],
+            Self::Pocl3 | Self::Strict => &[LOADER, POCL],
             Self::Pocl7 | Self::Intel => &[LOADER],
             Self::Rusticl => &[LOADER, "mesa-opencl-icd"],
             Self::Oclgrind => &[LOADER, "oclgrind"],
@@ -53,7 +56,9 @@ impl Driver {
     pub fn select(self) -> Result<Selection> {
         install::debian(self.debian_packages(), self.name())?;
         let (vendors, setting) = match self {
-            Self::Pocl3 => ("pocl.icd".into(), Some(("POCL_DEVICES", "pthread pthread"))),
+            Self::Pocl3 | Self::Strict => {
+                ("pocl.icd".into(), Some(("POCL_DEVICES", "pthread pthread")))
+            }
             Self::Pocl7 => (self.conda("pocl=7.1")?, Some(("POCL_DEVICES", "cpu cpu"))),
             Self::Intel => (self.conda("intel-opencl-rt=2026.2")?, None),
             Self::Rusticl => ("rusticl.icd".into(), Some(("RUSTICL_ENABLE", "llvmpipe"))),
@@ -63,6 +68,11 @@ impl Driver {
         selection.extend(setting.map(|(name, value)| (name, value.into())));
         if !has_device(&selection)? {
             return Err(format!("{} is installed but offers no device", self.name()).into());
+        }
+        if self == Self::Strict {
+            // It is built later, with the tests.
+            let library = format!("debug/{DLL_PREFIX}ferrocl_fault_driver{DLL_SUFFIX}");
+            selection.push(("FERROCL_LIBRARY", target_dir()?.join(library).into()));
         }
         Ok(selection)
     }

@@ -108,6 +108,13 @@ impl Call<'_> {
         self.load(name, len)
     }
 
+    /// The value of `key` in the list of pairs, ended by 0, that the parameter `name` points to.
+    pub(crate) fn property(&self, name: &str, key: u64) -> Option<u64> {
+        let keys = (0..).step_by(2).map_while(|index| self.words(name, index + 1).pop());
+        let pair = keys.take_while(|&each| each != 0).position(|each| each == key)?;
+        self.words(name, 2 * pair as u64 + 2).pop()
+    }
+
     /// The events that the call waits for.
     pub(crate) fn awaited(&self) -> Vec<u64> {
         // In a recording, `waits` lists sync points.

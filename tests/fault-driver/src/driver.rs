@@ -1,4 +1,4 @@
-//! The part that runs in the test process: it passes each call by the ledger and the roles.
+//! Passes each call by the ledger and the roles.
 #![allow(unsafe_code)]
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
@@ -7,7 +7,8 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, RwLock};
 use libloading::Library;
 
 use crate::exports::Hook;
-use crate::{Call, Ledger};
+use crate::roles::saving_sources;
+use crate::{Call, Ledger, strict};
 
 /// A way to misbehave. It answers a call, or gives `None` to pass it on.
 pub type Role = Arc<dyn Fn(&mut Call) -> Option<u64> + Send + Sync>;
@@ -39,6 +40,13 @@ pub fn ledger() -> MutexGuard<'static, Ledger> {
     static LEDGER: LazyLock<Mutex<Ledger>> = LazyLock::new(Mutex::default);
     // A failed assertion on the ledger must not turn the releases that follow into an abort.
     LEDGER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// With no test attached, the library is the strict driver, and reports on standard error.
+pub(crate) fn start_alone() -> Hook {
+    ledger().print_violations();
+    play(&[saving_sources("any"), strict()]);
+    handle
 }
 
 fn handle(call: &mut Call) -> u64 {

@@ -1,14 +1,24 @@
 //! Counts references, and notes each call that a real driver might crash on.
 
+use std::backtrace::Backtrace;
 use std::collections::{BTreeMap, HashMap};
+use std::io::{self, Write};
 use std::sync::{Arc, Weak};
 
 use ferrocl_sys::constants::ErrorCode;
 
 use crate::Call;
 
-const COUNTED: [&str; 7] =
-    ["cl_context", "cl_command_queue", "cl_mem", "cl_sampler", "cl_program", "cl_kernel", EVENT];
+const COUNTED: [&str; 8] = [
+    "cl_context",
+    "cl_command_queue",
+    "cl_mem",
+    "cl_sampler",
+    "cl_program",
+    "cl_kernel",
+    EVENT,
+    "cl_command_buffer_khr",
+];
 const EVENT: &str = "cl_event";
 const SVM: &str = "SVM block";
 
@@ -18,6 +28,7 @@ pub struct Ledger {
     objects: HashMap<u64, Object>,
     calls: BTreeMap<&'static str, usize>,
     violations: Vec<String>,
+    prints_violations: bool,
 }
 
 #[derive(Default)]
@@ -31,7 +42,7 @@ pub(crate) struct Object {
     pub reaches: HashMap<u64, u64>,
     /// Tells this object from a later one at the same address.
     life: Arc<()>,
-    /// The `life` of an event's queue.
+    /// The `life` of an event's or a command buffer's queue.
     queue: Option<Weak<()>>,
 }
 
@@ -54,13 +65,32 @@ impl Ledger {
         self.calls.get(function).copied().unwrap_or(0)
     }
 
-    /// Double releases, uses after release, and calls that the platform's version lacks.
+    /// How many calls there were in all.
+    pub fn calls(&self) -> usize {
+        self.calls.values().sum()
+    }
+
+    /// Double releases, uses after release, and whatever a role has objected to.
     pub fn violations(&self) -> Vec<String> {
         self.violations.clone()
     }
 
+    /// Gives the violations and forgets them, for a test that expects some.
+    pub fn take_violations(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.violations)
+    }
+
     pub(crate) fn violation(&mut self, what: String) {
+        if self.prints_violations {
+            // `cargo xtask test` looks for these words.
+            let report = format!("undefined behaviour: {what}\n{}\n", Backtrace::capture());
+            _ = io::stderr().write_all(report.as_bytes());
+        }
         self.violations.push(what);
+    }
+
+    pub(crate) fn print_violations(&mut self) {
+        self.prints_violations = true;
     }
 
     pub(crate) fn objects(&mut self) -> &mut HashMap<u64, Object> {
@@ -102,7 +132,9 @@ impl Ledger {
         } else if call.name == "clSVMAlloc" {
             self.retain(SVM, result);
         } else if is_counted(call.result_type) {
+            let queue = self.queue_of(call);
             let object = self.retain(call.result_type, result);
+            object.queue = queue;
             if call.name.starts_with("clCreateBuffer") {
                 object.bytes = call.word("size");
             }
@@ -111,16 +143,21 @@ impl Ledger {
             let kernels = call.load("kernels", call.word("num_kernels"));
             kernels.into_iter().for_each(|kernel| _ = self.retain("cl_kernel", kernel));
         } else if call.name.starts_with("clEnqueue") {
-            let queue = call.get("queue").and_then(|queue| self.objects.get(&queue));
-            let queue = queue.map(|queue| Arc::downgrade(&queue.life));
             if let Some(event) = call.load("event", 1).pop() {
-                self.retain(EVENT, event).queue = queue;
+                self.retain(EVENT, event).queue = self.queue_of(call);
             }
         } else if call.name == "clSetKernelArg" && call.word("arg_size") == 8 {
             let value = call.load::<u64>("arg_value", 1).pop().unwrap_or(0);
             if let Some(kernel) = self.objects.get_mut(&call.word("kernel")) {
                 kernel.reaches.insert(call.word("arg_index"), value);
             }
+        }
+    }
+
+    fn queue_of(&self, call: &Call) -> Option<Weak<()>> {
+        match call.get("queue").or_else(|| call.words("queues", 1).pop()) {
+            Some(queue) => Some(Arc::downgrade(&self.objects.get(&queue)?.life)),
+            None => self.objects.get(&call.get("commands")?)?.queue.clone(),
         }
     }
 

@@ -9,8 +9,8 @@ mod watch;
 use std::process::Command;
 
 use crate::drivers::{self, Driver, Selection};
-use crate::shell::{Run, cargo, root};
-use crate::{Result, install};
+use crate::shell::{Run, cargo, fresh_folder, root};
+use crate::{Result, compilers, install};
 use executables::Executable;
 use session::Session;
 
@@ -19,6 +19,9 @@ const TEST_PACKAGES: [&str; 3] = ["ocl-icd-opencl-dev", "clinfo", "libclblast-de
 
 /// `--all-features` would include `linked`, which replaces the loading that most users get.
 const PACKAGES: [&str; 3] = ["--workspace", "--exclude", "ferrocl-bench"];
+
+/// The folders of the packages whose tests run on the strict driver.
+const STRICT_PACKAGES: [&str; 2] = ["tests", "integrations"];
 
 pub fn on_default_device(filter: Option<&str>) -> Result {
     drivers::ensure_a_device()?;
@@ -31,7 +34,7 @@ pub fn on_default_device(filter: Option<&str>) -> Result {
 pub fn on_drivers(drivers: &[Driver], filter: Option<&str>) -> Result {
     let (mut packages, mut targets) = (TEST_PACKAGES.to_vec(), PACKAGES.to_vec());
     // MPI is a large install, so only the full run has it.
-    if drivers == Driver::ALL {
+    if drivers.len() > 1 {
         packages.extend(mpi::PACKAGES);
         targets.push(mpi::FEATURE);
     }
@@ -48,8 +51,14 @@ fn run(mut sessions: Vec<Session>, targets: &[&str]) -> Result {
     let executables = executables::build(cargo().args(["build", "--all-targets"]).args(targets))?;
     let linked = ["build", "--package", "ferrocl-sys", "--features", "linked", "--tests"];
     let linked = executables::build(cargo().args(linked))?;
+    fresh_folder(compilers::sources_folder()?)?;
     for (index, session) in sessions.iter_mut().enumerate() {
-        if index == 0 {
+        if session.is_strict() {
+            // The lower crates' own tests name the library that they load.
+            let uses_core =
+                |executable: &&Executable| STRICT_PACKAGES.contains(&&*executable.package());
+            session.run_driver_tests(executables.iter().filter(uses_core))?;
+        } else if index == 0 {
             session.run_all(executables.iter().chain(&linked))?;
             session.run_doc_tests(targets)?;
         } else {

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use super::executables::{Executable, Kind};
 use super::watch::watch;
 use super::{mpi, oclgrind};
-use crate::Result;
 use crate::drivers::{Driver, Selection};
 use crate::shell::{Run, cargo, fresh_folder, heading, target_dir};
+use crate::{Result, compilers};
 
 /// Packages, test targets and suite modules that one driver is enough for.
 const DRIVER_INDEPENDENT: [&str; 6] =
@@ -17,6 +17,9 @@ const DRIVER_INDEPENDENT: [&str; 6] =
 
 /// How the harness begins the lines that must be seen although the test passes.
 const NOTICES: [&str; 2] = ["skipped: ", "known bug: "];
+
+/// How the strict driver begins a report. A test may have ignored the error that went with it.
+const STRICT_REPORT: &str = "undefined behaviour: ";
 
 const TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
 const MOST_ERROR_LINES: usize = 200;
@@ -37,22 +40,32 @@ impl Session {
         mut environment: Selection,
         filter: Option<&str>,
     ) -> Result<Self> {
-        let folder = target_dir()?.join("xtask").join(name);
-        let scratch = fresh_folder(folder.join("scratch"))?;
+        let folders = target_dir()?.join("xtask");
+        let scratch = fresh_folder(folders.join(name).join("scratch"))?;
+        let compiler = if name == Driver::Strict.name() { Driver::Pocl3.name() } else { name };
         // Our cache starts empty, as it is under test. PoCL's is kept, since it saves minutes.
         environment.push(("FERROCL_CACHE", scratch.join("cache").into()));
-        environment.push(("POCL_CACHE_DIR", folder.join("pocl-cache").into()));
+        environment.push(("POCL_CACHE_DIR", folders.join(compiler).join("pocl-cache").into()));
+        environment.push(("FERROCL_TEST_SOURCES", compilers::sources_folder()?.into()));
         let filter = filter.map(str::to_owned);
         let (failures, notices, elapsed) = Default::default();
         Ok(Self { name, environment, filter, scratch, failures, notices, elapsed })
+    }
+
+    pub fn is_strict(&self) -> bool {
+        self.name == Driver::Strict.name()
     }
 
     pub fn run_all<'a>(&mut self, all: impl IntoIterator<Item = &'a Executable>) -> Result {
         self.run_without(all, &[])
     }
 
-    pub fn run_driver_tests(&mut self, all: &[Executable]) -> Result {
-        let integration = all.iter().filter(|executable| executable.kind == Kind::IntegrationTests);
+    pub fn run_driver_tests<'a>(
+        &mut self,
+        all: impl IntoIterator<Item = &'a Executable>,
+    ) -> Result {
+        let integration =
+            all.into_iter().filter(|executable| executable.kind == Kind::IntegrationTests);
         self.run_without(integration, &DRIVER_INDEPENDENT)
     }
 
@@ -142,13 +155,15 @@ impl Session {
                 None => others.push(line),
             }
         }
-        let fault = others.iter().position(|line| oclgrind::reports_a_fault(line));
+        let is_report =
+            |line: &str| oclgrind::reports_a_fault(line) || line.starts_with(STRICT_REPORT);
+        let fault = others.iter().position(|line| is_report(line));
         let first_shown = match fault {
             Some(line) => line.saturating_sub(1),
             None => others.len().saturating_sub(MOST_ERROR_LINES),
         };
-        let fault = fault.map(|_| "Oclgrind found a fault in a kernel".to_owned());
-        if let Some(cause) = outcome.failure.or(fault) {
+        let fault = fault.map(|line| format!("the driver found a fault: {}", others[line].trim()));
+        if let Some(cause) = fault.or(outcome.failure) {
             others[first_shown..]
                 .iter()
                 .take(MOST_ERROR_LINES)

@@ -5,6 +5,7 @@ mod build;
 mod cliffs;
 mod first_primitive;
 mod first_transfer;
+mod growth;
 mod job;
 mod launch;
 mod memory;
@@ -33,6 +34,8 @@ pub enum Suite {
     Overlap,
     /// A step that allocates, uses and drops a buffer
     Temporaries,
+    /// Each kind of object and of pending work, at n and at ten times n
+    Growth,
     /// Building a program in a new process
     Build,
     /// Upload, ten kernels with temporaries, download
@@ -57,6 +60,7 @@ impl Suite {
             Self::Memory => memory::run(bench),
             Self::Overlap => overlap::run(bench),
             Self::Temporaries => temporaries::run(bench),
+            Self::Growth => growth::run(bench),
             Self::Build => build::run(bench),
             Self::Job => job::run(bench),
             Self::Primitives => primitives::run(bench),

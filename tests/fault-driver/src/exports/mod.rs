@@ -33,19 +33,20 @@ pub unsafe fn real<F: Copy>(name: &str) -> F {
     *unsafe { LOADER.get::<F>(name) }.expect(name)
 }
 
-macro_rules! functions {
-    (
-        $(#[$meta:meta])* $Table:ident;
-        $($(#[$doc:meta])* $since:ident fn $name:ident($($param:ident: $type:ty),*) -> $result:ty;)+
-    ) => {$(
-        #[unsafe(no_mangle)]
+/// Defines the C function `$name`, whose real form `$find` looks up.
+macro_rules! entry {
+    ($(#[$meta:meta])* $find:path, $since:ident, $name:ident($($param:ident: $type:ty),*) -> $result:ty) => {
+        $(#[$meta])*
         #[allow(clippy::unused_unit)]
         unsafe extern "system" fn $name($($param: $type),*) -> $result {
             type Signature = unsafe extern "system" fn($($type),*) -> $result;
             let real = |arguments: &[Argument]| {
                 let [$($param),*] = arguments else { unreachable!() };
                 // SAFETY: the words came from values of these types, given for this very function.
-                to_word(unsafe { real::<Signature>(stringify!($name))($(from_word($param.word)),*) })
+                to_word(unsafe {
+                    let real: Signature = $find(stringify!($name));
+                    real($(from_word($param.word)),*)
+                })
             };
             let mut call = Call {
                 name: stringify!($name),
@@ -59,11 +60,31 @@ macro_rules! functions {
                 roles: Default::default(),
                 real,
             };
-            let hook = HOOK.get().expect("the test calls `attach` first");
             // SAFETY: results are integers and pointers, which any word is.
-            unsafe { from_word(hook(&mut call)) }
+            unsafe { from_word(dispatch(&mut call)) }
         }
+    };
+}
+
+mod command_buffers;
+
+macro_rules! functions {
+    (
+        $(#[$meta:meta])* $Table:ident;
+        $($(#[$doc:meta])* $since:ident fn $name:ident($($param:ident: $type:ty),*) -> $result:ty;)+
+    ) => {$(
+        entry!(#[unsafe(no_mangle)] real, $since, $name($($param: $type),*) -> $result);
     )+};
 }
 
 mod rows;
+
+fn dispatch(call: &mut Call) -> u64 {
+    let result = HOOK.get_or_init(crate::driver::start_alone)(call);
+    match call.name {
+        "clGetExtensionFunctionAddressForPlatform" if result != 0 => {
+            command_buffers::intercept(call.word("platform"), &call.text("func_name"), result)
+        }
+        _ => result,
+    }
+}

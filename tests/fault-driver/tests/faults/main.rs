@@ -9,8 +9,10 @@ mod old_platforms;
 mod out_of_memory;
 mod programs;
 mod slow_routes;
+mod strict;
 mod vendor_toolbox;
 
+use ferrocl::info::{call, create};
 use ferrocl::prelude::*;
 use ferrocl_fault_driver::{Role, attach, ledger, path, play};
 use ferrocl_tests::{Capability, in_child, require};
@@ -41,7 +43,6 @@ fn on_fault_driver_with(more: &[(&str, &str)], test: impl FnOnce()) {
 }
 
 /// Runs `test` on a queue of the driver that `vendor` plays.
-#[allow(dead_code)]
 fn on_vendor(vendor: impl FnOnce() -> Vec<Role>, test: impl FnOnce(&Queue) -> ferrocl::Result<()>) {
     on_fault_driver(|| {
         play(&vendor());
@@ -53,6 +54,18 @@ fn on_vendor(vendor: impl FnOnce() -> Vec<Role>, test: impl FnOnce(&Queue) -> fe
 
 fn new_queue() -> ferrocl::Result<Queue> {
     Context::new(&[ferrocl::info::default_device()?])?.default_queue()
+}
+
+/// Holds `queue` up, as a long kernel would, until the result is called. The library sees nothing.
+#[allow(dead_code)]
+fn keep_busy(queue: &Queue) -> ferrocl::Result<impl FnOnce() -> ferrocl::Result<()> + use<>> {
+    let (platform, nothing) = (queue.platform(), std::ptr::null_mut());
+    // SAFETY: the context and the queue are alive, the list has one event, and that is set once.
+    unsafe {
+        let busy = create!(platform, clCreateUserEvent(queue.context().as_raw()))?;
+        call!(platform, clEnqueueBarrierWithWaitList(queue.as_raw(), 1, &busy, nothing))?;
+        Ok(move || Ok(call!(platform, clSetUserEventStatus(busy, 0))?))
+    }
 }
 
 /// The message of a call that must fail.

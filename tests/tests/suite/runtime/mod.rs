@@ -54,7 +54,7 @@ fn refused<T: Debug>(outcome: Result<T, impl Into<Error>>, words: &[&str]) -> Er
 /// Checks that a feature is there if the driver has it, and is otherwise refused by name.
 #[track_caller]
 fn works_or_is_named<T: Debug>(has: ferrocl_tests::Capability, outcome: Result<T>, feature: &str) {
-    if has.is_present() {
+    if has.is_present_or_skipped() {
         outcome.unwrap();
     } else {
         assert!(matches!(refused(outcome, &[feature]), Error::Unsupported { .. }));

@@ -86,12 +86,12 @@ fn every_other_kind_of_command_outlives_its_memory() {
             };
             step(&|from, to| held.copy_rect(from, grid, to, grid, [2, 2]))?;
             step(&|from, to| held.migrate(from).and_then(|()| held.copy(from, to)))?;
-            if Capability::NativeKernels.is_present() {
+            if Capability::NativeKernels.is_present_or_skipped() {
                 step(&|from, to| {
                     held.run_native((from, to), |(from, to)| to.copy_from_slice(from))
                 })?;
             }
-            if Capability::CommandBuffers.is_present() {
+            if Capability::CommandBuffers.is_present_or_skipped() {
                 step(&|from, to| held.replay(&mut queue.record(|into| into.copy(from, to))?))?;
                 step(&|from, to| {
                     // SAFETY: one work-item reads the four elements of `from` and changes those of `to`.
@@ -101,7 +101,7 @@ fn every_other_kind_of_command_outlives_its_memory() {
                     held.replay(&mut queue.record(launch)?)
                 })?;
             }
-            if Capability::Images.is_present() {
+            if Capability::Images.is_present_or_skipped() {
                 step(&|from, to| {
                     let new_image = || Image::zeros(Shape::D2([2, 2]), Format::RGBA8);
                     let (mut first, mut second) = (new_image()?, new_image()?);
@@ -138,8 +138,13 @@ fn dropping_shared_memory_holds_up_no_queue() {
     require!(Capability::SvmCoarse);
     let home = queue();
     let (other, unrelated) = (another_queue(&home, false), home.upload(&[1u8]).unwrap());
-    for kind in [Svm::Coarse, Svm::Fine, Svm::System] {
-        let Ok(shared) = home.svm::<u32>(1024, kind) else { continue };
+    let kinds = [
+        (Svm::Coarse, Capability::SvmCoarse),
+        (Svm::Fine, Capability::SvmFine),
+        (Svm::System, Capability::SvmSystem),
+    ];
+    for (kind, _) in kinds.into_iter().filter(|(_, needs)| needs.is_present_or_skipped()) {
+        let shared = home.svm::<u32>(1024, kind).unwrap();
         let go = UserEvent::new(home.context()).unwrap();
         let read = other.after(&[&go]).to_vec_async(&shared).unwrap();
         drop(shared);
@@ -155,7 +160,9 @@ fn query_handles_outlive_the_objects_that_they_came_from() {
     let queue = queue();
     let (buffer, event) = (queue.zeros::<u8>(8).unwrap(), queue.marker().unwrap());
     let mut memories = vec![buffer.info().unwrap(), buffer.slice(..4).unwrap().info().unwrap()];
-    memories.extend(queue.svm::<u8>(8, Svm::Coarse).and_then(|shared| shared.info()));
+    if Capability::SvmCoarse.is_present_or_skipped() {
+        memories.push(queue.svm::<u8>(8, Svm::Coarse).and_then(|shared| shared.info()).unwrap());
+    }
     let (raw_event, raw_queue) = ((*event).clone(), (*queue).clone());
     drop((buffer, event, queue));
     for memory in memories {

@@ -19,7 +19,7 @@ use ferrocl_tests::*;
 
 /// `quick`, or `long` under `FERROCL_TEST_LONG=1`.
 fn by_mode<T>(quick: T, long: T) -> T {
-    if std::env::var_os("FERROCL_TEST_LONG").is_some_and(|on| on == "1") { long } else { quick }
+    if is_long() { long } else { quick }
 }
 
 /// Runs `body` in a process where glibc overwrites memory as it is freed, so that a use after free

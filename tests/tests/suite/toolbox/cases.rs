@@ -10,9 +10,7 @@ use ferrocl_tests::{Capability, Driver, Rng, device, scaled};
 
 use super::element::Element;
 
-pub fn is_long() -> bool {
-    std::env::var_os("FERROCL_TEST_LONG").is_some()
-}
+pub use ferrocl_tests::is_long;
 
 /// Tunings that between them take every branch of the kernels.
 fn tunings() -> Vec<&'static str> {

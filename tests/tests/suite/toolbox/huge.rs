@@ -15,7 +15,7 @@ const LEN: usize = 256 * ROUNDS;
 fn on_huge_buffer(check: impl Fn(Buffer<u8>) -> Result<()>) {
     static MEMORY: Mutex<()> = Mutex::new(());
     if !is_long() {
-        return eprintln!("skipped: needs FERROCL_TEST_LONG=1");
+        return ferrocl_tests::skip("FERROCL_TEST_LONG=1");
     }
     require!(Capability::Allocation(LEN as u64), Capability::FullSpeed);
     let _one_at_a_time = MEMORY.lock();

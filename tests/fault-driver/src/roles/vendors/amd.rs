@@ -6,7 +6,7 @@ use ferrocl_sys::constants::{DeviceInfo, DeviceType, ErrorCode, EventInfo, FpCon
 
 use super::compiler::{sub_groups, with_option};
 use super::{CPU, Identity};
-use crate::roles::answering;
+use crate::roles::{answering, saving_sources};
 use crate::{Role, ledger};
 
 const GFX90A: Identity = Identity {
@@ -26,7 +26,8 @@ const GFX90A: Identity = Identity {
 
 /// An Instinct MI210. It has sub-group scans, but no shuffles.
 pub fn amd_gfx90a() -> Vec<Role> {
-    let mut roles = vec![GFX90A.role(), events_need_their_queue(), sizes_of_32_bits()];
+    let mut roles =
+        vec![GFX90A.role(), saving_sources("amd"), events_need_their_queue(), sizes_of_32_bits()];
     roles.extend(sub_groups(""));
     roles
 }

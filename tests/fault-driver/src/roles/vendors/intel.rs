@@ -8,6 +8,7 @@ use ferrocl_sys::constants::{DeviceType, ErrorCode, MapFlags};
 use super::compiler::sub_groups;
 use super::{CPU, Identity};
 use crate::Role;
+use crate::roles::saving_sources;
 
 const UHD_630: Identity = Identity {
     platform: "Intel(R) OpenCL Graphics",
@@ -40,7 +41,7 @@ pub const INTEL_FPGA_EMULATOR: Identity = Identity {
 /// The integrated GPU of a Core processor.
 pub fn intel_gpu() -> Vec<Role> {
     let shuffle = "#define cl_intel_subgroups 1\n#define intel_sub_group_shuffle(x, lane) (x)";
-    let mut roles = vec![UHD_630.role(), touching_maps_overlap()];
+    let mut roles = vec![UHD_630.role(), saving_sources("intel"), touching_maps_overlap()];
     roles.extend(sub_groups(shuffle));
     roles
 }

@@ -3,6 +3,7 @@
 //! Each program starts on one in-order queue and gains queues and user events as it goes, so it
 //! also crosses from a context that makes no events to one that does.
 
+mod primitives;
 mod steps;
 mod world;
 

@@ -10,7 +10,7 @@ use crate::soundness::{Mix, SUB_BUFFER_STEP, queue_on};
 impl World {
     pub fn step(&mut self) {
         self.plain_steps = self.plain_steps.saturating_sub(1);
-        let (choice, is_plain) = (self.rng.range(0..40), self.plain_steps > 0);
+        let (choice, is_plain) = (self.rng.range(0..44), self.plain_steps > 0);
         match choice {
             _ if self.buffers.len() < 3 => self.create(),
             0..3 => self.create(),
@@ -29,6 +29,9 @@ impl World {
             27..29 if !is_plain => self.replace_queue(),
             29..32 if !is_plain => self.new_user_event(),
             32 => self.set_a_user_event(),
+            33 => self.primitive(),
+            34..36 => self.replay(),
+            36 if is_long() && !is_plain && self.rng.one_in(3) => self.replay_beside_primitives(),
             _ => self.launch(),
         }
     }
@@ -93,7 +96,7 @@ impl World {
     }
 
     /// Two parts of one length that do not overlap, of two buffers or of one.
-    fn pair(&mut self) -> (Part, Part) {
+    pub fn pair(&mut self) -> (Part, Part) {
         loop {
             let (from, buffer) = (self.part(), self.rng.range(0..self.buffers.len()));
             if from.range.len() <= self.buffers[buffer].len() {
@@ -240,13 +243,13 @@ impl World {
 }
 
 impl Part {
-    fn of<'a>(&self, buffers: &'a mut [Buffer<u32>]) -> Result<ferrocl::SliceMut<'a, u32>> {
+    pub fn of<'a>(&self, buffers: &'a mut [Buffer<u32>]) -> Result<ferrocl::SliceMut<'a, u32>> {
         buffers[self.buffer].slice_mut(self.range.clone())
     }
 }
 
 /// Borrows two parts that do not overlap, the second for writing.
-fn both(
+pub fn both(
     buffers: &mut [Buffer<u32>],
     from: &Part,
     to: &Part,

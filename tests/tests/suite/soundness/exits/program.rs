@@ -1,8 +1,11 @@
-//! `exiting ENDING STATE` ends in one way while work is pending, for the tests of a clean exit.
+//! A program that ends in one way while work is pending.
+//!
+//! The test runner never lets a test have the main thread. So this runs before the runner does, in
+//! a process whose [`VARIABLE`] is `ENDING STATE`, and ends as the return from `main` would.
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::{env, process, thread};
+use std::{env, panic, process, thread};
 
 use ferrocl::prelude::*;
 use ferrocl::{Error, Result, TransferMode};
@@ -12,13 +15,23 @@ thread_local! {
     static KEPT: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
 }
 
-fn main() -> Result<()> {
-    let [ending, state] = [1, 2].map(|index| env::args().nth(index).expect("two arguments"));
-    if ending == "thread" {
+pub const VARIABLE: &str = "FERROCL_TEST_EXIT";
+
+#[used]
+#[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
+#[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func"))]
+#[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
+static BEFORE_THE_RUNNER: extern "C" fn() = main_if_asked;
+
+extern "C" fn main_if_asked() {
+    let Ok(words) = env::var(VARIABLE) else { return };
+    let (ending, state) = words.split_once(' ').expect("two words");
+    let outcome = panic::catch_unwind(|| match ending {
         // The main thread never uses the library.
-        return thread::spawn(move || run(&ending, &state)).join().unwrap();
-    }
-    run(&ending, &state)
+        "thread" => thread::scope(|scope| scope.spawn(|| run(ending, state)).join().unwrap()),
+        _ => run(ending, state),
+    });
+    process::exit(outcome.map_or(101, |returned| returned.is_err().into()))
 }
 
 fn run(ending: &str, state: &str) -> Result<()> {

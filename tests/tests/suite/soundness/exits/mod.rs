@@ -1,7 +1,10 @@
-//! A process ends cleanly, with its own status, whatever is pending. The program is `exiting`,
-//! since the test runner never lets a test have the main thread.
+//! A process ends cleanly, with its own status, whatever is pending.
+
+mod program;
 
 use std::process::Command;
+
+use ferrocl_tests::pass_on;
 
 use super::by_mode;
 
@@ -14,17 +17,17 @@ const STATES: [&str; 6] = ["scope", "default", "thread-local", "futures", "stage
 
 #[test]
 fn exits_with_work_pending_are_clean() {
-    let tests = std::env::current_exe().unwrap();
-    let program = tests.ancestors().nth(2).unwrap().join("exiting");
     let cache = tempfile::tempdir().unwrap();
     let mut unclean = Vec::new();
     for round in 0..by_mode(6, 216) {
         let ((ending, status), state) = (ENDINGS[(round + round / 6) % 6], STATES[round % 6]);
-        let mut command = Command::new(&program);
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        // Should the runner start after all, it must not run this test again.
+        command.arg("--list").env(program::VARIABLE, format!("{ending} {state}"));
         // PoCL compiles a kernel that it has not cached on its own thread, while the process ends.
         let cache = cache.path().join(by_mode(0, round / 5).to_string());
-        let output = command.args([ending, state]).env("POCL_CACHE_DIR", cache).output();
-        let output = output.unwrap_or_else(|error| panic!("{}: {error}", program.display()));
+        let output = command.env("POCL_CACHE_DIR", cache).output().unwrap();
+        pass_on(&String::from_utf8_lossy(&output.stderr));
         if output.status.code() != Some(status) || output.stdout != b"pending\n" {
             unclean.push(format!("{ending} {state}: {output:?}"));
         }

@@ -1,0 +1,1 @@
+../../../../crates/ferrocl-sys/src/tables/command_buffer.rs

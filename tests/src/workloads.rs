@@ -1,0 +1,150 @@
+//! For each kind of object and of pending work, a program that has `n` of them at once.
+//!
+//! A test counts what each costs at `n` and at ten times `n`, and the benchmark `growth` times it.
+
+use std::sync::Arc;
+
+use ferrocl::prelude::*;
+use ferrocl::{Result, TransferMode};
+
+/// Makes `n` things on the queue, calls the function while it has them all, and ends them.
+pub type Workload = fn(&Queue, usize, &mut dyn FnMut()) -> Result<()>;
+
+/// Each has a name, and runs with the queue in scope.
+pub const WORKLOADS: &[(&str, Workload)] = &[
+    ("buffers", |queue, n, peak| keep(n, peak, |_| queue.zeros::<u32>(16))),
+    ("buffers of many sizes", |queue, n, peak| {
+        keep(n, peak, |i| queue.zeros::<u8>(1 + i * 7 % 4096))
+    }),
+    ("adopted vectors", |queue, n, peak| keep(n, peak, |_| queue.adopt(vec![0u32; 16]))),
+    ("pinned arrays", |_, n, peak| keep(n, peak, |_| Pinned::<u32>::zeros(16))),
+    ("shared memory", |queue, n, peak| keep(n, peak, |_| queue.svm::<u32>(16, Svm::Coarse))),
+    ("images", |_, n, peak| keep(n, peak, |_| Image::zeros(Shape::D2([2, 2]), Format::RGBA8))),
+    ("events", |queue, n, peak| keep(n, peak, |_| queue.marker())),
+    ("user events", |queue, n, peak| keep(n, peak, |_| UserEvent::new(queue.context()))),
+    ("kernels", |_, n, peak| {
+        let program = Program::build(SOURCE)?;
+        keep(n, peak, |_| program.kernel("set"))
+    }),
+    ("queues that read one buffer", |queue, n, peak| {
+        let source = queue.zeros::<u32>(4)?;
+        keep(n, peak, |_| {
+            let own = queue.sibling(QueueProperties::empty())?;
+            Ok((own.duplicate(&source)?, own))
+        })
+    }),
+    ("command buffers", |queue, n, peak| {
+        let mut numbers = queue.zeros::<u32>(4)?;
+        keep(n, peak, |_| {
+            let mut fill = queue.record(|into| into.fill(&mut numbers, 1))?;
+            fill.replay().map(|()| fill)
+        })
+    }),
+    ("recorded commands", |queue, n, peak| {
+        let mut numbers = queue.zeros::<u32>(n)?;
+        let each = |into: &mut ferrocl::Recorder| {
+            (0..n).try_for_each(|i| into.fill(&mut *numbers.slice_mut(i..=i)?, 1))
+        };
+        let mut fills = queue.record(each)?;
+        peak();
+        fills.replay()
+    }),
+    ("sub-buffers", sub_buffers),
+    ("held fills of one buffer's parts", |queue, n, peak| {
+        let mut numbers = queue.zeros::<u32>(2 * n)?;
+        hold(queue, n, peak, |i| queue.fill(&mut *numbers.slice_mut(2 * i..=2 * i)?, 1))
+    }),
+    ("held buffers that are dropped", |queue, n, peak| {
+        hold(queue, n, peak, |_| queue.zeros::<u32>(16).map(drop))
+    }),
+    ("held shared memory that is dropped", |queue, n, peak| {
+        hold(queue, n, peak, |_| queue.svm::<u32>(16, Svm::Coarse).map(drop))
+    }),
+    ("held reads", |queue, n, peak| {
+        let numbers = queue.zeros::<u32>(4)?;
+        hold(queue, n, peak, |_| queue.to_vec_async(&numbers))
+    }),
+    ("held writes that are dropped", |queue, n, peak| {
+        let mut numbers = queue.zeros::<u32>(4)?;
+        hold(queue, n, peak, |_| Ok(queue.write_async(&mut numbers, vec![1; 4]).map(drop)?))
+    }),
+    ("held callbacks", |queue, n, peak| {
+        hold(queue, n, peak, |_| queue.marker()?.on_complete(drop))
+    }),
+    ("held readers on an out-of-order queue", |queue, n, peak| {
+        let unordered = queue.sibling(QueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE)?;
+        let source = queue.zeros::<u32>(4)?;
+        hold(&unordered, n, peak, |_| unordered.duplicate(&source))
+    }),
+    ("staged writes", |queue, n, peak| {
+        queue.context().set_transfer_mode(TransferMode::Staged);
+        let (mut target, data) = (queue.zeros::<u8>(1 << 18)?, Arc::<[u8]>::from(vec![1; 1 << 18]));
+        keep(n, peak, |_| Ok(queue.write_async(&mut target, data.clone())?))
+    }),
+    ("held staged writes", |queue, n, peak| {
+        queue.context().set_transfer_mode(TransferMode::Staged);
+        let (mut target, data) = (queue.zeros::<u8>(1 << 12)?, Arc::<[u8]>::from(vec![1; 1 << 12]));
+        hold(queue, n, peak, |_| Ok(queue.write_async(&mut target, data.clone())?))
+    }),
+    ("a fill behind each user event", |queue, n, peak| behind_each(queue, n, peak, false)),
+    ("a launch behind each user event", |queue, n, peak| behind_each(queue, n, peak, true)),
+    ("failed parts of one buffer", failed_parts),
+];
+
+const SOURCE: &str = "kernel void set(global uint* x) { x[0] += 1; }";
+
+fn keep<T>(n: usize, peak: &mut dyn FnMut(), make: impl FnMut(usize) -> Result<T>) -> Result<()> {
+    let _all = (0..n).map(make).collect::<Result<Vec<T>>>()?;
+    peak();
+    Ok(())
+}
+
+/// As [`keep`], while an unset user event holds `queue` back.
+fn hold<T>(
+    queue: &Queue,
+    n: usize,
+    peak: &mut dyn FnMut(),
+    make: impl FnMut(usize) -> Result<T>,
+) -> Result<()> {
+    let go = UserEvent::new(queue.context())?;
+    queue.after(&[&go]).barrier()?;
+    keep(n, peak, make)?;
+    go.complete()?;
+    queue.finish()
+}
+
+#[allow(unsafe_code)]
+fn launch(queue: &Queue, set: &Kernel, target: &mut BufferSlice<u32>) -> Result<()> {
+    // SAFETY: one work-item changes the first element, and no caller's slice is empty.
+    unsafe { queue.launch(set, 1, (target,)) }
+}
+
+fn sub_buffers(queue: &Queue, n: usize, peak: &mut dyn FnMut()) -> Result<()> {
+    let (set, mut rows) = (Program::build(SOURCE)?.kernel("set")?, queue.zeros(128 * n)?);
+    keep(n, peak, |i| launch(queue, &set, &mut rows.slice_mut(128 * i..=128 * i)?))
+}
+
+/// A launch reads what the one before wrote, so it depends on every user event so far.
+fn behind_each(queue: &Queue, n: usize, peak: &mut dyn FnMut(), reads: bool) -> Result<()> {
+    let (set, mut numbers) = (Program::build(SOURCE)?.kernel("set")?, queue.zeros::<u32>(4)?);
+    let mut events = Vec::new();
+    keep(n, peak, |_| {
+        let go = UserEvent::new(queue.context())?;
+        let held = queue.after(&[&go]);
+        events.push(go);
+        if reads { launch(&held, &set, &mut numbers) } else { held.fill(&mut numbers, 1) }
+    })?;
+    events.into_iter().try_for_each(UserEvent::complete)
+}
+
+fn failed_parts(queue: &Queue, n: usize, peak: &mut dyn FnMut()) -> Result<()> {
+    let mut numbers = queue.zeros::<u32>(2 * n)?;
+    keep(n, peak, |i| {
+        let go = UserEvent::new(queue.context())?;
+        queue.after(&[&go]).fill(&mut *numbers.slice_mut(2 * i..=2 * i)?, 1)?;
+        go.fail(-1)
+    })?;
+    // A `finish` may report only one of the failures.
+    assert!(numbers.to_vec().is_err() && (0..=n).any(|_| queue.finish().is_ok()));
+    queue.fill(&mut numbers, 0)
+}
