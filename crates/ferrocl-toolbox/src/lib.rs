@@ -24,7 +24,6 @@
 
 mod custom;
 mod engine;
-mod expr;
 mod histogram;
 mod index;
 mod map;
@@ -32,28 +31,27 @@ mod operand;
 mod operator;
 mod random;
 mod reduce;
-mod scalar;
 mod scan;
 mod select;
 mod sort;
 
 pub use custom::{GROUP_HEADER, GROUP_HEADER_NAME, KernelReduction};
 pub use engine::{Path, Tuning};
-pub use expr::Expr;
+pub use ferrocl_kernel::{Arithmetic, Expr, Float, Integer, Real, Scalar, Value};
+use ferrocl_kernel::{expr, scalar};
 pub use histogram::Histogram;
 pub use index::Gather;
 pub use map::{Generate, GenerateOn, Map};
 pub use operand::{On, OnQueue, Operand, OperandMut};
 pub use random::{Philox, Random};
 pub use reduce::{Lines, Reduce};
-pub use scalar::{Float, Integer, Scalar, Value};
 pub use scan::Scan;
 pub use select::Select;
 pub use sort::Sort;
 
 /// The traits that put the primitives on buffers, and the types that their arguments need.
 pub mod prelude {
-    pub use crate::{Expr, Philox};
+    pub use crate::{Expr, Philox, Real};
     pub use crate::{
         Gather, Generate, GenerateOn, Histogram, Map, OnQueue, Random, Reduce, Scan, Select, Sort,
     };

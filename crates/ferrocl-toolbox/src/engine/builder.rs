@@ -73,7 +73,10 @@ impl<'a> Builder<'a> {
     /// Compiles the program, unless the context has it already.
     pub fn build(self) -> Result<Launcher<'a>> {
         let Self { call, blueprint, common } = self;
+        let is_needed = blueprint.has_constant_buffer(&call.programs.profile);
+        let constant_buffer =
+            is_needed.then(|| call.queue.upload(&common.constants)).transpose()?;
         let compiled = call.programs.get(&call.queue, blueprint, call.name)?;
-        Ok(Launcher { shape: compiled.shape, call, compiled, common })
+        Ok(Launcher { shape: compiled.shape, call, compiled, common, constant_buffer })
     }
 }

@@ -39,6 +39,8 @@ pub(crate) struct Launcher<'a> {
     pub call: &'a Call,
     pub(super) compiled: Arc<Compiled>,
     pub(super) common: CommonArgs<'a>,
+    /// The constants, if they are too many to be arguments.
+    pub(super) constant_buffer: Option<Buffer<u64>>,
 }
 
 impl Launcher<'_> {
@@ -75,11 +77,15 @@ impl Launcher<'_> {
             return Err(Error::unsupported(format!("a kernel of `{primitive}`"), queue.device()));
         };
         let CommonArgs { len, inputs, constants } = &self.common;
+        let constant_buffer = self.constant_buffer.as_ref();
         let mut args: Vec<&dyn Arg> =
             Vec::with_capacity(1 + 2 * (inputs.len() + rest.len()) + constants.len());
         args.push(len);
         inputs.iter().for_each(|input| input.append_to(&mut args));
-        args.extend(constants.iter().map(|constant| constant as &dyn Arg));
+        match &constant_buffer {
+            Some(buffer) => args.push(buffer),
+            None => args.extend(constants.iter().map(|constant| constant as &dyn Arg)),
+        }
         rest.iter().for_each(|arg| arg.append_to(&mut args));
         let size = WorkSize::new(groups * self.shape.group).local(self.shape.group);
         // SAFETY: the caller vouches for the kernel.

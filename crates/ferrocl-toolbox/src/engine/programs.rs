@@ -86,7 +86,6 @@ impl Programs {
     /// its limits, but Adreno's refuses the build, and Apple's refuses to make the kernel.
     fn compile(&self, queue: &Queue, key: &Blueprint, primitive: &str) -> Result<Compiled> {
         let (device, profile) = (queue.device(), &self.profile);
-        key.check(device)?;
         let (mut group, mut memory) = (profile.group, profile.local_memory);
         let mut first_refusal = None;
         while group > 0 {
@@ -94,7 +93,7 @@ impl Programs {
                 group /= 2;
                 continue;
             };
-            let kernels = match self.build(queue, key.text(profile, shape)?) {
+            let kernels = match self.build(queue, key.text(device, profile, shape)?) {
                 Ok(kernels) => kernels,
                 Err(refusal @ (Error::Build(_) | Error::Driver { .. })) => {
                     first_refusal.get_or_insert(refusal);

@@ -76,7 +76,10 @@ impl<'a, A: Repr> Source<'a, A> {
     }
 
     /// The elements of a view of `A`s.
-    pub fn plain(input: View<'a>) -> Result<Self> {
+    pub fn plain(input: View<'a>) -> Result<Self>
+    where
+        A: ClType,
+    {
         Self::new(vec![input], |_| param())
     }
 

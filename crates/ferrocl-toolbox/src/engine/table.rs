@@ -54,6 +54,8 @@ impl Shape {
 pub(crate) struct Profile {
     pub compute_units: usize,
     pub local_memory: usize,
+    /// How many arguments of 64 bits a kernel can take.
+    pub(super) most_arguments: usize,
     /// Whether float comparisons may take a subnormal `f32` for zero.
     pub flushes_subnormals: bool,
     /// Whether the driver ends long loops early.
@@ -126,6 +128,7 @@ impl Profile {
         let shuffle = shuffle.filter(|_| !tuning.without_shuffles);
         Ok(Self {
             compute_units: device.max_compute_units()? as usize,
+            most_arguments: device.max_parameter_size()? / size_of::<u64>(),
             local_memory: device.local_mem_size()?.min(1 << 20) as usize,
             flushes_subnormals: !floats.contains(FpConfig::DENORM),
             limits_loops: is_llvmpipe,

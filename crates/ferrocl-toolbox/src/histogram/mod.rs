@@ -11,7 +11,7 @@ use self::edges::{Format, edges};
 use crate::engine::{Algorithm, Builder, Call, Pass, Source, Workload, invalid};
 use crate::expr::{Expr, param, trace};
 use crate::operand::Operand;
-use crate::scalar::{Float, Integer, Real, Scalar};
+use crate::scalar::{Float, Integer, Scalar};
 
 static HISTOGRAM: Algorithm =
     Algorithm { name: "histogram", files: &[include_str!("histogram.cl")] };

@@ -21,7 +21,7 @@ pub(crate) enum Prefix {
 impl Prefix {
     /// A constant picks one, so that both kinds of scan are one program.
     pub fn pick<A: Accumulator>(self, exclusive: Expr<A>, inclusive: Expr<A>) -> Expr<A> {
-        Expr::from(self == Self::Exclusive).choose(exclusive, inclusive)
+        Expr::from(self == Self::Exclusive).select(exclusive, inclusive)
     }
 }
 
@@ -91,10 +91,10 @@ fn scan_into<A: Accumulator, R: Accumulator>(
         return Ok(());
     }
     let program = match (A::TYPE.kind, size_of::<A>()) {
-        (Kind::Pair, 8) => {
+        (Kind::Vector, 8) => {
             call.program(&SCAN, Workload::Segmented { bytes: 5 }, source).alias::<u32>("flagged_t")
         }
-        (Kind::Pair, _) => {
+        (Kind::Vector, _) => {
             call.program(&SCAN, Workload::Segmented { bytes: 9 }, source).alias::<u64>("flagged_t")
         }
         (_, bytes) => call.program(&SCAN, Workload::Ordered { bytes }, source),

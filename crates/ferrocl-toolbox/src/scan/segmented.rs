@@ -36,7 +36,7 @@ pub(super) fn scan<T: Scalar, F: Integer>(
     let choose = trace(|| {
         let [before, after, element] = [param(), param(), param()];
         let is_head = parts::<T>(element).1.ne(no);
-        prefix.pick(is_head.choose(neutral(), before), after)
+        prefix.pick(is_head.select(neutral(), before), after)
     })?;
     let output = Output { choose, finish: trace(|| parts::<T>(param()).0)? };
 

@@ -202,10 +202,64 @@ fn a_closure_may_call_primitives_and_survive_their_panics() {
 }
 
 #[test]
-fn more_constants_than_a_kernel_takes_are_refused() {
+fn constants_may_repeat_and_outnumber_a_kernels_arguments() {
     on_own_path(|| {
         let x = Buffer::from_slice(&[1u32])?;
-        assert_refused(x.map(|v| (0..100_000).fold(v, |v, k| v ^ k)), &["100000 constants"]);
+        assert_holds(&x.map(|v| (0..1000).fold(v, |v, _| v + 3))?, &[3001]);
+        assert_holds(&x.map(|v| (0..600).fold(v, |v, k| v + k))?, &[1 + 599 * 300]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_closure_too_large_to_compile_is_refused() {
+    on_own_path(|| {
+        let x = Buffer::from_slice(&[1u32])?;
+        let huge = x.map(|v| (0..100_000).fold(v, |v, k| v ^ k));
+        assert_refused(huge, &["10000 operations", "a loop in a #[kernel]"]);
+        Ok(())
+    });
+}
+
+#[test]
+fn float_remainders_are_exact_for_many_distant_operands() {
+    on_own_path(|| {
+        let dividends: Vec<f32> = (0..2000).map(|k| (k as f32 - 999.5) * 1.7e35).collect();
+        let divisors: Vec<f32> = (0..2000).map(|k| 1.3 * 1.04f32.powi(k - 1000)).collect();
+        let found =
+            Buffer::from_slice(&dividends)?.zip(&Buffer::from_slice(&divisors)?, |a, b| a % b)?;
+        let expected: Vec<_> = dividends.iter().zip(&divisors).map(|(a, b)| a % b).collect();
+        assert_holds(&found, &expected);
+        Ok(())
+    });
+}
+
+#[derive(Clone, Copy, ClType)]
+#[repr(C)]
+struct Sample {
+    tag: u8,
+    position: Float2,
+    history: [i32; 3],
+}
+
+#[test]
+fn vectors_and_structs_are_made_and_taken_apart() {
+    on_own_path(|| {
+        let known = Sample { tag: 7, position: Float2::new(1.0, 2.0), history: [4, 5, 6] };
+        let found = Buffer::from_slice(&[1.0f32, 3.0])?.map(|v| {
+            let scaled =
+                Expr::<Float2>::new(v, 2.0) * Float2::splat(2.0) - Expr::<Float2>::splat(v);
+            let made = Expr::constant(known).with(|s| &s.position, scaled.max(Float2::splat(2.0)));
+            let moved = Expr::<Sample>::zeroed().with(|s| &s.history, made.field(|s| &s.history));
+            let same = made
+                .with(|s| &s.position[0], v - 2.0)
+                .with(|s| &s.position[1], 2.0)
+                .eq(Expr::constant(known));
+            let position =
+                same.select::<Sample>(made, moved).field(|s| &s.position).cast_lanes::<i32>();
+            position.x() * 100 + position.y() * 10 + moved.field(|s| &s.history[2])
+        })?;
+        assert_holds(&found, &[6, 326]);
         Ok(())
     });
 }

@@ -4,14 +4,19 @@ mod convert;
 mod function;
 mod math;
 mod ops;
+mod parts;
 mod tape;
+mod unit;
 
 use std::fmt;
 use std::marker::PhantomData;
 
-pub(crate) use self::function::{Code, Function};
-use self::tape::Term;
-pub(crate) use self::tape::{param, trace};
+use ferrocl_ir::Op;
+
+pub use self::function::{Code, Function};
+use self::tape::{Node, Term};
+pub use self::tape::{param, trace};
+pub use self::unit::Unit;
 use crate::scalar::{Repr, Value};
 
 /// A value on the device, as the closure given to a primitive sees it.
@@ -25,8 +30,7 @@ use crate::scalar::{Repr, Value};
 /// multiplication and an addition are fused only by [`mul_add`](Expr::mul_add).
 ///
 /// ```
-/// # use ferrocl_core::{Buffer, with_default};
-/// # use ferrocl_toolbox::prelude::*;
+/// # use ferrocl::prelude::*;
 /// fn collatz(n: Expr<u32>) -> Expr<u32> {
 ///     (n % 2).eq(0).select(n / 2, 3 * n + 1)
 /// }
@@ -37,6 +41,9 @@ use crate::scalar::{Repr, Value};
 /// # Ok(()) }).unwrap();
 /// ```
 ///
+/// Vectors compute lane by lane. A struct is read with [`field`](Expr::field), and made with
+/// [`zeroed`](Expr::zeroed) or [`constant`](Expr::constant), and [`with`](Expr::with).
+///
 /// A value is of use only in the closure that made it. Anywhere else, the primitive that meets it
 /// returns an error.
 #[derive(Clone, Copy)]
@@ -46,43 +53,42 @@ pub struct Expr<T> {
     of: PhantomData<T>,
 }
 
-impl<T: Repr> Expr<T> {
-    fn new(term: Term) -> Self {
+impl<T> Expr<T> {
+    fn of(term: Term) -> Self {
         Self { term, of: PhantomData }
     }
 
-    /// Records an operation; see [`function::Op::Apply`] for the template.
-    fn apply<const N: usize>(template: &'static str, operands: [Term; N]) -> Self {
-        Self::new(tape::record(T::TYPE, template, operands))
+    fn apply<const N: usize>(op: Op, operands: [Term; N]) -> Self {
+        let padded = |nodes: [u32; N]| std::array::from_fn(|k| nodes.get(k).copied().unwrap_or(0));
+        Self::of(tape::record(operands, |nodes| Node::Apply(op, N as u8, padded(nodes))))
     }
 
-    fn unary<R: Repr>(self, template: &'static str) -> Expr<R> {
-        Expr::apply(template, [self.term])
+    fn unary<R>(self, op: Op) -> Expr<R> {
+        Expr::apply(op, [self.term])
     }
 
-    fn binary<R: Repr>(self, template: &'static str, other: impl Into<Self>) -> Expr<R> {
-        Expr::apply(template, [self.term, other.into().term])
+    fn binary<R>(self, op: Op, other: impl Into<Self>) -> Expr<R> {
+        Expr::apply(op, [self.term, other.into().term])
+    }
+
+    pub(crate) fn of_bits(bits: u64) -> Self
+    where
+        T: Repr,
+    {
+        Self::of(Term::Constant(T::TYPE.lane, bits))
     }
 }
 
 impl Expr<bool> {
     /// `if_true` where this holds, else `if_false`.
-    pub fn select<T: Value>(
-        self,
-        if_true: impl Into<Expr<T>>,
-        if_false: impl Into<Expr<T>>,
-    ) -> Expr<T> {
-        self.choose(if_true.into(), if_false.into())
-    }
-
-    pub(crate) fn choose<T: Repr>(self, if_true: Expr<T>, if_false: Expr<T>) -> Expr<T> {
-        Expr::apply("$0 ? $1 : $2", [self.term, if_true.term, if_false.term])
+    pub fn select<T>(self, if_true: impl Into<Expr<T>>, if_false: impl Into<Expr<T>>) -> Expr<T> {
+        Expr::apply(Op::Select, [self.term, if_true.into().term, if_false.into().term])
     }
 }
 
 impl<T: Value> From<T> for Expr<T> {
     fn from(value: T) -> Self {
-        Self::new(Term::Constant(T::TYPE, value.constant_bits()))
+        value.to_expr()
     }
 }
 

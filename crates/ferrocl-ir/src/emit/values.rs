@@ -1,0 +1,206 @@
+//! Values and places as expressions.
+
+use super::operations::plain_template;
+use super::types::literal;
+use super::{Body, list};
+use crate::{Definition, Op, Place, Sampling, Scalar, Space, Step, Struct, Type, Value, Variable};
+
+impl Body<'_> {
+    /// Whether a wider or unsigned integer is kept in an `int`. Compilers know that an `int` does
+    /// not wrap, and so make better addresses and vectors of it.
+    pub(super) fn is_narrowed(&self, value: Value) -> bool {
+        let function = self.function;
+        function.small.get(value.0) == Some(&true)
+            && matches!(function.whole_number(value), Some(Scalar::U32 | Scalar::U64 | Scalar::I64))
+    }
+
+    /// The type that the value is kept in.
+    pub(super) fn kept_as(&mut self, value: Value) -> String {
+        match self.is_narrowed(value) {
+            true => "int".into(),
+            false => self.module.type_name(self.function.type_of(value)),
+        }
+    }
+
+    /// The value as an `int`, if it is at hand as one.
+    pub(super) fn int(&self, value: Value) -> Option<String> {
+        match self.function.integer(value) {
+            Some(number) => Some(literal(Scalar::I32, i32::try_from(number).ok()? as u64)),
+            None => (self.is_narrowed(value) || self.function.type_of(value) == Scalar::I32.into())
+                .then(|| format!("v{}", value.0)),
+        }
+    }
+
+    /// The value, in its own type.
+    pub(super) fn value(&mut self, value: Value) -> String {
+        let ty = self.function.type_of(value);
+        let name = self.module.type_name(ty);
+        match (self.function.definition(value), ty) {
+            (Definition::Constant(bits), Type::Scalar(scalar)) => literal(scalar, *bits),
+            (Definition::Constant(_), Type::Vector(lane, _)) => {
+                format!("(({name})({}))", literal(lane, 0))
+            }
+            (Definition::Constant(_), _) => format!("(({name}){{0}})"),
+            _ if self.is_narrowed(value) => format!("(({name})v{})", value.0),
+            _ => format!("v{}", value.0),
+        }
+    }
+
+    pub(super) fn values(&mut self, values: &[Value]) -> Vec<String> {
+        values.iter().map(|&value| self.value(value)).collect()
+    }
+
+    pub(super) fn variable(&self, variable: Variable) -> String {
+        match self.function.storage(variable).space {
+            Space::Constant(_) => format!("{}_table{}", self.name, variable.0),
+            _ => format!("m{}", variable.0),
+        }
+    }
+
+    fn space(&self, variable: Variable) -> &'static str {
+        match self.function.storage(variable).space {
+            Space::Private => "private",
+            Space::Local => "local",
+            Space::Constant(_) => "constant",
+            Space::Global { .. } | Space::Image(_) => "global",
+        }
+    }
+
+    pub(super) fn place(&mut self, place: &Place) -> String {
+        let storage = self.function.storage(place.variable);
+        let (mut text, mut ty) = (self.variable(place.variable), storage.ty);
+        let (mut is_buffer, mut is_declared) =
+            (matches!(storage.space, Space::Global { .. }), false);
+        for step in &place.path {
+            let (part, index) = match *step {
+                Step::Part(part) => (part, part.to_string()),
+                Step::Index(index) => (0, self.int(index).unwrap_or_else(|| self.value(index))),
+            };
+            if std::mem::take(&mut is_buffer) {
+                text += &format!("[{index}]");
+                continue;
+            }
+            is_declared |= matches!(ty, Type::Struct(Struct { declared_as: Some(_), .. }));
+            text = match (ty, step) {
+                (Type::Vector(lane, _), Step::Index(_)) => {
+                    format!("(({} {}*)&{text})[{index}]", self.space(place.variable), lane.name())
+                }
+                (Type::Array(_), _) if is_declared => format!("{text}[{index}]"),
+                (Type::Array(_), _) => format!("{text}.e[{index}]"),
+                _ => text + &member(ty, part),
+            };
+            ty = ty.part(part).map_or(ty, |part| part.0);
+        }
+        text
+    }
+
+    /// An expression that computes the value.
+    pub(super) fn definition(&mut self, value: Value) -> String {
+        let ty = self.function.type_of(value);
+        match self.function.definition(value) {
+            Definition::Apply(op, operands) => self
+                .on_ints(value, *op, operands)
+                .unwrap_or_else(|| self.application(*op, operands, ty)),
+            Definition::Load(place) => self.place(place),
+            Definition::Atomic(op, place, operands) => {
+                let (pointer, operands) =
+                    (format!("&{}", self.place(place)), self.values(operands));
+                let (number, space) =
+                    (ty.scalar().unwrap_or(Scalar::U32), self.space(place.variable));
+                self.module.atomic(*op, number, space, &pointer, &operands)
+            }
+            Definition::Sample(image, sampling, coordinates) => {
+                let settings = match sampling {
+                    Sampling::Nearest => "FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST",
+                    Sampling::Linear => "FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR",
+                    Sampling::LinearRepeating => "TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR",
+                };
+                self.module.declare(format!(
+                    "constant sampler_t {sampling:?} = CLK_NORMALIZED_COORDS_{settings};\n"
+                ));
+                let suffix = match ty.lane() {
+                    Some(Scalar::I32) => "i",
+                    Some(Scalar::U32) => "ui",
+                    _ => "f",
+                };
+                format!(
+                    "read_image{suffix}(m{}, {sampling:?}, {})",
+                    image.0,
+                    self.value(*coordinates)
+                )
+            }
+            Definition::Param | Definition::Constant(_) | Definition::Counter => self.value(value),
+        }
+    }
+
+    /// The operation in `int`, if that is known to give its result.
+    fn on_ints(&mut self, value: Value, op: Op, operands: &[Value]) -> Option<String> {
+        let function = self.function;
+        let result = function.whole_number(value)?;
+        let ty = function.whole_number(*operands.first()?).filter(|ty| ty.is_integer())?;
+        plain_template(op)
+            .filter(|_| result == Scalar::Bool || function.small.get(value.0) == Some(&true))?;
+        let ints = operands.iter().map(|&operand| self.int(operand)).collect::<Option<Vec<_>>>()?;
+        Some(match op {
+            // Unsigned division is the quicker.
+            Op::Div | Op::Rem if !ty.is_signed() => {
+                format!(
+                    "(uint){} {} (uint){}",
+                    ints[0],
+                    if op == Op::Div { '/' } else { '%' },
+                    ints[1]
+                )
+            }
+            Op::Cast(_) => ints[0].clone(),
+            // The templates of `U32` have no casts.
+            _ => self.module.operation(op, Scalar::U32, result, &ints),
+        })
+    }
+
+    fn application(&mut self, op: Op, operands: &[Value], result: Type) -> String {
+        let (texts, name) = (self.values(operands), self.module.type_name(result));
+        let first = operands.first().map_or(result, |&first| self.function.type_of(first));
+        match (op, first, result) {
+            (Op::GlobalId(axis), ..) => format!("get_global_id({axis})"),
+            (Op::LocalId(axis), ..) => format!("get_local_id({axis})"),
+            (Op::GroupId(axis), ..) => format!("get_group_id({axis})"),
+            (Op::Select, ..) => format!("{} ? {} : {}", texts[0], texts[1], texts[2]),
+            (Op::Extract(index), ..) => format!("{}{}", texts[0], member(first, index)),
+            (Op::Construct(_), _, Type::Vector(..)) => format!("({name})({})", list(texts)),
+            (Op::Construct(_), _, Type::Array(_)) => format!("{{{{{}}}}}", list(texts)),
+            (Op::Construct(_), ..) => format!("{{{}}}", list(texts)),
+            (_, Type::Scalar(ty), Type::Scalar(result)) => {
+                self.module.operation(op, ty, result, &texts)
+            }
+            (
+                Op::Add | Op::Sub | Op::Mul | Op::Div | Op::TotalDiv | Op::Neg | Op::MulAdd,
+                Type::Vector(ty, _),
+                _,
+            ) if ty.is_float() => self.module.operation(op, ty, ty, &texts),
+            (_, Type::Vector(ty, lanes), Type::Vector(result, _)) => {
+                let lanes = (0..lanes.into()).map(|lane| {
+                    let texts: Vec<_> =
+                        texts.iter().map(|text| format!("{text}{}", member(first, lane))).collect();
+                    format!(
+                        "({})({})",
+                        result.name(),
+                        self.module.operation(op, ty, result, &texts)
+                    )
+                });
+                format!("({name})({})", list(lanes))
+            }
+            _ => unreachable!("a valid function has no {op:?} of {first:?}"),
+        }
+    }
+}
+
+fn member(whole: Type, index: usize) -> String {
+    match whole {
+        Type::Struct(Struct { declared_as: Some(_), fields, .. }) => {
+            format!(".{}", fields[index].name)
+        }
+        Type::Struct(_) => format!(".f{index}"),
+        Type::Array(_) => format!(".e[{index}]"),
+        _ => format!(".s{index:x}"),
+    }
+}

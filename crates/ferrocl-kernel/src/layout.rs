@@ -1,0 +1,57 @@
+//! The host's types as the generator's, and reading a value's scalars.
+#![allow(unsafe_code)]
+
+use ferrocl_core::types::{ClType, FieldType, TypeInfo};
+use ferrocl_ir::{Field, Scalar, Struct, Type};
+
+/// The type as hand-written OpenCL C knows it, by its declaration.
+pub(crate) fn declared(info: &'static TypeInfo) -> Type {
+    if !info.is_struct() {
+        return builtin(info);
+    }
+    let fields = info.fields.iter().map(|field| Field {
+        name: field.name,
+        ty: of_field(&field.ty, declared),
+        offset: field.offset,
+    });
+    let (size, align) = (info.size, info.align);
+    Type::laid_out(Struct { declared_as: Some(info.name), fields: fields.collect(), size, align })
+}
+
+fn of_field(field: &FieldType, of_single: fn(&'static TypeInfo) -> Type) -> Type {
+    match field {
+        FieldType::Single(info) => of_single(info),
+        FieldType::Array(element, len) => Type::array(of_field(element, of_single), *len),
+    }
+}
+
+fn builtin(info: &TypeInfo) -> Type {
+    let name = info.name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let scalar = Scalar::NUMBERS.into_iter().find(|scalar| scalar.name() == name);
+    let scalar = scalar.expect("a ClType with no fields is a scalar or a vector");
+    info.name[name.len()..].parse().map_or(scalar.into(), |lanes| Type::Vector(scalar, lanes))
+}
+
+/// Visits the scalars of `value` in order, with the offset and the bits of each. `ty` must be made
+/// from `T::INFO`. Padding is not read.
+pub(crate) fn read_scalars<T: ClType>(
+    value: &T,
+    ty: Type,
+    mut visit: impl FnMut(Scalar, usize, u64),
+) {
+    let start = std::ptr::from_ref(value).cast::<u8>();
+    ty.for_each_scalar(0, &mut |scalar, offset| {
+        assert!(offset + scalar.size() <= size_of::<T>());
+        // SAFETY: `ClType` promises that a field is there, so the bytes are initialised.
+        let bits = unsafe {
+            let at = start.add(offset);
+            match scalar.size() {
+                1 => at.read().into(),
+                2 => at.cast::<u16>().read_unaligned().into(),
+                4 => at.cast::<u32>().read_unaligned().into(),
+                _ => at.cast::<u64>().read_unaligned(),
+            }
+        };
+        visit(scalar, offset, bits);
+    });
+}

@@ -1,0 +1,14 @@
+//! Device code written in Rust.
+#![deny(unsafe_code)]
+
+#[doc(hidden)]
+pub mod expr;
+mod layout;
+mod real;
+#[doc(hidden)]
+pub mod scalar;
+mod target;
+
+pub use expr::Expr;
+pub use real::Real;
+pub use scalar::{Arithmetic, Float, Integer, Scalar, Value};
