@@ -8,8 +8,6 @@ use crate::{Driver, notice, start_child};
 /// A driver's bug that fails a right test.
 #[derive(Clone, Copy, Debug)]
 pub enum Bug {
-    /// A 1-D image made from a buffer.
-    ImageFromBuffer,
     /// Profiling times that grow as commands run.
     ProfilingTimes,
     /// A loop of more than 65,535 iterations in a kernel.
@@ -25,7 +23,8 @@ pub enum Bug {
 }
 
 enum Symptom {
-    WrongResult,
+    /// The test panics with a message that has this text. Any other failure is a real one.
+    Panic(&'static str),
     /// It crashes or hangs, so the test runs in a child process.
     Fatal,
 }
@@ -34,15 +33,25 @@ impl Bug {
     fn on(self, driver: Driver) -> Option<(Symptom, &'static str)> {
         use {Bug::*, Driver::*, Symptom::*};
         Some(match (self, driver) {
-            (ImageFromBuffer, Pocl3) => (Fatal, "crashes on a 1-D image made from a buffer"),
-            (ImageFromBuffer, Rusticl) => (WrongResult, "misreads a 1-D image made from a buffer"),
-            (ProfilingTimes, Rusticl) => (WrongResult, "reports constants as profiling times"),
-            (LongLoops, Rusticl) => (WrongResult, "silently ends a loop after 65,535 iterations"),
-            (LinkOptions, Pocl3 | Pocl7) => (WrongResult, "refuses math options when linking"),
-            (DuplicateSymbols, Rusticl) => (WrongResult, "links two definitions of a function"),
+            (ProfilingTimes, Rusticl) => {
+                (Panic("timed.elapsed()"), "reports constants as profiling times")
+            }
+            (LongLoops, Rusticl) => {
+                (Panic("left: 0"), "silently ends a loop after 65,535 iterations")
+            }
+            (LinkOptions, Pocl3 | Pocl7) => {
+                (Panic("CL_INVALID_LINKER_OPTIONS"), "refuses math options when linking")
+            }
+            (DuplicateSymbols, Rusticl) => {
+                (Panic("Ok(Program"), "links two definitions of a function")
+            }
             (DuplicateSymbols, Oclgrind) => (Fatal, "exits on two definitions of a function"),
-            (BuiltInKernels, Pocl3 | Pocl7) => (WrongResult, "lacks its built-in kernels' source"),
-            (InteropUserSync, Nvidia) => (WrongResult, "refuses the interop property on its own"),
+            (BuiltInKernels, Pocl3 | Pocl7) => {
+                (Panic("could not build the built-in"), "lacks its built-in kernels' source")
+            }
+            (InteropUserSync, Nvidia) => {
+                (Panic("clCreateContext"), "refuses the interop property on its own")
+            }
             _ => return None,
         })
     }
@@ -54,7 +63,17 @@ pub fn known_bug(bug: Bug, test: impl FnOnce()) {
     let driver = Driver::current();
     let Some((symptom, description)) = bug.on(driver) else { return test() };
     let failed = match symptom {
-        Symptom::WrongResult => panic::catch_unwind(AssertUnwindSafe(test)).is_err(),
+        Symptom::Panic(text) => panic::catch_unwind(AssertUnwindSafe(test))
+            .map_err(|payload| {
+                let message = payload.downcast_ref::<String>().map(String::as_str);
+                if !message
+                    .or(payload.downcast_ref().copied())
+                    .is_some_and(|all| all.contains(text))
+                {
+                    panic::resume_unwind(payload);
+                }
+            })
+            .is_err(),
         Symptom::Fatal => {
             let Some(child) = start_child(&[], test) else { return };
             let outcome = child.wait_at_most(Duration::from_secs(20));

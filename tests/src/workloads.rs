@@ -2,7 +2,7 @@
 //!
 //! A test counts what each costs at `n` and at ten times `n`, and the benchmark `growth` times it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ferrocl::prelude::*;
 use ferrocl::{Result, TransferMode};
@@ -22,10 +22,7 @@ pub const WORKLOADS: &[(&str, Workload)] = &[
     ("images", |_, n, peak| keep(n, peak, |_| Image::zeros(Shape::D2([2, 2]), Format::RGBA8))),
     ("events", |queue, n, peak| keep(n, peak, |_| queue.marker())),
     ("user events", |queue, n, peak| keep(n, peak, |_| UserEvent::new(queue.context()))),
-    ("kernels", |_, n, peak| {
-        let program = Program::build(SOURCE)?;
-        keep(n, peak, |_| program.kernel("set"))
-    }),
+    ("kernels", |queue, n, peak| keep(n, peak, |_| set_kernel(queue))),
     ("queues that read one buffer", |queue, n, peak| {
         let source = queue.zeros::<u32>(4)?;
         keep(n, peak, |_| {
@@ -91,7 +88,12 @@ pub const WORKLOADS: &[(&str, Workload)] = &[
     ("failed parts of one buffer", failed_parts),
 ];
 
-const SOURCE: &str = "kernel void set(global uint* x) { x[0] += 1; }";
+/// Its program is built once for a context.
+fn set_kernel(queue: &Queue) -> Result<Kernel> {
+    let program = queue.context().local::<OnceLock<Result<Program>>>();
+    let source = Program::source("kernel void set(global uint* x) { x[0] += 1; }");
+    program.get_or_init(|| source.build_in(&queue.context().unowned())).clone()?.kernel("set")
+}
 
 fn keep<T>(n: usize, peak: &mut dyn FnMut(), make: impl FnMut(usize) -> Result<T>) -> Result<()> {
     let _all = (0..n).map(make).collect::<Result<Vec<T>>>()?;
@@ -120,13 +122,13 @@ fn launch(queue: &Queue, set: &Kernel, target: &mut BufferSlice<u32>) -> Result<
 }
 
 fn sub_buffers(queue: &Queue, n: usize, peak: &mut dyn FnMut()) -> Result<()> {
-    let (set, mut rows) = (Program::build(SOURCE)?.kernel("set")?, queue.zeros(128 * n)?);
+    let (set, mut rows) = (set_kernel(queue)?, queue.zeros(128 * n)?);
     keep(n, peak, |i| launch(queue, &set, &mut rows.slice_mut(128 * i..=128 * i)?))
 }
 
 /// A launch reads what the one before wrote, so it depends on every user event so far.
 fn behind_each(queue: &Queue, n: usize, peak: &mut dyn FnMut(), reads: bool) -> Result<()> {
-    let (set, mut numbers) = (Program::build(SOURCE)?.kernel("set")?, queue.zeros::<u32>(4)?);
+    let (set, mut numbers) = (set_kernel(queue)?, queue.zeros::<u32>(4)?);
     let mut events = Vec::new();
     keep(n, peak, |_| {
         let go = UserEvent::new(queue.context())?;

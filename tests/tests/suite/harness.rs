@@ -42,9 +42,7 @@ fn a_childs_exit_code_is_reported_and_its_hang_is_ended() {
 fn a_known_bug_must_fail_on_its_driver_and_nowhere_else() {
     let unexpected_pass = catch_unwind(|| known_bug(Bug::LongLoops, || ())).is_err();
     assert_eq!(unexpected_pass, Driver::current() == Driver::Rusticl);
-    if !unexpected_pass {
-        assert!(catch_unwind(|| known_bug(Bug::LongLoops, || panic!("on purpose"))).is_err());
-    }
+    assert!(catch_unwind(|| known_bug(Bug::LongLoops, || panic!("for another cause"))).is_err());
 }
 
 #[test]
@@ -56,6 +54,17 @@ fn a_missing_capability_is_announced_and_ends_the_test() {
     let outcome = child.unwrap().wait();
     assert_eq!(outcome.code(), Some(0));
     assert!(outcome.stderr.contains("skipped: harness::a_missing_capability"), "{outcome:?}");
+}
+
+#[test]
+fn only_1_turns_the_long_tests_on() {
+    for (value, expected) in
+        [("1", Some(true)), ("0", Some(false)), ("", Some(false)), ("yes", None)]
+    {
+        in_child(&[("FERROCL_TEST_LONG", value)], || {
+            assert_eq!(catch_unwind(is_long).ok(), expected)
+        });
+    }
 }
 
 #[test]

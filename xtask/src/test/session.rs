@@ -32,6 +32,8 @@ pub struct Session {
     failures: Vec<String>,
     notices: [usize; NOTICES.len()],
     elapsed: Duration,
+    /// How many tests and examples have been run, apart from doc tests.
+    count: usize,
 }
 
 impl Session {
@@ -49,7 +51,7 @@ impl Session {
         environment.push(("FERROCL_TEST_SOURCES", compilers::sources_folder()?.into()));
         let filter = filter.map(str::to_owned);
         let (failures, notices, elapsed) = Default::default();
-        Ok(Self { name, environment, filter, scratch, failures, notices, elapsed })
+        Ok(Self { name, environment, filter, scratch, failures, notices, elapsed, count: 0 })
     }
 
     pub fn is_strict(&self) -> bool {
@@ -104,6 +106,7 @@ impl Session {
             eprintln!("{}example {}: needs a network namespace", NOTICES[0], example.name);
             return Ok(());
         };
+        self.count += 1;
         self.run(&format!("example {}", example.name), command.current_dir(&self.scratch))
     }
 
@@ -130,6 +133,7 @@ impl Session {
 
         let label = format!("{} {}", tests.package(), tests.name);
         for (names, checks) in [(plain, &[][..]), (strict, &oclgrind::STRICT[..])] {
+            self.count += names.len();
             if !names.is_empty() {
                 let mut run = command();
                 run.args(["--quiet", "--exact"]).args(names).envs(checks.iter().copied());
@@ -177,13 +181,20 @@ impl Session {
 /// Prints a line a driver, and fails if anything did.
 pub fn summarise(sessions: &[Session]) -> Result {
     heading("summary");
-    for Session { name, failures, notices: [skipped, known], elapsed, .. } in sessions {
+    for Session { name, failures, notices: [skipped, known], elapsed, count, .. } in sessions {
         let verdict = if failures.is_empty() { "passed" } else { "FAILED" };
         let seconds = elapsed.as_secs();
-        eprintln!("{name:9} {verdict} in {seconds:3} s; {skipped} skipped, {known} known bugs");
+        eprintln!(
+            "{name:9} {verdict} in {seconds:3} s; {count} tests, {skipped} skipped, {known} known bugs"
+        );
     }
     let failures: Vec<&str> =
         sessions.iter().flat_map(|session| &session.failures).map(String::as_str).collect();
+    if sessions.iter().all(|session| session.count == 0) && failures.is_empty() {
+        return Err(
+            "the filter matches no test or example; for a doc test, use `cargo test --doc`".into(),
+        );
+    }
     if failures.is_empty() {
         return Ok(());
     }

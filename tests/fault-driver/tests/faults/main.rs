@@ -3,6 +3,7 @@
 mod compiling;
 mod device_choice;
 mod each_call_failing;
+mod gpu_programs;
 mod nvidia;
 mod odd_answers;
 mod old_platforms;

@@ -6,7 +6,7 @@ use ferrocl::prelude::*;
 use ferrocl::{Error, Recorder, Result, TransferMode};
 use ferrocl_tests::*;
 
-use super::{Mix, SUB_BUFFER_STEP, another_queue, with_poisoned_heap, witness};
+use super::{Mix, SUB_BUFFER_STEP, another_queue, svm_kinds, with_poisoned_heap, witness};
 
 #[test]
 fn a_launch_outlives_its_kernel_its_queue_and_its_sub_buffers() {
@@ -138,12 +138,7 @@ fn dropping_shared_memory_holds_up_no_queue() {
     require!(Capability::SvmCoarse);
     let home = queue();
     let (other, unrelated) = (another_queue(&home, false), home.upload(&[1u8]).unwrap());
-    let kinds = [
-        (Svm::Coarse, Capability::SvmCoarse),
-        (Svm::Fine, Capability::SvmFine),
-        (Svm::System, Capability::SvmSystem),
-    ];
-    for (kind, _) in kinds.into_iter().filter(|(_, needs)| needs.is_present_or_skipped()) {
+    for kind in svm_kinds() {
         let shared = home.svm::<u32>(1024, kind).unwrap();
         let go = UserEvent::new(home.context()).unwrap();
         let read = other.after(&[&go]).to_vec_async(&shared).unwrap();

@@ -111,7 +111,9 @@ fn a_long_backlog_never_waits_for_the_thread_that_would_release_it() {
     let mut numbers = queue.zeros::<u32>(1).unwrap();
     let (release, released) = std::sync::mpsc::channel::<()>();
     // Oclgrind would run the native kernel on this thread.
-    if Capability::NativeKernels.is_present() && Capability::FullSpeed.is_present() {
+    if Capability::NativeKernels.is_present_or_skipped()
+        && Capability::FullSpeed.is_present_or_skipped()
+    {
         queue.run_native((), move |()| _ = released.recv()).unwrap();
         (0..2048).for_each(|value| queue.fill(&mut numbers, value).unwrap());
     }

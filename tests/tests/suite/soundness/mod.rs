@@ -43,6 +43,16 @@ fn queue_on(context: &Context, device: &Device, out_of_order: bool) -> Queue {
     Queue::new(context, device, properties).unwrap()
 }
 
+/// The kinds of shared virtual memory that the device has.
+fn svm_kinds() -> impl Iterator<Item = Svm> {
+    let kinds = [
+        (Svm::Coarse, Capability::SvmCoarse),
+        (Svm::Fine, Capability::SvmFine),
+        (Svm::System, Capability::SvmSystem),
+    ];
+    kinds.into_iter().filter(|(_, needs)| needs.is_present_or_skipped()).map(|(kind, _)| kind)
+}
+
 /// Tells the test when it is dropped.
 struct Witness(#[allow(dead_code)] std::sync::mpsc::Sender<()>);
 

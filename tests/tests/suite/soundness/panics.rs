@@ -9,7 +9,7 @@ use ferrocl::Error;
 use ferrocl::prelude::*;
 use ferrocl_tests::*;
 
-use super::{Witness, another_queue, witness};
+use super::{Witness, another_queue, svm_kinds, witness};
 
 fn boom<T>() -> T {
     panic!("on purpose")
@@ -36,7 +36,7 @@ fn a_panic_in_a_scope_restores_the_outer_one() {
 fn a_panic_while_mapped_unmaps_and_keeps_what_was_written() {
     let queue = queue();
     let mut buffers = vec![queue.zeros::<u32>(2).unwrap(), queue.adopt(vec![0; 2]).unwrap()];
-    buffers.extend([Svm::Coarse, Svm::Fine].iter().filter_map(|kind| queue.svm(2, *kind).ok()));
+    buffers.extend(svm_kinds().map(|kind| queue.svm(2, kind).unwrap()));
     for mut buffer in buffers {
         assert_unwinds(|| buffer.with_mapped::<()>(|_| boom()));
         assert_unwinds(|| {
@@ -70,7 +70,7 @@ fn a_panic_in_a_queues_closure_keeps_the_commands_before_it() {
     let mut numbers = queue.zeros::<u32>(2).unwrap();
     assert_unwinds(|| queue.event_of(|queue| queue.fill(&mut numbers, 4).and_then(|()| boom())));
     assert_unwinds(|| queue.external::<()>(&mut numbers, boom));
-    if Capability::CommandBuffers.is_present() {
+    if Capability::CommandBuffers.is_present_or_skipped() {
         assert_unwinds(|| queue.record(|into| into.fill(&mut numbers, 5).and_then(|()| boom())));
     }
     assert_eq!(another_queue(&queue, true).to_vec(&numbers).unwrap(), [4, 4]);
