@@ -90,9 +90,9 @@ pub const WORKLOADS: &[(&str, Workload)] = &[
 
 /// Its program is built once for a context.
 fn set_kernel(queue: &Queue) -> Result<Kernel> {
-    let program = queue.context().local::<OnceLock<Result<Program>>>();
+    let program = queue.context().local::<OnceLock<Program>>();
     let source = Program::source("kernel void set(global uint* x) { x[0] += 1; }");
-    program.get_or_init(|| source.build_in(&queue.context().unowned())).clone()?.kernel("set")
+    program.get_or_init(|| source.build_in(&queue.context().unowned()).unwrap()).kernel("set")
 }
 
 fn keep<T>(n: usize, peak: &mut dyn FnMut(), make: impl FnMut(usize) -> Result<T>) -> Result<()> {
