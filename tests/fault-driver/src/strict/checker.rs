@@ -99,9 +99,8 @@ impl Checker {
         } else if call.query("clGetEventInfo") == Some(EventInfo::CommandExecutionStatus.code()) {
             let is_over = call.load::<i32>("value", 1).pop().is_some_and(|status| status <= 0);
             self.event(call.word("event")).filter(|_| is_over).inspect(|command| self.end(command));
-        } else {
-            self.objects.record(call, result);
         }
+        self.objects.record(call, result);
     }
 
     /// Checks that the program may give up its last reference to `handle`.

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::order::{Command, Order};
 
-/// A buffer, an image, a pipe, a block of shared virtual memory or a command buffer.
+/// A buffer, an image, a pipe, a block of shared virtual memory, a command buffer, or the host
+/// memory of a mapping.
 #[derive(Default)]
 pub struct Object {
     /// Tells it from the others on its storage.
@@ -17,6 +18,7 @@ pub struct Object {
     pub is_read_only: bool,
     /// Fine-grained shared memory may be used while it is mapped.
     pub is_fine_grained: bool,
+    pub is_host_memory: bool,
     pub is_released: AtomicBool,
     /// How many of its uses wait for a user event.
     pub held_uses: AtomicUsize,
@@ -53,6 +55,7 @@ struct Access {
     command: Arc<Command>,
     object: u64,
     object_bytes: Range<u64>,
+    is_host_memory: bool,
     bytes: Range<u64>,
     writes: bool,
     mapping: Option<Arc<Mapping>>,
@@ -69,6 +72,7 @@ impl Use {
             command: command.clone(),
             object: self.object.number,
             object_bytes: self.object.bytes.clone(),
+            is_host_memory: self.object.is_host_memory,
             bytes: self.bytes.clone(),
             writes: self.writes,
             mapping: self.mapping.clone(),
@@ -125,6 +129,9 @@ impl Access {
             // The notes on `clCreateSubBuffer` and on images that are made from buffers.
             _ if self.object != new.object => Some("may use a buffer and its sub-buffer at once"),
             _ if is_same_command => None,
+            _ if self.is_host_memory => {
+                overlaps.then_some("races for the host memory of a mapping")
+            }
             // The appendix "Shared OpenCL Objects".
             _ if !self.command.shares_queue_with(&new.command) => {
                 Some("may use memory while another queue does, and one of them writes")

@@ -24,6 +24,8 @@ pub struct Objects {
     by_handle: HashMap<u64, Arc<Object>>,
     /// Shared virtual memory by its address. Its `bytes` are addresses too.
     shared: BTreeMap<u64, Arc<Object>>,
+    /// The host memory of mapped buffers, likewise. Transfers may go through it.
+    mapped: BTreeMap<u64, Arc<Object>>,
     /// Each kernel's uses, by argument index.
     arguments: HashMap<u64, HashMap<u64, Vec<Use>>>,
     /// Each command buffer's queue and uses.
@@ -47,6 +49,10 @@ impl Objects {
             }
             "clSetKernelArg" | "clSetKernelArgSVMPointer" | "clSetKernelExecInfo" => {
                 self.set_argument(call)
+            }
+            "clEnqueueMapBuffer" => {
+                let object = self.new_object(result..result + call.word("size"));
+                self.mapped.insert(result, Arc::new(Object { is_host_memory: true, ..object }));
             }
             "clCloneKernel" => {
                 let arguments = self.arguments.get(&call.word("source_kernel")).cloned();
@@ -92,7 +98,7 @@ impl Objects {
     }
 
     /// What a command, enqueued or recorded, reads, writes and maps.
-    pub fn uses(&self, call: &Call) -> Vec<Use> {
+    pub fn uses(&mut self, call: &Call) -> Vec<Use> {
         let is_map = call.name.contains("Map");
         let changes = match call.get("map_flags").or(call.get("flags")) {
             Some(flags) if is_map => flags != MapFlags::READ.bits(),
@@ -125,6 +131,15 @@ impl Objects {
                     .map(|object| Use { bytes: start..start + size, ..Use::whole(object, writes) }),
             );
         }
+        if let Some(start) = call.get("ptr")
+            && let Some(host) = containing(&self.mapped, start)
+        {
+            // Of a rectangle, the first byte will do.
+            let bytes = start..start + call.get("size").unwrap_or(1);
+            uses.push(Use { bytes, ..Use::whole(host, !changes) });
+        }
+        let unmapped = call.get("mapped_ptr").and_then(|start| self.mapped.remove(&start));
+        uses.extend(unmapped.map(|host| Use::whole(&host, true)));
         // What a migration or a native kernel writes cannot be seen.
         for list in ["mem_objects", "mem_list"] {
             let handles = call.words(list, call.get("num_mem_objects").unwrap_or(0));
@@ -169,8 +184,7 @@ impl Objects {
     }
 
     fn shared_at(&self, address: u64) -> Option<&Arc<Object>> {
-        let (_, block) = self.shared.range(..=address).next_back()?;
-        block.bytes.contains(&address).then_some(block)
+        containing(&self.shared, address)
     }
 
     fn set_argument(&mut self, call: &Call) {
@@ -194,6 +208,11 @@ impl Objects {
         let uses = objects.into_iter().map(|object| Use::whole(object, writes(object))).collect();
         self.arguments.entry(kernel).or_default().insert(index, uses);
     }
+}
+
+fn containing(blocks: &BTreeMap<u64, Arc<Object>>, address: u64) -> Option<&Arc<Object>> {
+    let (_, block) = blocks.range(..=address).next_back()?;
+    block.bytes.contains(&address).then_some(block)
 }
 
 /// Whether the parameter's declaration lets the kernel write. False where the driver does not tell.

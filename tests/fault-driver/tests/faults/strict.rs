@@ -189,6 +189,16 @@ fn overlapping_maps_for_writing() {
 }
 
 #[test]
+fn an_unmap_of_memory_that_a_transfer_still_reads() {
+    breaks("races for the host memory", |raw, is_wrong| {
+        let target = new!(raw, clCreateBuffer(raw.context.as_raw(), 0, HALF, null_mut()));
+        let (mapped, queue) = (raw.map(MapFlags::WRITE, 0), raw.queues[usize::from(is_wrong)]);
+        raw!(raw, clEnqueueWriteBuffer(queue, target, 0, 0, HALF, mapped, 0, null(), null_mut()));
+        raw.unmap(mapped);
+    });
+}
+
+#[test]
 fn a_second_unmap() {
     breaks("ends a mapping that is not there", |raw, is_wrong| {
         let mapped = raw.map(MapFlags::READ, 0);
