@@ -13,7 +13,7 @@ use ferrocl_info::sys::{
 use ferrocl_info::{call, create};
 
 use crate::error::{Attempt, require};
-use crate::kernel::{Args, Kept, Value};
+use crate::kernel::{Args, OwnedValue, Value};
 use crate::memory::{LinearCopy, View, bytes_of, is_native_pattern};
 use crate::order::{Label, Mark, Mode};
 use crate::types::ClType;
@@ -42,7 +42,7 @@ pub struct CommandBuffer {
     queue: Queue,
     uses: Vec<(View, Mode)>,
     /// What the recorded commands refer to.
-    _kept: Vec<(Kernel, Vec<Kept>)>,
+    _kept: Vec<(Kernel, Vec<OwnedValue>)>,
     is_empty: bool,
     last_replay: Option<Arc<Mark>>,
 }
@@ -229,7 +229,7 @@ impl Recorder {
                 )
             })?;
             values.iter().filter_map(Value::memory).for_each(|(view, mode)| self.note(view, mode));
-            self.commands._kept.push((kernel, values.iter().map(Kept::of).collect()));
+            self.commands._kept.push((kernel, values.iter().map(OwnedValue::of).collect()));
             Ok(())
         })
     }

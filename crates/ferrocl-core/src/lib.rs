@@ -43,7 +43,8 @@ pub use self::integrations::PicturePixel;
 #[doc(hidden)]
 pub use self::kernel::Value as ArgValue;
 pub use self::kernel::{
-    Arg, Args, BoundKernel, FromStart, InPlace, Indirect, Kernel, Local, Null, ParamKey,
+    Arg, Args, BoundKernel, FromStart, InPlace, Indirect, Kernel, Local, Null, Overwrite, ParamKey,
+    Untyped,
 };
 pub use self::memory::{
     Buffer, BufferSlice, Grid, MemOptions, Pinned, Pipe, PoolStats, SliceMut, SliceRef, Svm,

@@ -47,6 +47,10 @@ pub(crate) struct Quirks {
     pub builds_built_ins: bool,
     /// A program from a binary still describes its parameters, which no driver has to do.
     pub binaries_keep_arg_info: bool,
+    /// PoCL knows an image parameter by its type's name, so behind a typedef it reads wrong data.
+    pub misreads_image_typedefs: bool,
+    /// The same for a sampler, on which PoCL crashes and Oclgrind reads zeros.
+    pub misreads_sampler_typedefs: bool,
 }
 
 impl Quirks {
@@ -56,6 +60,7 @@ impl Quirks {
         Ok(match device.platform().name()?.as_str() {
             "Oclgrind" => Self {
                 runs_in_caller: true,
+                misreads_sampler_typedefs: true,
                 tracks_last_store_only: std::env::var_os("OCLGRIND_UNINITIALIZED").is_some(),
                 binaries_keep_arg_info: true,
                 ..Self::default()
@@ -75,6 +80,8 @@ impl Quirks {
                 slow_to_give_binaries: true,
                 links_without_arg_info: true,
                 builds_built_ins: true,
+                misreads_image_typedefs: true,
+                misreads_sampler_typedefs: true,
                 ..Self::default()
             },
             "Intel(R) OpenCL" => Self {

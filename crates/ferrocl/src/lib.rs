@@ -16,9 +16,9 @@ pub mod prelude {
     pub use ferrocl_core::{
         Buffer, BufferSlice, Context, Device, Event, Format, Grid, Image, InPlace, Kernel, Local,
         Null, Partition, PartitionDevice, Pending, Pinned, Platform, Program, Queue, Region,
-        Sampler, Scope, Shape, Svm, UserEvent, WorkSize, release_context, set_context, set_default,
-        set_platform, set_queue, try_with_context, try_with_default, try_with_platform,
-        try_with_queue, with_context, with_default, with_platform, with_queue,
+        Sampler, Scope, Shape, Svm, Untyped, UserEvent, WorkSize, release_context, set_context,
+        set_default, set_platform, set_queue, try_with_context, try_with_default,
+        try_with_platform, try_with_queue, with_context, with_default, with_platform, with_queue,
     };
     pub use ferrocl_toolbox::prelude::*;
 

@@ -56,8 +56,8 @@ impl Queue {
         if !kernel.check_launch(self, &mut size, values)? {
             return self.submit_nothing();
         }
-        let twin = kernel.twin_for(values)?;
-        let kernel = twin.as_ref().unwrap_or(kernel);
+        let svm_kernel = kernel.svm_kernel_for(values)?;
+        let kernel = svm_kernel.as_ref().unwrap_or(kernel);
         let (raw, (dimensions, offset, global, local)) = (kernel.as_raw(), size.as_raw());
         let (label, accesses) =
             (Label::Kernel(kernel, &size), values.iter().filter_map(Value::access));
@@ -94,8 +94,8 @@ impl Queue {
             if !kernel.check_launch(self, &mut size, values)? {
                 return Ok(local);
             }
-            let twin = kernel.twin_for(values)?;
-            let kernel = twin.as_ref().unwrap_or(kernel);
+            let svm_kernel = kernel.svm_kernel_for(values)?;
+            let kernel = svm_kernel.as_ref().unwrap_or(kernel);
             let (dims, offset, global, _) = size.as_raw();
             let (queue, raw, out) = (self.as_raw(), kernel.as_raw(), local.all.as_mut_ptr());
             let khr = platform.extension::<SuggestedLocalWorkSizeApi>();

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::value::{Kind, Role, Value};
 use crate::memory::bytes_of;
+use crate::order::Mode;
 use crate::types::{ClType, Half, Lanes, Vector};
 use crate::{Buffer, BufferSlice, DeviceQueue, Image, Pipe, Pixel, Sampler, SliceMut, SliceRef};
 
@@ -19,7 +20,8 @@ use crate::{Buffer, BufferSlice, DeviceQueue, Image, Pipe, Pixel, Sampler, Slice
 /// | `read_only image2d_t` | `&image`; `&mut image` for `write_only` and `read_write` |
 /// | `sampler_t`, `queue_t`, `pipe T` | `&sampler`, `&device_queue`, `&mut pipe` |
 ///
-/// A shared `Arc` or `Rc` of a buffer or image reads it. `&dyn Arg` and `Box<dyn Arg>` stand for any argument.
+/// A shared `Arc` or `Rc` of a buffer or image reads it. `&dyn Arg` and `Box<dyn Arg>` stand for any
+/// argument, and [`Untyped`](super::Untyped) skips the check of one's type.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a kernel's argument",
     note = "pass numbers of fixed width: `len as u32` for a `usize`, `flag as i32` for a `bool` or an enum",
@@ -165,65 +167,69 @@ impl Arg for &DeviceQueue {
 
 impl<T: ClType> Arg for &mut Pipe<T> {
     fn value(&self) -> Value<'_> {
-        Value(Kind::Memory { view: &self.view, role: Role::Pipe(T::INFO), writes: true })
+        Value(Kind::Memory { view: &self.view, role: Role::Pipe(T::INFO), mode: Mode::Modify })
     }
 }
 
 macro_rules! image_args {
-    ($($Borrow:ty: $writes:literal),+) => {$(
+    ($($Borrow:ty: $mode:ident),+) => {$(
         impl<P: Pixel> Arg for $Borrow {
             fn value(&self) -> Value<'_> {
                 let role = Role::Image { kind: self.kind(), is_depth: self.is_depth() };
-                Value(Kind::Memory { view: &self.view, role, writes: $writes })
+                Value(Kind::Memory { view: &self.view, role, mode: Mode::$mode })
             }
         }
     )+};
 }
 
 image_args!(
-    &Image<P>: false, &&Image<P>: false, Arc<Image<P>>: false, &Arc<Image<P>>: false,
-    Rc<Image<P>>: false, &Rc<Image<P>>: false, &mut Image<P>: true
+    &Image<P>: Read, &&Image<P>: Read, Arc<Image<P>>: Read, &Arc<Image<P>>: Read,
+    Rc<Image<P>>: Read, &Rc<Image<P>>: Read, &mut Image<P>: Modify
 );
 
 macro_rules! buffer_args {
-    ($($Borrow:ty: $writes:literal),+) => {$(
+    ($($Borrow:ty: $mode:ident),+) => {$(
         impl<T: ClType> Arg for $Borrow {
             #[inline]
             fn value(&self) -> Value<'_> {
-                Value(Kind::Memory { view: &self.view, role: Role::Buffer(T::INFO), writes: $writes })
+                Value(Kind::Memory { view: &self.view, role: Role::Buffer(T::INFO), mode: Mode::$mode })
             }
         }
 
         impl<T: ClType> Arg for FromStart<$Borrow> {
             #[inline]
             fn value(&self) -> Value<'_> {
-                Value(Kind::Memory { view: &self.0.view, role: Role::FromStart(T::INFO), writes: $writes })
+                Value(Kind::Memory { view: &self.0.view, role: Role::FromStart(T::INFO), mode: Mode::$mode })
             }
         }
 
         impl<T: ClType> Arg for Indirect<$Borrow> {
             fn value(&self) -> Value<'_> {
-                Value(Kind::Memory { view: &self.0.view, role: Role::Indirect, writes: $writes })
+                Value(Kind::Memory { view: &self.0.view, role: Role::Indirect, mode: Mode::$mode })
             }
         }
     )+};
 }
 
 buffer_args!(
-    &Buffer<T>: false, &BufferSlice<T>: false, &SliceRef<'_, T>: false, &SliceMut<'_, T>: false,
-    &&Buffer<T>: false, &&BufferSlice<T>: false,
-    Arc<Buffer<T>>: false, &Arc<Buffer<T>>: false, Rc<Buffer<T>>: false, &Rc<Buffer<T>>: false,
-    &mut Buffer<T>: true, &mut BufferSlice<T>: true, &mut SliceMut<'_, T>: true
+    &Buffer<T>: Read, &BufferSlice<T>: Read, &SliceRef<'_, T>: Read, &SliceMut<'_, T>: Read,
+    &&Buffer<T>: Read, &&BufferSlice<T>: Read,
+    Arc<Buffer<T>>: Read, &Arc<Buffer<T>>: Read, Rc<Buffer<T>>: Read, &Rc<Buffer<T>>: Read,
+    &mut Buffer<T>: Modify, &mut BufferSlice<T>: Modify, &mut SliceMut<'_, T>: Modify
 );
 
 impl<T: ClType> Arg for InPlace<'_, T> {
     fn value(&self) -> Value<'_> {
-        Value(Kind::Memory { view: &self.0.view, role: Role::Buffer(T::INFO), writes: true })
+        Value(Kind::Memory { view: &self.0.view, role: Role::Buffer(T::INFO), mode: Mode::Modify })
     }
 }
 
 impl<T: ClType> Arg for FromStart<InPlace<'_, T>> {
     fn value(&self) -> Value<'_> {
-        Value(Kind::Memory { view: &self.0.0.view, role: Role::FromStart(T::INFO), writes: true })
+        Value(Kind::Memory {
+            view: &self.0.0.view,
+            role: Role::FromStart(T::INFO),
+            mode: Mode::Modify,
+        })
     }
 }

@@ -8,10 +8,14 @@ use ferrocl_info::constants::ErrorCode;
 use super::value::{Kind, Role, Value};
 use super::{Arg, Args, Kernel};
 use crate::memory::View;
+use crate::order::Mode;
 use crate::types::TypeInfo;
 use crate::{DeviceQueue, Result, Sampler};
 
-/// A kernel with arguments that stay set until they are replaced. Each is checked as it is set.
+/// A kernel with arguments that stay set until they are replaced.
+///
+/// Each is checked as it is set. A check that needs the compiler waits until no argument is missing,
+/// so that one compilation serves them all.
 ///
 /// It keeps its buffers alive but does not borrow them, so they can be read between launches.
 ///
@@ -35,8 +39,8 @@ use crate::{DeviceQueue, Result, Sampler};
 #[derive(Clone)]
 pub struct BoundKernel {
     kernel: Kernel,
-    args: Vec<Option<Kept>>,
-    indirect: Vec<Kept>,
+    args: Vec<Option<OwnedValue>>,
+    indirect: Vec<OwnedValue>,
 }
 
 /// A parameter's index or name.
@@ -47,19 +51,19 @@ pub trait ParamKey: fmt::Display {
 
 /// A [`Value`] that owns what it refers to.
 #[derive(Clone)]
-pub(crate) enum Kept {
+pub(crate) enum OwnedValue {
     Data(&'static TypeInfo, Box<[MaybeUninit<u8>]>),
-    Memory(View, Role, bool),
+    Memory(View, Role, Mode),
     Sampler(Sampler),
     Queue(DeviceQueue),
     Plain(Value<'static>),
 }
 
-impl Kept {
+impl OwnedValue {
     pub fn of(value: &Value<'_>) -> Self {
         match value.0 {
             Kind::Data { ty, bytes } => Self::Data(ty, bytes.into()),
-            Kind::Memory { view, role, writes } => Self::Memory(view.clone(), role, writes),
+            Kind::Memory { view, role, mode } => Self::Memory(view.clone(), role, mode),
             Kind::Sampler(sampler) => Self::Sampler(sampler.clone()),
             Kind::Queue(queue) => Self::Queue(queue.clone()),
             Kind::Local { ty, len } => Self::Plain(Value(Kind::Local { ty, len })),
@@ -70,7 +74,7 @@ impl Kept {
     pub fn value(&self) -> Value<'_> {
         Value(match self {
             Self::Data(ty, bytes) => Kind::Data { ty, bytes },
-            Self::Memory(view, role, writes) => Kind::Memory { view, role: *role, writes: *writes },
+            Self::Memory(view, role, mode) => Kind::Memory { view, role: *role, mode: *mode },
             Self::Sampler(sampler) => Kind::Sampler(sampler),
             Self::Queue(queue) => Kind::Queue(queue),
             Self::Plain(value) => value.0,
@@ -110,26 +114,28 @@ impl BoundKernel {
             let problem = format_args!("`Indirect` fills no parameter; pass it to `set_all`");
             return Err(kernel.misuse(ErrorCode::InvalidArgValue, problem));
         }
-        kernel.check_arg(index, &value)?;
-        self.args[index] = Some(Kept::of(&value));
+        kernel.check_context(index, &value)?;
+        let others = self.args.iter().enumerate().filter(|(other, _)| *other != index);
+        if others.clone().all(|(_, arg)| arg.is_some()) {
+            let others = others.filter_map(|(other, arg)| Some((other, arg.as_ref()?.value())));
+            kernel.prepare_type_checks(others.chain([(index, value)]))?;
+        }
+        if !kernel.needs_compiler(index, &value) {
+            kernel.check_type(index, &value)?;
+        }
+        kernel.check_memory(index, &value)?;
+        self.args[index] = Some(OwnedValue::of(&value));
         Ok(self)
     }
 
     /// Sets all the arguments. After an error, none has changed.
     pub fn set_all(&mut self, args: impl Args) -> Result<&mut Self> {
         args.with_values(|values| {
-            self.kernel.check_count(values)?;
-            let (mut direct, mut indirect) = (Vec::new(), Vec::new());
-            for value in values {
-                if let Some(view) = value.indirect() {
-                    self.kernel.check_indirect(view)?;
-                    indirect.push(Kept::of(value));
-                } else {
-                    self.kernel.check_arg(direct.len(), value)?;
-                    direct.push(Some(Kept::of(value)));
-                }
-            }
-            (self.args, self.indirect) = (direct, indirect);
+            self.kernel.check_all(values)?;
+            let (direct, indirect): (Vec<&Value<'_>>, _) =
+                values.iter().partition(|value| value.indirect().is_none());
+            self.args = direct.into_iter().map(|value| Some(OwnedValue::of(value))).collect();
+            self.indirect = indirect.into_iter().map(OwnedValue::of).collect();
             Ok(self)
         })
     }
@@ -147,7 +153,7 @@ impl BoundKernel {
             return Err(kernel.misuse(ErrorCode::InvalidKernelArgs, problem));
         }
         let values: Vec<_> =
-            self.args.iter().flatten().chain(&self.indirect).map(Kept::value).collect();
+            self.args.iter().flatten().chain(&self.indirect).map(OwnedValue::value).collect();
         if values.iter().filter_map(Value::access).any(|access| access.allocation.is_mapped()) {
             let problem =
                 format_args!("one of its arguments is mapped; launch it after `with_mapped`");

@@ -1,74 +1,55 @@
-//! Checking arguments against a kernel's parameters. Drivers crash on most of these mistakes.
+//! Checking a launch's arguments. Drivers crash on most of these mistakes.
 
-use std::sync::atomic::Ordering;
+use std::sync::Arc;
 
-use ferrocl_info::constants::{AccessQualifier, AddressQualifier, ErrorCode, MemFlags};
+use ferrocl_info::constants::{AddressQualifier, ErrorCode, MemFlags};
 
 use super::value::{Kind, Role, Value};
-use super::{GroupLimits, Kernel, KnownParam};
+use super::{AcceptedTypes, GroupLimits, Kernel};
 use crate::memory::View;
-use crate::program::{Param, ParamKind};
-use crate::types::TypeInfo;
 use crate::{Error, Result};
 
 impl Kernel {
     /// Checks a whole launch's arguments, and that its local memory fits.
+    #[inline]
     pub(super) fn check_args(&self, values: &[Value<'_>], limits: &GroupLimits) -> Result<()> {
-        let known = &self.0.known;
-        let is_routine = |(value, known): (&Value<'_>, &KnownParam)| {
-            self.routine_of(value) == Some(known.routine.load(Ordering::Relaxed))
+        let accepted = &self.0.accepted;
+        let is_as_before = |(value, accepted): (&Value<'_>, &AcceptedTypes)| {
+            self.needs_only_its_type_checked(value, limits) && accepted.is_latest(value)
         };
-        if values.len() == known.len()
-            && values.iter().zip(known).all(is_routine)
+        if values.len() == accepted.len()
+            && values.iter().zip(accepted).all(is_as_before)
             && limits.own_local_memory <= limits.local_memory
         {
             return Ok(());
         }
-        self.check_each_arg(values, limits)?;
-        let params = self.signature().params().unwrap_or_default();
-        for ((value, known), param) in
-            values.iter().filter(|value| value.indirect().is_none()).zip(known).zip(params)
-        {
-            // A `constant` argument's size matters too.
-            if let Some(key) =
-                self.routine_of(value).filter(|_| param.address != AddressQualifier::Constant)
-            {
-                known.routine.store(key, Ordering::Relaxed);
-            }
-        }
-        Ok(())
+        self.check_each_arg(values, limits)
     }
 
-    /// For the commonest arguments, a value or a whole unrestricted buffer of this context, a number
-    /// that stands for everything that the checks depend on. It is never 0.
-    fn routine_of(&self, value: &Value<'_>) -> Option<usize> {
+    /// True of the commonest arguments: a value, or a whole unrestricted buffer of this context.
+    #[inline]
+    fn needs_only_its_type_checked(&self, value: &Value<'_>, limits: &GroupLimits) -> bool {
         match value.0 {
-            Kind::Data { ty, .. } => Some(std::ptr::from_ref(ty).addr()),
+            Kind::Data { .. } => true,
             Kind::Memory {
                 view, role: role @ (Role::Buffer(ty) | Role::FromStart(ty)), ..
-            } if (view.is_whole || matches!(role, Role::FromStart(_)))
-                && !view
-                    .allocation
-                    .flags
-                    .intersects(MemFlags::READ_ONLY | MemFlags::WRITE_ONLY)
-                && view.allocation.home.context() == self.context() =>
-            {
-                Some(std::ptr::from_ref(ty).addr() | 1)
+            } => {
+                let allocation = &view.allocation;
+                (view.is_whole || matches!(role, Role::FromStart(_)))
+                    && !allocation.flags.intersects(MemFlags::READ_ONLY | MemFlags::WRITE_ONLY)
+                    && allocation.alignment >= ty.size
+                    && view.size <= limits.constant_memory
+                    && allocation.home.context() == self.context()
             }
-            _ => None,
+            _ => false,
         }
     }
 
     #[cold]
     fn check_each_arg(&self, values: &[Value<'_>], limits: &GroupLimits) -> Result<()> {
-        self.check_count(values)?;
-        let (mut index, mut local) = (0, limits.own_local_memory);
-        for value in values {
-            if let Some(view) = value.indirect() {
-                self.check_indirect(view)?;
-                continue;
-            }
-            self.check_arg(index, value)?;
+        self.check_all(values)?;
+        let mut local = limits.own_local_memory;
+        for (index, value) in direct(values) {
             match value.0 {
                 Kind::Local { ty, len } => {
                     local = local.next_multiple_of(ty.align as u128)
@@ -79,7 +60,6 @@ impl Kernel {
                 }
                 _ => {}
             }
-            index += 1;
         }
         if local > limits.local_memory {
             let problem = format_args!(
@@ -92,18 +72,25 @@ impl Kernel {
         Ok(())
     }
 
-    pub(super) fn check_count(&self, values: &[Value<'_>]) -> Result<()> {
-        let (given, signature) =
-            (values.iter().filter(|v| v.indirect().is_none()).count(), self.signature());
-        if given == signature.len() {
-            return Ok(());
+    /// The checks that hold on any device.
+    pub(super) fn check_all(&self, values: &[Value<'_>]) -> Result<()> {
+        let (given, signature) = (direct(values).count(), self.signature());
+        if given != signature.len() {
+            let problem =
+                format_args!("got {given} arguments for the {} of `{signature}`", signature.len());
+            return Err(self.misuse(ErrorCode::InvalidKernelArgs, problem));
         }
-        let problem =
-            format_args!("got {given} arguments for the {} of `{signature}`", signature.len());
-        Err(self.misuse(ErrorCode::InvalidKernelArgs, problem))
+        self.prepare_type_checks(direct(values))?;
+        for (index, value) in direct(values) {
+            self.check_context(index, &value)?;
+            self.check_type(index, &value)?;
+            self.check_memory(index, &value)?;
+            self.check_beside_others(index, &value, values)?;
+        }
+        values.iter().filter_map(Value::indirect).try_for_each(|view| self.check_indirect(view))
     }
 
-    pub(super) fn check_indirect(&self, view: &View) -> Result<()> {
+    fn check_indirect(&self, view: &View) -> Result<()> {
         if view.address().is_some() && view.allocation.home.context() == self.context() {
             return Ok(());
         }
@@ -112,20 +99,16 @@ impl Kernel {
         Err(self.misuse(ErrorCode::InvalidArgValue, problem))
     }
 
-    pub(super) fn check_arg(&self, index: usize, value: &Value<'_>) -> Result<()> {
-        if value.context().is_some_and(|context| context != self.context()) {
-            return Err(self.refuse(
-                index,
-                value,
-                ErrorCode::InvalidContext,
-                "it belongs to another context",
-            ));
+    pub(super) fn check_context(&self, index: usize, value: &Value<'_>) -> Result<()> {
+        if value.context().is_none_or(|context| context == self.context()) {
+            return Ok(());
         }
-        if let Some(params) = self.signature().params() {
-            self.check_against(index, &params[index], value)?;
-        }
-        let Kind::Memory { view, role, writes } = value.0 else { return Ok(()) };
-        let forbidden = if writes { MemFlags::READ_ONLY } else { MemFlags::WRITE_ONLY };
+        Err(self.refuse(index, value, ErrorCode::InvalidContext, "it belongs to another context"))
+    }
+
+    pub(super) fn check_memory(&self, index: usize, value: &Value<'_>) -> Result<()> {
+        let Kind::Memory { view, role, mode } = value.0 else { return Ok(()) };
+        let forbidden = if mode.writes() { MemFlags::READ_ONLY } else { MemFlags::WRITE_ONLY };
         if view.allocation.flags.contains(forbidden) {
             let hint = format!("it was made with {forbidden}, and `&` reads where `&mut` writes");
             return Err(self.refuse(index, value, ErrorCode::InvalidArgValue, &hint));
@@ -135,56 +118,37 @@ impl Kernel {
         }
         // A sub-buffer is made here, where its error can be worded, and not under the lock.
         view.object().map(drop).map_err(|error| match error {
-            Error::Misuse { message, code } => self.refuse(index, value, code, &message),
+            Error::Misuse { message, code, .. } => self.refuse(index, value, code, &message),
             other => other,
         })
     }
 
-    fn check_against(&self, index: usize, param: &Param, value: &Value<'_>) -> Result<()> {
-        let (known, is_local) = (&self.0.known[index], param.address == AddressQualifier::Local);
-        let ty = match (known.kind.unwrap_or_else(|| param.kind()), value.0) {
-            (ParamKind::Value, Kind::Data { ty, .. }) => ty,
-            (ParamKind::Pointer, Kind::Local { ty, .. }) if is_local => ty,
-            (
-                ParamKind::Pointer,
-                Kind::Memory { role: Role::Buffer(ty) | Role::FromStart(ty), .. },
-            ) if !is_local => ty,
-            (ParamKind::Pipe, Kind::Memory { role: Role::Pipe(ty), .. }) => ty,
-            (ParamKind::Pointer, Kind::Null) if !is_local => return Ok(()),
-            (ParamKind::Sampler, Kind::Sampler(_)) | (ParamKind::Queue, Kind::Queue(_)) => {
-                return Ok(());
-            }
-            (
-                ParamKind::Image(wanted),
-                Kind::Memory { role: Role::Image { kind, is_depth }, writes, .. },
-            ) if wanted == kind && is_depth == param.type_name.contains("depth") => {
-                if writes || param.access == AccessQualifier::ReadOnly {
-                    return Ok(());
-                }
-                return Err(self.refuse(
-                    index,
-                    value,
-                    ErrorCode::InvalidArgValue,
-                    "pass `&mut image`",
-                ));
-            }
-            _ => {
-                let hint = format!("it takes {}, as `{}` shows", wanted(param), self.signature());
-                return Err(self.refuse(index, value, ErrorCode::InvalidArgValue, &hint));
-            }
+    /// OpenCL leaves it undefined to write through one memory object while the same command uses
+    /// another that overlaps it, even if the two touch different bytes.
+    fn check_beside_others(
+        &self,
+        index: usize,
+        value: &Value<'_>,
+        all: &[Value<'_>],
+    ) -> Result<()> {
+        let Some((view, true, writes)) = buffer_object(value) else { return Ok(()) };
+        let conflicts = |(_, other): &(usize, Value<'_>)| {
+            buffer_object(other).is_some_and(|(other, is_sub_buffer, other_writes)| {
+                let overlaps = other.offset < view.offset + view.size
+                    && view.offset < other.offset + other.size;
+                let is_same_range = (other.offset, other.size) == (view.offset, view.size);
+                Arc::ptr_eq(&view.allocation, &other.allocation)
+                    && (writes || other_writes)
+                    && (!is_sub_buffer || overlaps && !is_same_range)
+            })
         };
-        match known.accepted.get() {
-            Some(&known) if std::ptr::eq(known, ty) || known == ty => Ok(()),
-            _ => self.check_new_type(index, value, ty),
-        }
-    }
-
-    #[cold]
-    fn check_new_type(&self, index: usize, value: &Value<'_>, ty: &'static TypeInfo) -> Result<()> {
-        let verdict = self.program().check_type(self.signature(), index, ty)?;
-        verdict.map_err(|why| self.refuse(index, value, ErrorCode::InvalidArgValue, &why))?;
-        self.0.known[index].accepted.get_or_init(|| ty);
-        Ok(())
+        let Some((other, _)) = direct(all).find(conflicts) else { return Ok(()) };
+        let hint = format!(
+            "it is a sub-buffer, parameter {other} gets another object over the same buffer, and one \
+             of them is written, which OpenCL leaves undefined; pass both as separate slices, or both \
+             with `FromStart`"
+        );
+        Err(self.refuse(index, value, ErrorCode::InvalidArgValue, &hint))
     }
 
     fn check_not_constant(&self, index: usize, view: &View, limits: &GroupLimits) -> Result<()> {
@@ -200,8 +164,13 @@ impl Kernel {
         }
     }
 
-    #[cold]
-    fn refuse(&self, index: usize, value: &Value<'_>, code: ErrorCode, hint: &str) -> Error {
+    pub(super) fn refuse(
+        &self,
+        index: usize,
+        value: &Value<'_>,
+        code: ErrorCode,
+        hint: &str,
+    ) -> Error {
         let param = self
             .signature()
             .params()
@@ -213,14 +182,19 @@ impl Kernel {
     }
 }
 
-fn wanted(param: &Param) -> &'static str {
-    match param.kind() {
-        ParamKind::Value => "a value",
-        ParamKind::Pointer if param.address == AddressQualifier::Local => "`Local::new(len)`",
-        ParamKind::Pointer => "`&buffer` or `&mut buffer`",
-        ParamKind::Image(_) => "an image of that type",
-        ParamKind::Sampler => "`&sampler`",
-        ParamKind::Pipe => "`&mut pipe`",
-        ParamKind::Queue => "`&device_queue`",
-    }
+/// The arguments that fill a parameter, with its index.
+fn direct<'a>(values: &[Value<'a>]) -> impl Iterator<Item = (usize, Value<'a>)> {
+    values.iter().copied().filter(|value| value.indirect().is_none()).enumerate()
+}
+
+/// For elements that the driver gets as a buffer object: their view, whether the object is a
+/// sub-buffer, and whether they are written.
+fn buffer_object<'a>(value: &Value<'a>) -> Option<(&'a View, bool, bool)> {
+    let Kind::Memory { view, role, mode } = value.0 else { return None };
+    let is_sub_buffer = match role {
+        Role::Buffer(_) => !view.is_whole,
+        Role::FromStart(_) => false,
+        _ => return None,
+    };
+    (view.size > 0 && view.address().is_none()).then_some((view, is_sub_buffer, mode.writes()))
 }

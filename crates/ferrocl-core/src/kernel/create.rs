@@ -41,7 +41,7 @@ impl Kernel {
             create!(platform, clCloneKernel(unused.as_raw()))
                 .map(|raw| KernelHandle::from_raw(platform, raw))
         };
-        Ok(self.through(handle.attempting(|| format!("clone kernel `{}`", self.name()))?))
+        Ok(self.with_handle(handle.attempting(|| format!("clone kernel `{}`", self.name()))?))
     }
 
     /// Shares a kernel of `program` that other code made, adding a reference to it.
@@ -55,13 +55,13 @@ impl Kernel {
         let handle = unsafe { KernelHandle::retain_raw(program.platform(), raw)? };
         let name = handle.function_name()?;
         // The raw kernel may have local arguments set, which would count as its own memory.
-        let twin = program.kernel(as_written(&name))?;
+        let fresh = program.kernel(as_written(&name))?;
         if handle.program()? != **program {
-            return Err(twin.misuse(
+            return Err(fresh.misuse(
                 ErrorCode::InvalidKernel,
                 format_args!("the raw kernel is of another program"),
             ));
         }
-        Ok(twin.through(handle))
+        Ok(fresh.with_handle(handle))
     }
 }

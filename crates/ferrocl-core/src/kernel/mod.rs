@@ -5,30 +5,33 @@ mod args;
 mod bound;
 mod check_args;
 mod check_size;
+mod check_type;
 mod create;
 mod launch;
 mod shared;
 mod value;
+mod wrappers;
 
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Deref;
-use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use ferrocl_info::constants::ErrorCode;
+use ferrocl_info::constants::{AddressQualifier, ErrorCode};
 use ferrocl_info::{Device, KernelHandle};
 use parking_lot::Mutex;
 
 pub use arg_lists::Args;
 pub use args::{Arg, FromStart, InPlace, Indirect, Local, Null};
-pub(crate) use bound::Kept;
+pub(crate) use bound::OwnedValue;
 pub use bound::{BoundKernel, ParamKey};
 use check_size::GroupLimits;
+use check_type::AcceptedTypes;
 pub use value::Value;
+pub use wrappers::{Overwrite, Untyped};
 
 use crate::error::device_name;
-use crate::program::{ParamKind, Signature};
-use crate::types::TypeInfo;
+use crate::program::Signature;
 use crate::{Context, Error, Program, Result};
 
 /// One `kernel` function of a [`Program`]. Any number of threads may launch it at once.
@@ -57,29 +60,25 @@ struct Inner {
     handle: KernelHandle,
     program: Program,
     signature: Arc<Signature>,
-    known: Box<[KnownParam]>,
+    accepted: Box<[AcceptedTypes]>,
     limits: Vec<(Device, GroupLimits)>,
-    twins: Mutex<Vec<(shared::Pattern, Kernel)>>,
-}
-
-/// What spares a launch from working a parameter's checks out again.
-#[derive(Default)]
-struct KnownParam {
-    /// None if the driver does not describe the parameters.
-    kind: Option<ParamKind>,
-    /// The first type that it was found to take.
-    accepted: OnceLock<&'static TypeInfo>,
-    /// What its last argument was like, so that another such needs no checking.
-    routine: AtomicUsize,
+    /// The same function as further driver objects, for launches with shared virtual memory.
+    svm_kernels: Mutex<HashMap<shared::SvmArgs, Kernel>>,
 }
 
 impl Kernel {
     /// `handle` has no arguments set yet, so its local memory is the kernel's own.
     fn new(program: Program, handle: KernelHandle, signature: Arc<Signature>) -> Result<Self> {
-        let mut limits = Vec::new();
-        for device in program.devices() {
-            limits.push((device.clone(), GroupLimits::of(&handle, device)?));
-        }
+        let mut params = signature.params().into_iter().flatten();
+        let has_constant = params.any(|param| param.address == AddressQualifier::Constant);
+        let limits_on = |device: &Device| {
+            let mut limits = GroupLimits::of(&handle, device)?;
+            if !has_constant {
+                limits.constant_memory = usize::MAX;
+            }
+            Ok((device.clone(), limits))
+        };
+        let limits = program.devices().iter().map(limits_on).collect::<Result<_>>()?;
         Ok(Self::assemble(program, handle, signature, limits))
     }
 
@@ -89,21 +88,15 @@ impl Kernel {
         signature: Arc<Signature>,
         limits: Vec<(Device, GroupLimits)>,
     ) -> Self {
-        let kind = |index: usize| Some(signature.params()?[index].kind());
-        let known = (0..signature.len())
-            .map(|index| KnownParam { kind: kind(index), ..KnownParam::default() })
-            .collect();
-        Self(Arc::new(Inner { handle, program, signature, known, limits, twins: Mutex::default() }))
+        let accepted = (0..signature.len()).map(|_| AcceptedTypes::default()).collect();
+        let svm_kernels = Mutex::default();
+        Self(Arc::new(Inner { handle, program, signature, accepted, limits, svm_kernels }))
     }
 
-    /// This kernel's function, through another driver object.
-    fn through(&self, handle: KernelHandle) -> Self {
-        Self::assemble(
-            self.program().clone(),
-            handle,
-            self.0.signature.clone(),
-            self.0.limits.clone(),
-        )
+    /// The same function as another driver object.
+    fn with_handle(&self, handle: KernelHandle) -> Self {
+        let Inner { program, signature, limits, .. } = &*self.0;
+        Self::assemble(program.clone(), handle, signature.clone(), limits.clone())
     }
 
     /// The kernel's name.

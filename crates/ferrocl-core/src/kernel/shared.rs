@@ -6,38 +6,39 @@
 
 #![allow(unsafe_code)]
 
+use std::collections::hash_map::Entry;
+
 use ferrocl_info::call;
 use ferrocl_info::constants::KernelExecInfo;
 
 use super::{Kernel, Value};
 use crate::Result;
 
-/// Which arguments are shared pointers, and whether any memory is named as indirect.
-#[derive(PartialEq)]
-pub(super) struct Pattern(Vec<bool>, bool);
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct SvmArgs {
+    /// For each parameter, whether it gets a shared pointer.
+    is_pointer: Vec<bool>,
+    has_indirect: bool,
+}
 
 impl Kernel {
     /// The kernel to set `values` on, if that is not this one.
-    pub(crate) fn twin_for(&self, values: &[Value<'_>]) -> Result<Option<Self>> {
-        if values.iter().any(Value::is_shared) {
-            self.find_twin(values).map(Some)
-        } else {
-            Ok(None)
-        }
+    #[inline]
+    pub(crate) fn svm_kernel_for(&self, values: &[Value<'_>]) -> Result<Option<Self>> {
+        values.iter().any(Value::is_shared).then(|| self.svm_kernel(values)).transpose()
     }
 
     #[cold]
-    fn find_twin(&self, values: &[Value<'_>]) -> Result<Self> {
+    fn svm_kernel(&self, values: &[Value<'_>]) -> Result<Self> {
         let direct = values.iter().filter(|value| value.indirect().is_none());
-        let pattern =
-            Pattern(direct.map(Value::is_shared).collect(), !indirect_pointers(values).is_empty());
-        let mut twins = self.0.twins.lock();
-        if let Some((_, twin)) = twins.iter().find(|(known, _)| *known == pattern) {
-            return Ok(twin.clone());
-        }
-        let twin = self.program().kernel(self.name())?;
-        twins.push((pattern, twin.clone()));
-        Ok(twin)
+        let args = SvmArgs {
+            is_pointer: direct.map(Value::is_shared).collect(),
+            has_indirect: !indirect_pointers(values).is_empty(),
+        };
+        Ok(match self.0.svm_kernels.lock().entry(args) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(self.program().kernel(self.name())?).clone(),
+        })
     }
 
     /// Tells the driver of the memory that the kernel reaches through stored pointers.

@@ -22,7 +22,7 @@ pub struct Value<'a>(pub(crate) Kind<'a>);
 #[derive(Clone, Copy)]
 pub(crate) enum Kind<'a> {
     Data { ty: &'static TypeInfo, bytes: &'a [MaybeUninit<u8>] },
-    Memory { view: &'a View, role: Role, writes: bool },
+    Memory { view: &'a View, role: Role, mode: Mode },
     Local { ty: &'static TypeInfo, len: usize },
     Null,
     Sampler(&'a Sampler),
@@ -44,10 +44,40 @@ pub(crate) enum Role {
     Pipe(&'static TypeInfo),
 }
 
+/// The type of an [`Untyped`](super::Untyped) argument, which is known by its address.
+pub(super) static UNTYPED: TypeInfo =
+    TypeInfo { name: "uchar", rust_name: "untyped", size: 1, align: 1, fields: &[] };
+
 impl<'a> Value<'a> {
+    /// A number, never 0, that is equal for two arguments only if their kinds and types are.
+    #[inline]
+    pub(super) fn type_key(&self) -> u64 {
+        let address = |ty: &TypeInfo| std::ptr::from_ref(ty).addr();
+        let (kind, detail) = match self.0 {
+            Kind::Data { ty, bytes } if std::ptr::eq(ty, &UNTYPED) => (1, bytes.len()),
+            Kind::Data { ty, .. } => (2, address(ty)),
+            Kind::Local { ty, .. } => (3, address(ty)),
+            Kind::Memory { role, mode, .. } => match role {
+                Role::Buffer(ty) | Role::FromStart(ty) => (4, address(ty)),
+                Role::Pipe(ty) => (5, address(ty)),
+                Role::Image { kind, is_depth } => (
+                    6,
+                    (kind.code() as usize) << 2
+                        | usize::from(is_depth) << 1
+                        | usize::from(mode.writes()),
+                ),
+                Role::Indirect => (7, 0),
+            },
+            Kind::Null => (8, 0),
+            Kind::Sampler(_) => (9, 0),
+            Kind::Queue(_) => (10, 0),
+        };
+        (detail as u64) << 4 | kind
+    }
+
     pub(crate) fn memory(&self) -> Option<(&'a View, Mode)> {
-        let Kind::Memory { view, writes, .. } = self.0 else { return None };
-        Some((view, if writes { Mode::Modify } else { Mode::Read }))
+        let Kind::Memory { view, mode, .. } = self.0 else { return None };
+        Some((view, mode))
     }
 
     pub(crate) fn access(&self) -> Option<Access<'a>> {
@@ -85,7 +115,7 @@ impl<'a> Value<'a> {
         let handle: *mut c_void;
         let (size, value): (usize, *const c_void) = match self.0 {
             Kind::Data { bytes, .. } => (bytes.len(), bytes.as_ptr().cast()),
-            // Before OpenCL 3.1, no local memory is an error.
+            // A size of 0 is an error before OpenCL 3.1.
             Kind::Local { ty, len } => (ty.size * len.max(1), null()),
             Kind::Memory { view, role: role @ (Role::Buffer(_) | Role::FromStart(_)), .. }
                 if let Some(address) = view.address() =>
@@ -134,6 +164,9 @@ type SetArg = unsafe extern "system" fn(*mut c_void, u32, usize, *const c_void) 
 impl fmt::Display for Value<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
+            Kind::Data { ty, bytes } if std::ptr::eq(ty, &UNTYPED) => {
+                write!(f, "{} bytes", bytes.len())
+            }
             Kind::Data { ty, .. } => f.write_str(ty.rust_name),
             Kind::Local { ty, .. } => write!(f, "Local<{}>", ty.rust_name),
             Kind::Null => f.write_str("Null"),

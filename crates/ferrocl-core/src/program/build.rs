@@ -4,7 +4,8 @@
 use super::binary::Executable;
 use super::build_log::parse_log;
 use super::cache::CacheEntry;
-use super::check::Prober;
+use super::check::{KeptSource, Prober};
+use super::object::Part;
 use super::source::{Source, Unit};
 use super::target::{Step, Target};
 use super::{Built, Object, Program, ProgramCache, parameterless};
@@ -38,20 +39,21 @@ impl SourceBuild {
                 return Err(Error::invalid(format!("cannot precompile {name}: it has {obstacle}")));
             }
             let entry = entry.ok();
+            let kept = KeptSource::new(unit, self.cache.as_ref(), &self.target);
             let (built, log) = match entry.as_ref().and_then(|entry| self.load(entry)) {
                 Some(cached) => cached,
                 None => self.build_and_store(unit, entry.as_ref())?,
             };
             let warnings = parse_log(&log, |position| unit.locate(position));
-            Ok(Built { warnings, prober: Prober::of_source(unit.snapshot(), entry), ..built }
-                .share())
+            Ok(Built { warnings, prober: Prober::of_source(kept), ..built }.share())
         })
     }
 
     pub(super) fn compile(&self) -> Result<Object> {
         self.with_unit(|unit| {
-            let handle = self.target.translate(Step::Compile, unit)?;
-            Ok(Object::new(handle, self.target.clone(), Some(unit.snapshot())))
+            let source = Some(KeptSource::new(unit, self.cache.as_ref(), &self.target).into());
+            let (handle, lacks_arg_info) = parameterless::compile(&self.target, unit)?;
+            Ok(Object::of_part(Part { handle, source, lacks_arg_info }, self.target.clone()))
         })
     }
 

@@ -42,6 +42,7 @@ use ferrocl_info::{Device, ProgramHandle};
 pub use self::builder::ProgramBuilder;
 pub use self::cache::{CacheUsage, ProgramCache};
 use self::check::Prober;
+pub(crate) use self::check::{Given, Passing};
 use self::kernels::KernelTable;
 use self::lifetime::ReleaseActions;
 pub use self::lifetime::unload_compiler;

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use ferrocl_info::ProgramHandle;
 use ferrocl_info::constants::ErrorCode;
 
-use super::check::Prober;
-use super::source::{Options, Source};
+use super::check::{KeptSource, Prober};
+use super::source::Options;
 use super::target::Target;
-use super::{Built, Program};
+use super::{Built, Program, parameterless};
 use crate::{Context, Error, Result};
 
 /// A compiled source, or a library of them, that is yet to be linked.
@@ -36,13 +36,18 @@ pub struct Object {
 #[derive(Clone)]
 pub(super) struct Part {
     pub(super) handle: ProgramHandle,
-    pub(super) source: Option<Arc<Source>>,
+    pub(super) source: Option<Arc<KeptSource>>,
+    /// It had to be compiled without the description of its kernels' parameters.
+    pub(super) lacks_arg_info: bool,
 }
 
 impl Object {
-    pub(super) fn new(handle: ProgramHandle, target: Target, source: Option<Source>) -> Self {
-        let part = Part { handle: handle.clone(), source: source.map(Arc::new) };
-        Self { handle, target, parts: vec![part] }
+    pub(super) fn of_part(part: Part, target: Target) -> Self {
+        Self { handle: part.handle.clone(), target, parts: vec![part] }
+    }
+
+    pub(super) fn without_source(handle: ProgramHandle, target: Target) -> Self {
+        Self::of_part(Part { handle, source: None, lacks_arg_info: false }, target)
     }
 
     /// Bundles objects and libraries into one library.
@@ -74,11 +79,9 @@ impl Object {
             return Err(Error::misuse(ErrorCode::InvalidContext, message));
         }
         let inputs: Vec<_> = objects.iter().map(|object| &object.handle).collect();
-        Ok(Self {
-            handle: first.target.link(&inputs, flags)?,
-            target: first.target.clone(),
-            parts: objects.iter().flat_map(|object| object.parts.clone()).collect(),
-        })
+        let mut parts: Vec<_> = objects.iter().flat_map(|object| object.parts.clone()).collect();
+        let handle = parameterless::link(&first.target, &inputs, &mut parts, flags)?;
+        Ok(Self { handle, target: first.target.clone(), parts })
     }
 }
 
@@ -96,8 +99,9 @@ impl Program {
             return Err(Error::invalid("a library cannot be run; make one with `Object::library`"));
         }
         let Object { handle, target, parts } = Object::link(objects, &flags)?;
-        Ok(Built { flags, prober: Prober::of_parts(parts), ..Built::inspect(handle, target)? }
-            .share())
+        let built = Built::inspect(handle, target)?;
+        parameterless::describe_linked(&built, &parts, &flags)?;
+        Ok(Built { flags, prober: Prober::of_parts(parts), ..built }.share())
     }
 }
 

@@ -1,14 +1,17 @@
 //! Building where a kernel without parameters breaks the driver's parameter info.
 //!
 //! NVIDIA's compiler writes invalid PTX for such a kernel under `-cl-kernel-arg-info`. The program is
-//! built without that option, and its signatures come from a twin in which those kernels have a
-//! parameter.
+//! built without that option. Its signatures come from a second build, in which macros give those
+//! kernels a parameter.
+
+use ferrocl_info::ProgramHandle;
 
 use super::kernels::create_kernel;
-use super::source::Unit;
+use super::object::Part;
+use super::source::{Source, Unit};
 use super::target::{Step, Target};
 use super::{BuildError, Built};
-use crate::Result;
+use crate::{Error, Result};
 
 impl BuildError {
     pub(super) fn may_be_from_a_parameterless_kernel(&self) -> bool {
@@ -19,31 +22,92 @@ impl BuildError {
 pub(super) fn build(target: &Target, unit: &Unit<'_>) -> Result<Built> {
     let handle = target.without_arg_info().translate(Step::Build, unit)?;
     let built = Built::inspect(handle, target.clone())?;
-    let (mut twin, mut others) = (unit.source.clone(), Vec::new());
+    learn_signatures(&built, |empty| {
+        target.translate(Step::Build, &Unit::new(&with_parameters(unit.source, empty)?, None)?)
+    })?;
+    Ok(built)
+}
+
+/// Compiles for linking, and says whether that had to be without parameter info.
+pub(super) fn compile(target: &Target, unit: &Unit<'_>) -> Result<(ProgramHandle, bool)> {
+    match target.translate(Step::Compile, unit) {
+        Err(Error::Build(error)) if error.may_be_from_a_parameterless_kernel() => {
+            Ok((target.without_arg_info().translate(Step::Compile, unit)?, true))
+        }
+        handle => Ok((handle?, false)),
+    }
+}
+
+/// Links `inputs`. If the fault shows only now, their `parts` are first compiled again.
+pub(super) fn link(
+    target: &Target,
+    inputs: &[&ProgramHandle],
+    parts: &mut [Part],
+    flags: &str,
+) -> Result<ProgramHandle> {
+    match target.link(inputs, flags) {
+        Err(Error::Build(error)) if error.may_be_from_a_parameterless_kernel() => {
+            let target = target.without_arg_info();
+            for part in &mut *parts {
+                (part.handle, part.lacks_arg_info) = (recompile(&target, part, &[])?, true);
+            }
+            target.link(&Vec::from_iter(parts.iter().map(|part| &part.handle)), flags)
+        }
+        linked => linked,
+    }
+}
+
+/// Gives a linked program the signatures that its parts were compiled without.
+pub(super) fn describe_linked(built: &Built, parts: &[Part], flags: &str) -> Result<()> {
+    if !parts.iter().any(|part| part.lacks_arg_info) {
+        return Ok(());
+    }
+    learn_signatures(built, |empty| {
+        let handles = parts.iter().map(|part| recompile(&built.target, part, empty));
+        built.target.link(&Vec::from_iter(&handles.collect::<Result<Vec<_>>>()?), flags)
+    })
+}
+
+/// `rebuild` gets the names of the kernels that have no parameters.
+fn learn_signatures(
+    built: &Built,
+    rebuild: impl FnOnce(&[&str]) -> Result<ProgramHandle>,
+) -> Result<()> {
+    let (mut empty, mut others) = (Vec::new(), Vec::new());
     for name in built.kernels.driver_names() {
         match create_kernel(&built.handle, name)?.num_args()? {
-            0 => twin
-                .options
-                .define(&format!("{name}(none)"), &format!("{name}(int ferrocl_unused)"))?,
+            0 => empty.push(name),
             _ => others.push(name),
         }
     }
-    // The twin does not compile if one of those kernels is also called. Then only counts are checked.
+    // It does not compile if one of those kernels is also called. Then only counts are checked.
     if !others.is_empty()
-        && let Ok(twin) = target.translate(Step::Build, &Unit::new(&twin, None)?)
+        && let Ok(described) = rebuild(&empty)
     {
-        others
-            .into_iter()
-            .try_for_each(|name| built.learn_signature(name, &create_kernel(&twin, name)?))?;
+        for name in others {
+            built.learn_signature(name, &create_kernel(&described, name)?)?;
+        }
     }
-    Ok(built)
+    Ok(())
+}
+
+fn recompile(target: &Target, part: &Part, empty: &[&str]) -> Result<ProgramHandle> {
+    let Some(kept) = &part.source else { return Ok(part.handle.clone()) };
+    target.translate(Step::Compile, &Unit::new(&with_parameters(&kept.source, empty)?, None)?)
+}
+
+fn with_parameters(source: &Source, kernels: &[&str]) -> Result<Source> {
+    let mut source = source.clone();
+    for name in kernels {
+        source.options.define(&format!("{name}(none)"), &format!("{name}(int ferrocl_unused)"))?;
+    }
+    Ok(source)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::Context;
-    use crate::program::source::Source;
 
     #[test]
     fn the_other_kernels_keep_their_signatures() {

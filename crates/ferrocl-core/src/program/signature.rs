@@ -5,7 +5,20 @@ use std::fmt;
 use ferrocl_info::KernelHandle;
 use ferrocl_info::constants::{AccessQualifier, AddressQualifier, MemObjectType, TypeQualifier};
 
+use super::check::type_name::split_arrays;
 use super::codec::{Reader, Writer};
+
+/// OpenCL C's image types. Stored answers about typedefs count places in this list.
+pub(super) const IMAGE_TYPES: [(&str, MemObjectType); 8] = [
+    ("image1d_t", MemObjectType::Image1d),
+    ("image1d_array_t", MemObjectType::Image1dArray),
+    ("image1d_buffer_t", MemObjectType::Image1dBuffer),
+    ("image2d_t", MemObjectType::Image2d),
+    ("image2d_array_t", MemObjectType::Image2dArray),
+    ("image3d_t", MemObjectType::Image3d),
+    ("image2d_depth_t", MemObjectType::Image2d),
+    ("image2d_array_depth_t", MemObjectType::Image2dArray),
+];
 
 /// A kernel's name and parameters. It displays as `saxpy(float a, global float* y)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,15 +107,11 @@ pub(crate) fn as_written(name: &str) -> &str {
 
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}(", self.name())?;
-        for index in 0..self.len {
-            f.write_str(if index == 0 { "" } else { ", " })?;
-            match &self.params {
-                Some(params) => params[index].fmt(f)?,
-                None => f.write_str("?")?,
-            }
-        }
-        f.write_str(")")
+        let params = match &self.params {
+            Some(params) => params.iter().map(Param::to_string).collect(),
+            None => vec!["?".to_owned(); self.len],
+        };
+        write!(f, "{}({})", self.name(), params.join(", "))
     }
 }
 
@@ -126,11 +135,11 @@ pub struct Param {
 /// What sort of argument a [`Param`] takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ParamKind {
-    /// A scalar, vector or struct.
+    /// A scalar, vector or struct, or a sampler behind a typedef.
     Value,
     /// Memory in [`Param::address`]'s space.
     Pointer,
-    /// An image of this type.
+    /// An image of this type, which is `Unknown` behind a typedef.
     Image(MemObjectType),
     /// A sampler.
     Sampler,
@@ -146,18 +155,23 @@ impl Param {
         if self.qualifiers.contains(TypeQualifier::PIPE) {
             return ParamKind::Pipe;
         }
-        ParamKind::Image(match self.type_name.rsplit(' ').next().unwrap_or_default() {
-            "image1d_t" => MemObjectType::Image1d,
-            "image1d_array_t" => MemObjectType::Image1dArray,
-            "image1d_buffer_t" => MemObjectType::Image1dBuffer,
-            "image2d_t" | "image2d_depth_t" => MemObjectType::Image2d,
-            "image2d_array_t" | "image2d_array_depth_t" => MemObjectType::Image2dArray,
-            "image3d_t" => MemObjectType::Image3d,
-            "sampler_t" => return ParamKind::Sampler,
-            "queue_t" => return ParamKind::Queue,
-            _ if self.address == AddressQualifier::Private => return ParamKind::Value,
-            _ => return ParamKind::Pointer,
-        })
+        let name = self.type_name.rsplit(' ').next().unwrap_or_default();
+        match name {
+            _ if let Some(&(_, kind)) = IMAGE_TYPES.iter().find(|(known, _)| *known == name) => {
+                ParamKind::Image(kind)
+            }
+            "sampler_t" => ParamKind::Sampler,
+            "queue_t" => ParamKind::Queue,
+            _ if self.type_name.contains('*') && self.address != AddressQualifier::Private => {
+                ParamKind::Pointer
+            }
+            // Beside pipes, only images have an access qualifier.
+            _ if self.access != AccessQualifier::None => {
+                ParamKind::Image(MemObjectType::Unknown(0))
+            }
+            _ if self.address == AddressQualifier::Private => ParamKind::Value,
+            _ => ParamKind::Pointer,
+        }
     }
 
     fn of(kernel: &KernelHandle, index: u32) -> ferrocl_info::Result<Self> {
@@ -170,11 +184,10 @@ impl Param {
         })
     }
 
-    /// An image behind a typedef is reported like a pointer, and checking it as one would refuse
-    /// the right argument.
+    /// Checking against a description that makes no sense would refuse the right argument.
     fn is_understood(&self) -> bool {
-        let is_hidden_image = self.kind() == ParamKind::Pointer && !self.type_name.contains('*');
-        !self.type_name.is_empty() && !is_hidden_image
+        !self.type_name.is_empty()
+            && (self.kind() != ParamKind::Pointer || self.type_name.contains('*'))
     }
 }
 
@@ -201,6 +214,14 @@ impl fmt::Display for Param {
             ParamKind::Value | ParamKind::Sampler | ParamKind::Queue => {}
         }
         let restrict = if has(TypeQualifier::RESTRICT) { " restrict" } else { "" };
-        write!(f, "{}{restrict} {}", self.type_name, self.name)
+        match split_arrays(&self.type_name) {
+            Some((element, dimensions)) if restrict.is_empty() => {
+                write!(f, "{element} (*{}){dimensions}", self.name)
+            }
+            Some((element, dimensions)) => {
+                write!(f, "{element} (*restrict {}){dimensions}", self.name)
+            }
+            None => write!(f, "{}{restrict} {}", self.type_name, self.name),
+        }
     }
 }

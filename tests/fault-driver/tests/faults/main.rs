@@ -11,6 +11,7 @@ mod out_of_memory;
 mod programs;
 mod slow_routes;
 mod strict;
+mod type_checks;
 mod vendor_toolbox;
 
 use ferrocl::info::{call, create};

@@ -115,3 +115,25 @@ fn work_sizes_come_as_any_common_integer_tuple_or_slice() {
         Ok(())
     });
 }
+
+#[test]
+fn a_linked_program_may_have_a_kernel_without_parameters() {
+    require!(Capability::Linker);
+    scoped(|| {
+        let one = Program::source("int one(void) { return 1; } kernel void idle() {}").compile()?;
+        let set = Program::source("int one(void); kernel void set(global int* x) { *x = one(); }");
+        let library = ferrocl::program::Object::library(&[&one])?;
+        let set = set.compile()?;
+        for program in [Program::link(&[&one, &set])?, Program::link(&[&set, &library])?] {
+            let (set, mut x) = (program.kernel("set")?, Buffer::<i32>::zeros(1)?);
+            // SAFETY: the first does nothing, and the second writes the one element.
+            unsafe {
+                program.kernel("idle")?.launch(1, ())?;
+                set.launch(1, &mut x)?;
+                assert_refused(set.launch(1, &mut Buffer::<u8>::zeros(4)?), "got Buffer<u8>");
+            }
+            assert_eq!(x.get(0)?, 1);
+        }
+        Ok(())
+    });
+}

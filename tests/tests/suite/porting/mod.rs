@@ -3,6 +3,8 @@
 mod arguments;
 mod derives;
 mod errors;
+mod typedefs;
+mod untyped;
 
 use std::fmt::Debug;
 

@@ -64,6 +64,44 @@ fn a_program_in_format_1_runs_and_keeps_its_signatures_and_type_checks() {
 }
 
 #[test]
+fn a_struct_that_was_checked_before_an_export_in_format_1_stays_checked() {
+    #[derive(Clone, Copy, ferrocl::ClType)]
+    #[repr(C)]
+    struct Inner {
+        a: u8,
+        b: [[i16; 2]; 2],
+    }
+    #[derive(Clone, Copy, ferrocl::ClType)]
+    #[repr(C)]
+    struct Body {
+        m: f32,
+        p: ferrocl::types::Float3,
+        inner: Inner,
+        id: u32,
+    }
+    let source = "typedef short real; typedef struct { uchar a; short b[2][2]; } Inner;
+        typedef struct { float m; float3 p; Inner inner; int id; } Body;
+        kernel void bodies(global Body* b) {} kernel void reals(global real* r) {}";
+    let built = build(Program::source(source).cache(None)).unwrap();
+    let rest = [
+        counted(""),
+        numbers(&[2]),
+        kernel("bodies", "b", "Body*", 0),
+        kernel("reals", "r", "real*", 0),
+        // Two answers: the 16th fact about `Body` found an `int`; and what both names stand for.
+        numbers(&[0, 0, 2]),
+        b"\xd2\xd8\x29\x03\xc9\x62\x3c\x0b\xb5\xa3\x6a\x3e\x85\x4f\xff\x6a".to_vec(),
+        numbers(&[0, 1, 2, 16, 25]),
+        b"\xee\xee\x96\xf6\x19\x1f\x1d\xe0\x47\xe0\x48\xe1\x5b\x46\xbb\xe2".to_vec(),
+        numbers(&[0, 1, 4, 0, 48, 13, 2]),
+    ];
+    let bytes = file("program", &built.binaries().unwrap()[0], &rest);
+    // SAFETY: this driver has just made the binary, and the signatures are those of its source.
+    let loaded = unsafe { Program::from_binary(queue().context(), &bytes) }.unwrap();
+    assert_refused(pass::<Body>(&loaded, "bodies"), "field `id` is int there and uint in Rust");
+}
+
+#[test]
 fn an_object_in_format_1_links() {
     require!(Capability::Linker);
     let queue = queue();

@@ -1,152 +1,150 @@
 //! What must hold of a C struct for it to match a Rust one.
 
-use crate::types::{BUILTINS, FieldType, TypeInfo};
+use super::shape::{ANSWER_MASK, builtin_numbered, number_of};
+use crate::types::{FieldType, TypeInfo};
 
-/// A C expression, and the value that the Rust struct implies for it.
-struct Fact {
-    expression: String,
-    expected: usize,
+/// Something that the compiler can work out, and the value that the Rust struct implies for it.
+pub(super) struct Fact {
     /// The path of the field that it is about, or empty for the whole struct.
-    field: String,
-    aspect: Aspect,
+    pub field: String,
+    pub aspect: Aspect,
+    pub expected: usize,
 }
 
-#[derive(PartialEq)]
-enum Aspect {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aspect {
     Offset,
     Size,
     Type,
+    IsStruct,
+    IsArray,
     /// That no field of the C struct lies in the Rust struct's padding.
     FieldCount,
 }
 
+/// The facts of one struct, in the order that they are tested.
 pub(super) struct Layout<'a> {
-    c_type: &'a str,
-    info: &'static TypeInfo,
+    id: &'a str,
     facts: Vec<Fact>,
+    /// The OpenCL C that tests them, through the macros of `probe.cl`.
+    pub text: String,
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn new(c_type: &'a str, info: &'static TypeInfo) -> Self {
-        let mut layout = Self { c_type, info, facts: Vec::new() };
-        layout.add("", Aspect::Size, format!("sizeof({c_type})"), info.size);
-        layout.add_struct(info, "", 0);
+    /// `id` is a typedef of the C struct that `FERROCL_DESCRIBE` has seen.
+    pub fn new(id: &'a str, info: &'static TypeInfo) -> Self {
+        let mut layout = Self { id, facts: Vec::new(), text: String::new() };
+        layout.add_struct(id, info, "");
         layout
     }
 
-    /// The same facts, less those that compile only if the fields have the right types.
-    pub(super) fn without_field_counts(mut self) -> Self {
-        self.facts.retain(|fact| fact.aspect != Aspect::FieldCount);
-        self
+    pub fn last_fact(&self) -> String {
+        match self.facts.len() {
+            0 => "ferrocl_start".to_owned(),
+            number => format!("{}_fact{number}", self.id),
+        }
     }
 
-    /// Two expressions: the number of the first fact that fails, from 1, and the value found.
-    pub(super) fn question(&self) -> [String; 2] {
-        let first_failure = |outcome: &dyn Fn(usize, &Fact) -> String| {
-            let arms = self.facts.iter().enumerate().map(|(index, fact)| {
-                format!("{} != {} ? {} : ", fact.expression, fact.expected, outcome(index, fact))
-            });
-            arms.collect::<String>() + "0"
-        };
-        [
-            first_failure(&|index, _| (index + 1).to_string()),
-            first_failure(&|_, fact| fact.expression.clone()),
-        ]
-    }
-
-    /// Reads the answer to [`question`](Self::question).
-    pub(super) fn difference(&self, answer: &[usize]) -> Option<String> {
+    /// Puts the compiler's answer into words: the number of the fact that fails, and its value.
+    pub fn difference(&self, answer: &[usize]) -> Option<String> {
         let &[number, found] = answer else { return None };
-        let Fact { expected, field, aspect, .. } = self.facts.get(number.checked_sub(1)?)?;
+        Some(self.facts.get(number.checked_sub(1)?)?.difference(found))
+    }
+
+    fn add(&mut self, field: &str, aspect: Aspect, expression: &str, expected: usize) {
+        let before = self.last_fact();
+        self.facts.push(Fact { field: field.to_owned(), aspect, expected });
+        let (this, number) = (self.last_fact(), self.facts.len());
+        self.text +=
+            &format!("FERROCL_FACT({this}, {before}, {number}, {expression}, {expected}) ");
+    }
+
+    /// A new name for `ty`, or for `stand_in` if a fact has failed and `ty` may not suit what follows.
+    fn guarded(&mut self, ty: &str, stand_in: &str) -> String {
+        let last = self.last_fact();
+        self.text +=
+            &format!("typedef FERROCL_PICK({last}_failed, {stand_in}, {ty}) {last}_type; ");
+        format!("{last}_type")
+    }
+
+    fn add_struct(&mut self, ty: &str, info: &TypeInfo, path: &str) {
+        self.add(path, Aspect::IsStruct, &format!("{ty}_is_struct"), 1);
+        self.add(path, Aspect::Size, &format!("sizeof({ty})"), info.size);
+        let stand_in = format!("{ty}_stand_in");
+        let dimension = |ty| if is_scalar(ty) { "" } else { "[1]" };
+        let members: String =
+            info.fields.iter().map(|f| format!("char {}{}; ", f.name, dimension(&f.ty))).collect();
+        self.text += &format!("typedef struct {{ {members}}} {stand_in}; ");
+
+        let whole = self.guarded(ty, &stand_in);
+        for field in info.fields {
+            let (name, dot) = (field.name, if path.is_empty() { "" } else { "." });
+            let path = format!("{path}{dot}{name}");
+            self.add(
+                &path,
+                Aspect::Offset,
+                &format!("__builtin_offsetof({whole}, {name})"),
+                field.offset,
+            );
+            self.add_field(&format!("__typeof__((({whole}*)0)->{name})"), &field.ty, &path);
+        }
+        if info.fields.iter().map(|field| field.ty.size()).sum::<usize>() < info.size {
+            // One initialiser more than there are fields spills over into a second element.
+            let whole = self.guarded(ty, &stand_in);
+            let zeros: String =
+                info.fields.iter().map(|f| if is_scalar(&f.ty) { "0, " } else { "{}, " }).collect();
+            let list =
+                format!("(FERROCL_DECAY({whole})[]){{[0].{} = {zeros}{{0}}}}", info.fields[0].name);
+            self.add(path, Aspect::FieldCount, &format!("sizeof({list}) / sizeof({whole})"), 2);
+        }
+    }
+
+    fn add_field(&mut self, c_type: &str, expected: &FieldType, path: &str) {
+        let ty = format!("{}_field", self.last_fact());
+        self.text += &format!("typedef {c_type} {ty}; FERROCL_DESCRIBE({ty}) ");
+        match expected {
+            FieldType::Single(info) if info.is_struct() => self.add_struct(&ty, info, path),
+            FieldType::Single(info) => {
+                self.add(path, Aspect::Type, &format!("{ty}_number"), number_of(info))
+            }
+            FieldType::Array(element, _) => {
+                self.add(path, Aspect::IsArray, &format!("{ty}_has_elements"), 1);
+                self.add_field(&format!("{ty}_element"), element, &format!("{path}[0]"));
+                self.add(path, Aspect::Size, &format!("sizeof({ty})"), expected.size());
+            }
+        }
+    }
+}
+
+impl Fact {
+    pub fn difference(&self, found: usize) -> String {
+        let Self { field, aspect, expected } = self;
         let subject = if field.is_empty() { "it".to_owned() } else { format!("field `{field}`") };
-        let difference = match aspect {
+        let name = |number| builtin_numbered(number).map_or("a struct or array", |info| info.name);
+        let found = found & ANSWER_MASK;
+        match aspect {
             Aspect::Offset => {
                 format!("{subject} is at byte {found} there and at byte {expected} in Rust")
             }
             Aspect::Size => format!("{subject} has {found} bytes there and {expected} in Rust"),
             Aspect::Type => {
-                let name =
-                    |number| builtin_numbered(number).map_or("a struct or array", |info| info.name);
                 format!("{subject} is {} there and {} in Rust", name(found), name(*expected))
             }
+            Aspect::IsStruct => format!("{subject} is a struct only in Rust"),
+            Aspect::IsArray => format!("{subject} is an array only in Rust"),
             Aspect::FieldCount => format!("{subject} has more fields there than in Rust"),
-        };
-        Some(self.mismatch(&difference))
-    }
-
-    pub(super) fn mismatch(&self, difference: &str) -> String {
-        let Self { c_type, info: TypeInfo { rust_name, .. }, .. } = self;
-        format!(
-            "{rust_name} differs from the kernel's `{c_type}`: {difference}; \
-             `declare::<{rust_name}>()` on the program's builder declares a struct that matches"
-        )
-    }
-
-    fn add(&mut self, field: &str, aspect: Aspect, expression: String, expected: usize) {
-        self.facts.push(Fact { expression, expected, field: field.to_owned(), aspect });
-    }
-
-    fn add_struct(&mut self, info: &TypeInfo, path: &str, start: usize) {
-        for field in info.fields {
-            let path = if path.is_empty() {
-                field.name.to_owned()
-            } else {
-                format!("{path}.{}", field.name)
-            };
-            let offset = format!("__builtin_offsetof({}, {path})", self.c_type);
-            self.add(&path, Aspect::Offset, offset, start + field.offset);
-            self.add_field(&field.ty, &path, start + field.offset);
         }
-        if info.fields.iter().map(|field| field.ty.size()).sum::<usize>() < info.size {
-            // One initialiser more than there are fields spills over into a second element.
-            let ty = if path.is_empty() { self.c_type.to_owned() } else { self.type_of(path) };
-            let zeros: Vec<_> = info.fields.iter().map(|field| zero(&field.ty)).collect();
-            let (first, scalar) = (info.fields[0].name, first_scalar(info));
-            let list = format!("({ty}[]){{[0].{first} = {}, {scalar}}}", zeros.join(", "));
-            self.add(path, Aspect::FieldCount, format!("sizeof({list}) / sizeof({ty})"), 2);
-        }
-    }
-
-    fn add_field(&mut self, ty: &FieldType, path: &str, start: usize) {
-        let c_type = self.type_of(path);
-        match ty {
-            FieldType::Single(info) if !info.is_struct() => {
-                let number = BUILTINS.iter().position(|builtin| builtin.name == info.name);
-                self.add(
-                    path,
-                    Aspect::Type,
-                    format!("FERROCL_BUILTIN({c_type})"),
-                    number.map_or(0, |i| i + 1),
-                );
-                return;
-            }
-            FieldType::Single(info) => self.add_struct(info, path, start),
-            FieldType::Array(element, _) => self.add_field(element, &format!("{path}[0]"), start),
-        }
-        self.add(path, Aspect::Size, format!("sizeof({c_type})"), ty.size());
-    }
-
-    fn type_of(&self, path: &str) -> String {
-        format!("__typeof__((({}*)0)->{path})", self.c_type)
     }
 }
 
-/// The type that `FERROCL_BUILTIN` in `probe.cl` gives this number for.
-pub(super) fn builtin_numbered(number: usize) -> Option<&'static TypeInfo> {
-    BUILTINS.get(number.checked_sub(1)?).copied()
+fn is_scalar(ty: &FieldType) -> bool {
+    matches!(ty, FieldType::Single(info) if !info.is_struct() && !info.name.ends_with(char::is_numeric))
 }
 
-/// An initialiser for exactly one value of `ty`.
-fn zero(ty: &FieldType) -> String {
-    match ty {
-        FieldType::Single(info) if !info.is_struct() => first_scalar(info),
-        _ => format!("{{{}}}", first_scalar(ty.element())),
-    }
-}
-
-fn first_scalar(info: &TypeInfo) -> String {
-    match info.fields.first() {
-        Some(field) => first_scalar(field.ty.element()),
-        None => format!("({})(0)", info.name),
-    }
+/// The C names of a struct's fields, and of those of the structs in it.
+pub(super) fn field_names(info: &TypeInfo) -> Vec<&'static str> {
+    let with_nested = |field: &crate::types::FieldInfo| {
+        [vec![field.name], field_names(field.ty.element())].concat()
+    };
+    info.fields.iter().flat_map(with_nested).collect()
 }

@@ -1,194 +1,147 @@
-//! Has the compiler work out constant expressions in a program's own scope.
+//! A program's answers about its types: from memory, from the cache, or else from the compiler.
 
-use std::fmt::Write;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use ferrocl_info::ProgramHandle;
 use parking_lot::Mutex;
 
-use crate::program::cache::CacheEntry;
+use super::question::{Answer, Question};
+use super::source::KeptSource;
+use crate::Result;
 use crate::program::codec::{Digest, Reader, Writer};
-use crate::program::kernels::create_kernel;
 use crate::program::object::Part;
-use crate::program::source::{Source, Unit, mentions};
+use crate::program::source::Unit;
 use crate::program::target::{Step, Target};
-use crate::{Error, Result};
 
-/// Asked first, to see that this way of asking works on a driver.
-const CONTROL: usize = 0x01_02_03;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Answer {
-    /// For each kind of device, the low 24 bits of each expression.
-    Values(Vec<Vec<usize>>),
-    /// The expressions do not compile, for this reason.
-    Refused(String),
-    /// There is no source or no compiler.
-    Unavailable,
+/// What a program was made from.
+#[derive(Default)]
+enum Origin {
+    #[default]
+    Unknown,
+    Source(Arc<KeptSource>),
+    Linked(Vec<Part>),
 }
-
-/// Builds a program again, with expressions added where a kernel is defined, if it has the source.
-type Rebuild = dyn Fn(&Target, &str, &[String]) -> Option<Result<ProgramHandle>> + Send + Sync;
 
 #[derive(Default)]
 pub(in crate::program) struct Prober {
-    rebuild: Option<Box<Rebuild>>,
-    /// The driver's type names are guesses, as for SPIR-V.
-    pub(super) lacks_types: bool,
-    entry: Option<CacheEntry>,
-    /// Where the types of one name can differ between kernels, each has its own answers.
-    per_kernel: bool,
-    answers: Mutex<Vec<(Digest, Answer)>>,
+    origin: Origin,
+    /// No types are checked: they are trusted, or the driver's names are guesses, as for SPIR-V.
+    pub(super) skips_types: bool,
+    /// In a linked program one name can stand for different types, so each kernel has its own answers.
+    pub(super) per_kernel: bool,
+    answers: Mutex<BTreeMap<Digest, Answer>>,
 }
 
 impl Prober {
-    pub(in crate::program) fn of_source(source: Source, entry: Option<CacheEntry>) -> Self {
-        if source.trusts_types {
-            return Self::without_types();
-        }
-        let rebuild: Box<Rebuild> = Box::new(move |target, _, expressions| {
-            Some(translate(target, Step::Build, &source, expressions))
-        });
-        Self { rebuild: Some(rebuild), entry, ..Self::default() }
+    pub(in crate::program) fn of_source(kept: KeptSource) -> Self {
+        let skips_types = kept.source.trusts_types;
+        Self { origin: Origin::Source(Arc::new(kept)), skips_types, ..Self::default() }
     }
 
     pub(in crate::program) fn of_parts(parts: Vec<Part>) -> Self {
-        let rebuild: Box<Rebuild> = Box::new(move |target, kernel, expressions| {
-            let (index, source) = home_of(kernel, &parts)?;
-            Some(translate(target, Step::Compile, source, expressions).and_then(|probe| {
-                let mut inputs: Vec<_> = parts.iter().map(|part| &part.handle).collect();
-                inputs[index] = &probe;
-                target.link(&inputs, "")
-            }))
-        });
-        Self { rebuild: Some(rebuild), per_kernel: true, ..Self::default() }
+        Self { origin: Origin::Linked(parts), per_kernel: true, ..Self::default() }
     }
 
     pub(in crate::program) fn without_types() -> Self {
-        Self { lacks_types: true, ..Self::default() }
+        Self { skips_types: true, ..Self::default() }
     }
 
-    /// The values of `expressions` where `kernel` is defined. Each question is compiled once.
-    pub(super) fn ask(
+    /// The part of a question's key that says where it is asked.
+    pub(super) fn scope<'a>(&self, kernel: &'a str) -> &'a str {
+        if self.per_kernel { kernel } else { "" }
+    }
+
+    /// The source that has `kernel`'s types in scope.
+    pub(super) fn source_of(&self, kernel: &str) -> Option<&Arc<KeptSource>> {
+        match &self.origin {
+            Origin::Unknown => None,
+            Origin::Source(kept) => Some(kept),
+            // A part that only declares the kernel has its types too.
+            Origin::Linked(parts) => {
+                let sources = parts.iter().filter_map(|part| part.source.as_ref());
+                let mut naming = sources.filter(|kept| kept.outline().mentions(kernel));
+                let has_kernels = |kept: &&Arc<KeptSource>| {
+                    kept.outline().mentions("kernel") || kept.outline().mentions("__kernel")
+                };
+                naming.clone().find(has_kernels).or_else(|| naming.next())
+            }
+        }
+    }
+
+    pub(super) fn stored(&self, key: Digest) -> Option<Answer> {
+        self.answers.lock().get(&key).cloned()
+    }
+
+    /// The answer, if it needs no compilation.
+    pub(super) fn known(&self, kernel: &str, question: &Question) -> Option<Answer> {
+        self.look_up(&mut self.answers.lock(), kernel, question)
+    }
+
+    fn look_up(
+        &self,
+        answers: &mut BTreeMap<Digest, Answer>,
+        kernel: &str,
+        question: &Question,
+    ) -> Option<Answer> {
+        let key = question.key(self.scope(kernel));
+        if let Some(answer) = answers.get(&key) {
+            return Some(answer.clone());
+        }
+        let Some(kept) = self.source_of(kernel) else { return Some(Answer::Unavailable) };
+        let noted =
+            kept.entry.as_ref().and_then(|entry| entry.read_note(question.key(""), Answer::read));
+        Some(answers.entry(key).or_insert(noted.or_else(|| kept.rule_out(question))?).clone())
+    }
+
+    /// Compiles those of `questions` that have no answer yet, all together.
+    pub(super) fn learn(
         &self,
         target: &Target,
         kernel: &str,
-        expressions: &[String],
-    ) -> Result<Answer> {
-        let mut question = Writer::default();
-        question.text(if self.per_kernel { kernel } else { "" });
-        let question = question.list(expressions, |text, out| _ = out.text(text)).digest();
+        questions: &[Question],
+    ) -> Result<()> {
         // Held while compiling, so that threads which need one answer wait for it.
         let mut answers = self.answers.lock();
-        if let Some((_, known)) = answers.iter().find(|(asked, _)| *asked == question) {
-            return Ok(known.clone());
+        let mut open = BTreeMap::new();
+        for question in questions {
+            if self.look_up(&mut answers, kernel, question).is_none() {
+                open.entry(question.key(self.scope(kernel))).or_insert(question);
+            }
         }
-        let answer =
-            match self.entry.as_ref().and_then(|entry| entry.read_note(question, Answer::read)) {
-                Some(noted) => noted,
-                None => {
-                    let answer = self.compile(target, kernel, expressions)?;
-                    // A failure may have had a passing cause, such as a full disk.
-                    if let (Some(entry), Answer::Values(_)) = (&self.entry, &answer) {
-                        entry.write_note(question, |note| answer.write(note));
-                    }
-                    answer
-                }
-            };
-        answers.push((question, answer.clone()));
-        Ok(answer)
-    }
-
-    fn compile(&self, target: &Target, kernel: &str, expressions: &[String]) -> Result<Answer> {
-        let built = self.rebuild.as_ref().and_then(|rebuild| rebuild(target, kernel, expressions));
-        let Some(built) = built else { return Ok(Answer::Unavailable) };
-        match built {
-            Ok(program) => read_values(target, &program, expressions.len()),
-            Err(Error::Build(error)) => Ok(match error.first_error() {
-                Some(diagnostic) => Answer::Refused(diagnostic.message.clone()),
-                None => Answer::Unavailable,
-            }),
-            Err(Error::Unsupported { .. }) => Ok(Answer::Unavailable),
-            Err(error) => Err(error),
+        let Some(kept) = self.source_of(kernel).filter(|_| !open.is_empty()) else { return Ok(()) };
+        let target = &target.without_arg_info();
+        let build = |unit: &Unit<'_>| match &self.origin {
+            Origin::Linked(parts) => {
+                let probe = target.translate(Step::Compile, unit)?;
+                let is_replaced =
+                    |part: &Part| part.source.as_ref().is_some_and(|own| Arc::ptr_eq(own, kept));
+                let inputs =
+                    parts.iter().map(|part| if is_replaced(part) { &probe } else { &part.handle });
+                target.link(&inputs.collect::<Vec<_>>(), "")
+            }
+            _ => target.translate(Step::Build, unit),
+        };
+        let learnt = kept.ask(target, &build, &Vec::from_iter(open.values().copied()))?;
+        for ((key, question), answer) in open.into_iter().zip(learnt) {
+            // Having no answer may have had a passing cause, such as a full disk.
+            if let Some(entry) = kept.entry.as_ref().filter(|_| answer != Answer::Unavailable) {
+                entry.write_note(question.key(""), |note| answer.write(note));
+            }
+            answers.insert(key, answer);
         }
+        Ok(())
     }
 
     pub(super) fn write(&self, out: &mut Writer) {
-        out.number(self.lacks_types.into()).number(self.per_kernel.into());
-        out.list(self.answers.lock().iter(), |(question, answer), out| {
-            answer.write(out.key(*question))
-        });
+        out.number(self.skips_types.into()).number(self.per_kernel.into());
+        out.list(self.answers.lock().iter(), |(key, answer), out| answer.write(out.key(*key)));
     }
 
     /// A prober that knows what [`write`](Self::write) knew, and can learn nothing more.
     pub(in crate::program) fn read(bytes: &mut Reader<'_>) -> Option<Self> {
-        let (lacks_types, per_kernel) = (bytes.number::<u8>()? != 0, bytes.number::<u8>()? != 0);
-        let answers = Mutex::new(bytes.list(|bytes| Some((bytes.key()?, Answer::read(bytes)?)))?);
-        Some(Self { lacks_types, per_kernel, answers, ..Self::default() })
-    }
-}
-
-/// The part that defines or declares `kernel`. Either has its types in scope.
-fn home_of<'a>(kernel: &str, parts: &'a [Part]) -> Option<(usize, &'a Source)> {
-    let sources =
-        parts.iter().enumerate().filter_map(|(i, part)| Some((i, part.source.as_deref()?)));
-    let has = |text: &String| mentions(text.as_bytes(), kernel);
-    let in_text =
-        sources.clone().find(|(_, source)| has(&source.text) && mentions_kernels(&source.text));
-    in_text.or_else(|| {
-        sources.clone().find(|(_, source)| source.headers.iter().any(|(_, text)| has(text)))
-    })
-}
-
-fn mentions_kernels(text: &str) -> bool {
-    ["kernel", "__kernel"].iter().any(|word| mentions(text.as_bytes(), word))
-}
-
-fn translate(
-    target: &Target,
-    step: Step,
-    source: &Source,
-    expressions: &[String],
-) -> Result<ProgramHandle> {
-    let mut source = source.clone();
-    source.text.extend(["\n\n", include_str!("probe.cl")]);
-    for (index, expression) in [CONTROL.to_string()].iter().chain(expressions).enumerate() {
-        let _ = writeln!(source.text, "FERROCL_ANSWER({index}, ({expression}))");
-    }
-    source.options.flags.retain(|flag| !flag.starts_with("-W"));
-    source.options.flags.push("-w".to_owned());
-    target.without_arg_info().translate(step, &Unit::new(&source, None)?)
-}
-
-fn read_values(target: &Target, program: &ProgramHandle, count: usize) -> Result<Answer> {
-    let mut values = vec![vec![0; count + 1]; target.devices.len()];
-    for (index, byte) in (0..=count).flat_map(|index| (0..3).map(move |byte| (index, byte))) {
-        let kernel = create_kernel(program, &format!("ferrocl_probe_{index}_{byte}"))?;
-        for (device, values) in target.devices.iter().zip(&mut values) {
-            let size = kernel.compile_work_group_size(device)?[0];
-            values[index] |= (size.wrapping_sub(1) & 255) << (8 * byte);
-        }
-    }
-    values.dedup();
-    let works = values.iter_mut().all(|values| values.remove(0) == CONTROL);
-    Ok(if works { Answer::Values(values) } else { Answer::Unavailable })
-}
-
-impl Answer {
-    fn write(&self, out: &mut Writer) {
-        match self {
-            Self::Values(all) => out.number(0).list(all, |values, out| {
-                out.list(values, |&value, out| _ = out.number(value));
-            }),
-            Self::Refused(reason) => out.number(1).text(reason),
-            Self::Unavailable => out.number(2),
-        };
-    }
-
-    fn read(bytes: &mut Reader<'_>) -> Option<Self> {
-        match bytes.number()? {
-            0u8 => bytes.list(|bytes| bytes.list(Reader::number::<usize>)).map(Self::Values),
-            1 => bytes.text().map(Self::Refused),
-            _ => Some(Self::Unavailable),
-        }
+        let (skips_types, per_kernel) = (bytes.number::<u8>()? != 0, bytes.number::<u8>()? != 0);
+        let answers = bytes.list(|bytes| Some((bytes.key()?, Answer::read(bytes)?)))?;
+        let answers = Mutex::new(answers.into_iter().collect());
+        Some(Self { skips_types, per_kernel, answers, ..Self::default() })
     }
 }

@@ -4,7 +4,35 @@
 const QUALIFIERS: [&str; 9] =
     ["const", "volatile", "restrict", "global", "local", "constant", "private", "generic", "pipe"];
 
-/// The type that an argument's values must have: `float` for `__global const float[4]*`.
+/// The type that an argument's values must have, or `None` if any will do. A pointer to pointers
+/// takes addresses.
+pub(super) fn pointee(type_name: &str) -> Option<String> {
+    match type_name.matches('*').count() {
+        ..2 => element_type(type_name).filter(|name| name != "void"),
+        _ => Some("uintptr_t".to_owned()),
+    }
+}
+
+/// How many elements a pointer's target has: 6 for `float[2][3]*`, and 1 for `float*`.
+pub(super) fn array_len(type_name: &str) -> usize {
+    let lengths =
+        type_name.split('[').skip(1).filter_map(|rest| rest.split(']').next()?.parse().ok());
+    lengths.fold(1, usize::saturating_mul).max(1)
+}
+
+/// Splits a pointer's type into its element without qualifiers, and its array dimensions.
+pub(in crate::program) fn split_arrays(type_name: &str) -> Option<(String, &str)> {
+    let (start, end) = (type_name.find('[')?, type_name.rfind(']')?);
+    let words = type_name[..start].trim_end_matches(['(', '*', ')', ' ']).split_whitespace();
+    let element: Vec<_> = words.filter(|word| !is_qualifier(word)).collect();
+    Some((element.join(" "), type_name.get(start..=end)?))
+}
+
+fn is_qualifier(word: &str) -> bool {
+    QUALIFIERS.contains(&word.strip_prefix("__").unwrap_or(word))
+}
+
+/// The innermost type: `float` for `__global const float[4]*`.
 ///
 /// Built-in types come out under their usual names. The result goes into source text, so it is
 /// `None` unless it is made of identifiers alone, which an unnamed struct's name is not.
@@ -19,7 +47,6 @@ pub(in crate::program) fn element_type(type_name: &str) -> Option<String> {
     if !name.bytes().chain(lanes.bytes()).all(|b| b.is_ascii_alphanumeric() || b"_ ".contains(&b)) {
         return None;
     }
-    let is_qualifier = |word: &&str| QUALIFIERS.contains(&word.strip_prefix("__").unwrap_or(word));
     let words: Vec<_> = name.split_whitespace().filter(|word| !is_qualifier(word)).collect();
     let scalar = match words[..] {
         [] => return None,
@@ -36,6 +63,6 @@ pub(in crate::program) fn element_type(type_name: &str) -> Option<String> {
     Some(scalar + lanes)
 }
 
-pub(super) fn is_builtin(name: &str) -> bool {
+fn is_builtin(name: &str) -> bool {
     crate::types::builtin(name).is_some()
 }

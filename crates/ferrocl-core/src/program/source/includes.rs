@@ -35,7 +35,7 @@ pub(super) struct Included {
     pub(super) bytes: Vec<u8>,
     /// Each include in it that resolves: where its name is, and the index of the file.
     pub(super) links: Vec<(Range<usize>, usize)>,
-    folder: Folder,
+    pub(super) folder: Folder,
     depth: usize,
 }
 

@@ -1,7 +1,9 @@
 //! From what a user gives a build to the text and options that a driver gets.
 
+mod dependencies;
 mod includes;
 mod macro_value;
+mod macros;
 mod options;
 mod scan;
 mod staging;
@@ -15,10 +17,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+pub(super) use self::dependencies::Dependencies;
 pub use self::macro_value::MacroValue;
+pub(super) use self::macros::Macros;
 pub(super) use self::options::Options;
-pub(super) use self::scan::mentions;
-pub(super) use self::unit::Unit;
+pub(super) use self::scan::lexemes;
+pub(super) use self::unit::{MAIN, Unit};
 use crate::types::Declarations;
 use crate::{Error, Result};
 
@@ -70,6 +74,11 @@ impl Source {
     fn not_text(&self, at: usize, what: &str) -> Error {
         let (name, line) = (self.name(), lines(&self.text.as_bytes()[..at]).count());
         Error::invalid(format!("{name}: line {line} has {what}; save the source as UTF-8 text"))
+    }
+
+    /// The declarations and macros that come before the text.
+    pub(super) fn definitions(&self) -> String {
+        format!("{}{}", self.declarations, self.options.macros)
     }
 
     /// What messages call the main text.

@@ -3,13 +3,16 @@
 //! This is no preprocessor. It ignores `#if`, so it finds every file that a compiler could read,
 //! and it says so where it cannot tell.
 
+use std::borrow::Cow;
 use std::ops::Range;
+
+pub(super) const MACRO_INCLUDE: &str = "an #include of a macro";
 
 /// Words that make a build depend on more than the text of its files.
 const UNPREDICTABLE: [&str; 6] =
     ["__has_include", "__has_include_next", "__has_embed", "__TIME__", "__DATE__", "__TIMESTAMP__"];
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Directive {
     pub(super) name: String,
     /// `"name"`, and not `<name>`.
@@ -21,7 +24,7 @@ pub(super) struct Directive {
 #[derive(Debug, Default)]
 pub(super) struct Scan {
     pub(super) directives: Vec<Directive>,
-    /// The first thing found that hides what the build depends on.
+    /// Something that hides what the build depends on. It is [`MACRO_INCLUDE`] only if nothing else does.
     pub(super) unpredictable: Option<&'static str>,
 }
 
@@ -36,7 +39,7 @@ pub(super) fn scan(text: &[u8]) -> Scan {
                     found.directives.push(directive);
                     None
                 }
-                None => Some("an #include of a macro"),
+                None => Some(MACRO_INCLUDE),
             },
             (Token::Word, true)
                 if matches!(&*lexer.word, b"include_next" | b"import" | b"embed") =>
@@ -49,21 +52,44 @@ pub(super) fn scan(text: &[u8]) -> Scan {
             (Token::Trigraph, _) => Some("a trigraph"),
             _ => None,
         };
-        found.unpredictable = found.unpredictable.or(obstacle);
+        if found.unpredictable.is_none_or(|first| first == MACRO_INCLUDE) {
+            found.unpredictable = obstacle.or(found.unpredictable);
+        }
         after_hash = matches!(token, Token::Hash);
     }
     found
 }
 
-/// Whether `identifier` occurs outside comments and strings.
-pub(in crate::program) fn mentions(text: &[u8], identifier: &str) -> bool {
-    let mut lexer = Lexer::new(text);
-    while let Some(token) = lexer.token() {
-        if matches!(token, Token::Word) && lexer.word == identifier.as_bytes() {
-            return true;
-        }
+/// A word, a string, `##`, or any other single character.
+#[derive(Clone)]
+pub(in crate::program) struct Lexeme<'a> {
+    pub text: Cow<'a, str>,
+    pub follows_blank: bool,
+}
+
+impl Lexeme<'_> {
+    pub fn ends_line(&self) -> bool {
+        matches!(&*self.text, "\n" | "\r")
     }
-    false
+}
+
+/// The text without its comments.
+pub(in crate::program) fn lexemes(text: &[u8]) -> impl Iterator<Item = Lexeme<'_>> {
+    let mut lexer = Lexer::new(text);
+    std::iter::from_fn(move || {
+        let end_of_last = lexer.at;
+        lexer.skip_blanks();
+        let start = lexer.at;
+        let text = match lexer.token()? {
+            Token::Hash if lexer.take(b'#') => "##".into(),
+            Token::Hash => "#".into(),
+            Token::Word if lexer.word != text[start..lexer.at] => {
+                String::from_utf8_lossy(&lexer.word).into_owned().into()
+            }
+            _ => String::from_utf8_lossy(&text[start..lexer.at]),
+        };
+        Some(Lexeme { text, follows_blank: start > end_of_last })
+    })
 }
 
 /// Where the first string literal that holds `wanted` starts.

@@ -16,16 +16,16 @@ use crate::program::codec::{Digest, Writer};
 
 /// What `#line` calls the main text. A log with another name for it is from a driver that ignores
 /// `#line`, and so has counted the prelude's lines too.
-const MAIN: &str = "<main>";
+pub(in crate::program) const MAIN: &str = "<main>";
 
 #[derive(Debug)]
 pub(in crate::program) struct Unit<'a> {
     pub(in crate::program) source: &'a Source,
     /// The lines that come before the user's text.
     prelude: String,
-    main: Scan,
-    search: SearchPath,
-    includes: Includes,
+    pub(super) main: Scan,
+    pub(super) search: SearchPath,
+    pub(super) includes: Includes,
     staging: Staging,
 }
 
@@ -34,7 +34,7 @@ impl<'a> Unit<'a> {
         source: &'a Source,
         cache: Option<&ProgramCache>,
     ) -> Result<Self> {
-        let mut prelude = format!("{}{}", source.declarations, source.options.macros);
+        let mut prelude = source.definitions();
         check_text(source, prelude.len())?;
         let mut main = scan(source.text.as_bytes());
         main.unpredictable = (main.unpredictable)
