@@ -8,8 +8,6 @@ use crate::{Driver, notice, start_child};
 /// A driver's bug that fails a right test.
 #[derive(Clone, Copy, Debug)]
 pub enum Bug {
-    /// Profiling times that grow as commands run.
-    ProfilingTimes,
     /// A loop of more than 65,535 iterations in a kernel.
     LongLoops,
     /// Math options given to the linker.
@@ -33,9 +31,6 @@ impl Bug {
     fn on(self, driver: Driver) -> Option<(Symptom, &'static str)> {
         use {Bug::*, Driver::*, Symptom::*};
         Some(match (self, driver) {
-            (ProfilingTimes, Rusticl) => {
-                (Panic("timed.elapsed()"), "reports constants as profiling times")
-            }
             (LongLoops, Rusticl) => {
                 (Panic("left: 0"), "silently ends a loop after 65,535 iterations")
             }

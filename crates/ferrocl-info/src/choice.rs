@@ -19,7 +19,7 @@ pub fn devices() -> Result<Vec<Device>> {
 /// The device that `FERROCL_DEVICE` [selects](select_device), or else the best of all platforms.
 ///
 /// The best is an available one: with a compiler if any has one; then a discrete GPU, another GPU,
-/// a CPU, an accelerator, and last an emulator; then the most compute units times clock rate.
+/// a CPU, Mesa's llvmpipe, an accelerator, and last an emulator; then the most compute units times clock rate.
 ///
 /// ```
 /// assert!(ferrocl_info::default_device()?.available()?);
@@ -101,6 +101,8 @@ enum Class {
     Emulator,
     /// An FPGA or a signal processor is made for some kernels, and a CPU runs them all.
     Accelerator,
+    /// It is slower than a CPU driver, and silently ends long loops.
+    Llvmpipe,
     Cpu,
     IntegratedGpu,
     DiscreteGpu,
@@ -111,6 +113,7 @@ fn class(device: &Device) -> Class {
     let is_discrete = || !device.host_unified_memory().unwrap_or(true);
     match (types.contains(DeviceType::CPU), types.contains(DeviceType::GPU)) {
         _ if device.platform().driver().is_emulator() => Class::Emulator,
+        _ if device.is_llvmpipe() => Class::Llvmpipe,
         // Only a simulator is both.
         (true, true) => Class::Emulator,
         (true, false) => Class::Cpu,

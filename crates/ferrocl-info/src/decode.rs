@@ -84,7 +84,11 @@ pub(crate) struct ProfilingTime(pub Duration);
 
 impl Decode for ProfilingTime {
     fn decode(source: &Source, query: &Query) -> Result<Self> {
-        Ok(Self(source.platform.profiling_unit().times(source.fixed(query)?)))
+        let count = source.fixed(query)?;
+        if source.platform.driver().is_placeholder_time(count) {
+            return Err(Error::Unsupported { query: query.name, feature: "a profiling clock" });
+        }
+        Ok(Self(source.platform.profiling_unit().times(count)))
     }
 }
 

@@ -78,6 +78,11 @@ impl Driver {
         matches!(self, Self::Oclgrind | Self::IntelFpgaEmulator)
     }
 
+    /// rusticl 22 has no clock, and gives the constants 0 to 3 as a command's times.
+    pub(crate) fn is_placeholder_time(self, count: u64) -> bool {
+        self == Self::Rusticl && count <= 3
+    }
+
     /// The unit of profiling times, given a way to ask who made the platform's devices.
     pub(crate) fn profiling_unit(self, vendors: impl FnOnce() -> Vec<String>) -> ProfilingUnit {
         if self == Self::Apple && vendors().iter().any(|vendor| vendor == "Apple") {

@@ -54,7 +54,7 @@ impl Queue {
     /// let queue = Queue::new(&context, &context.devices()[0], QueueProperties::PROFILING_ENABLE)?;
     /// let mut numbers = queue.zeros::<u32>(1024)?;
     /// let filled = queue.event_of(|queue| queue.fill(&mut numbers, 1))?;
-    /// println!("the fill took {:?}", filled.elapsed()?);
+    /// println!("the fill took {:?}", filled.elapsed());
     /// # Ok::<(), ferrocl_core::Error>(())
     /// ```
     pub fn event_of(&self, work: impl FnOnce(&Self) -> Result<()>) -> Result<Event> {

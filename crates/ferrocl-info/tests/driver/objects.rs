@@ -1,4 +1,5 @@
 use std::ptr::{null, null_mut};
+use std::time::Duration;
 
 use ferrocl_info::constants::*;
 use ferrocl_info::sys::{CL_TRUE, cl_buffer_region, cl_image_desc};
@@ -131,9 +132,13 @@ fn a_finished_command_has_its_type_queue_and_durations() {
         (Ok(CommandType::CopyBuffer), Ok(Some(queue.clone())))
     );
     assert_eq!(event.command_execution_status(), Ok(ExecutionStatus::Complete));
+    assert_answered(&event.report(), &[]);
+    if let (Driver::Rusticl, Err(error)) = (event.platform().driver(), event.durations()) {
+        return assert!(matches!(error, Error::Unsupported { .. }), "{error}");
+    }
     let (start, end) = (event.command_start().unwrap(), event.command_end().unwrap());
     assert_eq!(event.durations().unwrap().running, end - start);
-    assert_answered(&event.report(), &[]);
+    assert!(start > Duration::from_nanos(3));
     assert_answered(&event.profiling_report(), &[]);
 }
 

@@ -23,6 +23,7 @@ static struct _cl_device_id devices[] = {
     {NEW, "GPU without a compiler", CL_DEVICE_TYPE_GPU, 1, 0, 0},
     {NEW, "Discrete GPU 4090", CL_DEVICE_TYPE_GPU, 1, 1, 0},
     {NEW, "Signal processor", CL_DEVICE_TYPE_ACCELERATOR, 1, 1, 0},
+    {NEW, "llvmpipe (LLVM 15.0.6, 256 bits)", CL_DEVICE_TYPE_CPU, 1, 1, 1},
     {EMULATOR, "FPGA emulator", CL_DEVICE_TYPE_ACCELERATOR, 1, 1, 1},
 };
 

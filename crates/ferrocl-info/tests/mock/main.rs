@@ -41,7 +41,7 @@ fn chosen(choice: &str) -> String {
 fn the_default_is_the_best_usable_gpu_behind_empty_and_broken_platforms() {
     let [empty, broken, old, new] = mock();
     assert_eq!(default_device().unwrap().name().unwrap(), "Discrete GPU 4090");
-    assert_eq!((decent_platform(), devices().unwrap().len()), (Ok(new), 8));
+    assert_eq!((decent_platform(), devices().unwrap().len()), (Ok(new), 9));
     assert_eq!(old.best_device().unwrap().name().unwrap(), "Old CPU");
     assert_eq!(empty.devices(), Ok(Vec::new()));
     assert!(
@@ -57,7 +57,7 @@ fn a_device_is_chosen_by_type_index_or_part_of_a_name() {
     assert_eq!([chosen("CPU"), chosen(" 0 "), chosen("old")], ["Old CPU"; 3]);
     assert_eq!([chosen("gpu"), chosen("4090"), chosen("new")], ["Discrete GPU 4090"; 3]);
     assert_eq!([chosen("2"), chosen("integRATED")], ["Integrated GPU"; 2]);
-    for choice in ["custom", "9", "abacus", "busy"] {
+    for choice in ["custom", "19", "abacus", "busy"] {
         let message = select_device(choice).unwrap_err().to_string();
         assert!(
             message.contains(choice)
@@ -70,12 +70,12 @@ fn a_device_is_chosen_by_type_index_or_part_of_a_name() {
 #[test]
 fn a_cpu_ranks_above_an_accelerator_and_an_emulator_last() {
     mock();
-    let best_first = ["4090", "integrated", "old", "signal", "fpga"];
+    let best_first = ["4090", "integrated", "old", "llvmpipe", "signal", "fpga"];
     let devices = best_first.map(|choice| select_device(choice).unwrap());
     for pair in devices.windows(2) {
         assert_eq!(best_of(&[pair[1].clone(), pair[0].clone()]).as_ref(), Some(&pair[0]));
     }
-    assert_eq!(devices[4].platform().driver(), Driver::IntelFpgaEmulator);
+    assert_eq!(devices[5].platform().driver(), Driver::IntelFpgaEmulator);
     assert_eq!(chosen("accelerator"), "Signal processor");
 }
 

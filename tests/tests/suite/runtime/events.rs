@@ -7,9 +7,7 @@ use std::time::Duration;
 use ferrocl::Error;
 use ferrocl::constants::{CommandType, ExecutionStatus};
 use ferrocl::prelude::*;
-use ferrocl_tests::{
-    Bug, Capability, PATIENCE, block_on, device, known_bug, require, scaled, scoped,
-};
+use ferrocl_tests::{Capability, PATIENCE, block_on, device, require, scaled, scoped};
 
 use super::{add, another_queue, kernel, refused};
 
@@ -104,22 +102,22 @@ fn capture_gives_an_event_for_each_command() {
 
 #[test]
 fn profiling_times_a_launch() {
-    known_bug(Bug::ProfilingTimes, || {
-        scoped(|| {
-            let (add, mut numbers) =
-                (kernel("add")?, Buffer::<u32>::zeros(scaled(1 << 20, 1 << 10))?);
-            // SAFETY: each work-item changes its own element.
-            let mut launch = || unsafe { add.launch_event(numbers.len(), (&mut numbers, 1u32)) };
-            let timed =
-                with_queue(&another_queue(QueueProperties::PROFILING_ENABLE)?, &mut launch)?;
-            assert!(timed.elapsed()? > Duration::from_micros(1));
-            assert_eq!(timed.elapsed()?, timed.durations()?.running);
-            // The simulator times every queue.
-            if Capability::FullSpeed.is_present() {
-                refused(launch()?.elapsed(), &["PROFILING_ENABLE"]);
-            }
-            Ok(())
-        });
+    scoped(|| {
+        let (add, mut numbers) = (kernel("add")?, Buffer::<u32>::zeros(scaled(1 << 20, 1 << 10))?);
+        // SAFETY: each work-item changes its own element.
+        let mut launch = || unsafe { add.launch_event(numbers.len(), (&mut numbers, 1u32)) };
+        let timed = with_queue(&another_queue(QueueProperties::PROFILING_ENABLE)?, &mut launch)?;
+        if ferrocl_tests::Driver::current() == ferrocl_tests::Driver::Rusticl {
+            refused(timed.elapsed(), &["does not support", "a profiling clock"]);
+            return Ok(());
+        }
+        assert!(timed.elapsed()? > Duration::from_micros(1));
+        assert_eq!(timed.elapsed()?, timed.durations()?.running);
+        // The simulator times every queue.
+        if Capability::FullSpeed.is_present() {
+            refused(launch()?.elapsed(), &["PROFILING_ENABLE"]);
+        }
+        Ok(())
     });
 }
 
