@@ -1,37 +1,48 @@
 #![doc = include_str!("../README.md")]
 #![deny(unsafe_code)]
 
-#[macro_use]
-mod enqueue;
-
-mod background;
-mod callback;
-mod command_buffer;
-mod commands;
-mod context;
+// Each module imports only those above it: see `docs/architecture.md`.
 mod error;
-mod event;
-mod image;
-mod integrations;
-mod kernel;
-mod memory;
-mod order;
-pub mod program;
-mod queue;
-mod quirks;
-mod scope;
-mod settings;
-mod sync;
-pub mod trace;
-mod transfer;
+
 pub mod types;
+
+mod settings;
 mod work_size;
+mod workarounds;
+
+mod threads;
+
+#[macro_use]
+mod order;
+
+mod pool;
+pub mod trace;
+mod watcher;
+
+mod staging;
+
+mod context;
+mod event;
+mod queue;
+
+mod memory;
+mod transfer;
+
+mod image;
+pub mod program;
+
+mod kernel;
+
+mod commands;
+
+mod scope;
+
+mod integrations;
 
 pub use ferrocl_info as info;
 pub use ferrocl_info::{Device, Partition, Platform, Version, constants, sys};
 
-pub use self::command_buffer::{CommandBuffer, Recorder};
-pub use self::commands::{NativeArg, NativeArgs};
+pub use self::commands::{CommandBuffer, NativeArg, NativeArgs, Recorder};
 pub use self::context::{Context, ContextBuilder, PartitionDevice};
 pub use self::error::{Error, Result};
 pub use self::event::{Event, EventFuture, UserEvent};
@@ -47,8 +58,10 @@ pub use self::kernel::{
     Untyped,
 };
 pub use self::memory::{
-    Buffer, BufferSlice, Grid, MemOptions, Pinned, Pipe, PoolStats, SliceMut, SliceRef, Svm,
+    Buffer, BufferSlice, Grid, Hold, MemOptions, Pinned, Pipe, Refused, SliceMut, SliceRef, Svm,
 };
+pub use self::order::Assertions;
+pub use self::pool::PoolStats;
 pub use self::program::{Program, ProgramBuilder};
 pub use self::queue::{DeviceQueue, Queue};
 pub use self::scope::{
@@ -57,6 +70,6 @@ pub use self::scope::{
     with_queue,
 };
 pub use self::settings::TransferMode;
-pub use self::transfer::{Pending, Refused};
+pub use self::transfer::Pending;
 pub use self::types::ClType;
 pub use self::work_size::{Extent, Length, WorkSize};

@@ -3,12 +3,13 @@
 #![allow(unsafe_code)]
 
 use ferrocl_info::constants::ErrorCode;
-use ferrocl_info::sys::SuggestedLocalWorkSizeApi;
+use ferrocl_info::sys::{SuggestedLocalWorkSizeApi, cl_mem};
 use ferrocl_info::{Version, call};
+use smallvec::SmallVec;
 
 use crate::error::{Attempt, require};
-use crate::kernel::{Args, BoundKernel, Kernel, Value};
-use crate::order::Label;
+use crate::kernel::{Arg, Args, BoundKernel, Kernel, Null, Value};
+use crate::order::{Assertions, Fallible, Label};
 use crate::work_size::Extent;
 use crate::{Queue, Result, WorkSize};
 
@@ -41,7 +42,52 @@ impl Queue {
         args: impl Args,
     ) -> Result<()> {
         // SAFETY: the caller's promise is the same.
-        args.with_values(|values| unsafe { self.launch_values(kernel, size.into(), values) })
+        args.with_values(|values| unsafe {
+            self.launch_values(kernel, size.into(), values, Fallible::No)
+        })
+    }
+
+    /// As [`launch`](Self::launch), for a kernel that can report its own failure.
+    ///
+    /// After `args` it has two more parameters, `global uint* reports, uint report`. At `reports + report`
+    /// are eight zeroed words. A work-item fails the launch by changing the first with `atomic_cmpxchg`,
+    /// and the one that succeeds at that may fill the others. The failure shows at the next wait or read,
+    /// in the words of `assertions`. What the launch writes, and what is computed from that, then cannot be
+    /// read until it is overwritten.
+    ///
+    /// ```
+    /// use ferrocl_core::{Assertions, Context, Program};
+    ///
+    /// let source = "kernel void halve(global uint* x, global uint* reports, uint report) {
+    ///     uint value = x[get_global_id(0)];
+    ///     if (value % 2 == 1 && atomic_cmpxchg(reports + report, 0, 1) == 0) reports[report + 1] = value;
+    ///     x[get_global_id(0)] = value / 2;
+    /// }";
+    /// let queue = Context::builder().build()?.default_queue()?;
+    /// let halve = Program::source(source).build_in(queue.context())?.kernel("halve")?;
+    /// let assertions = Assertions::new(|report| format!("{} is odd", report[1]));
+    /// let mut numbers = queue.upload(&[4u32, 7])?;
+    /// // SAFETY: each work-item changes its own element, and the report as described.
+    /// unsafe { queue.launch_checked(&halve, 2, &mut numbers, &assertions)? };
+    /// assert!(numbers.to_vec().unwrap_err().to_string().ends_with("7 is odd"));
+    /// # Ok::<(), ferrocl_core::Error>(())
+    /// ```
+    ///
+    /// # Safety
+    ///
+    /// As for [`launch`](Self::launch), and the kernel touches no other word of `reports`.
+    pub unsafe fn launch_checked(
+        &self,
+        kernel: &Kernel,
+        size: impl Into<WorkSize>,
+        args: impl Args,
+        assertions: &Assertions,
+    ) -> Result<()> {
+        let fallible = Fallible::Asserts(assertions);
+        // SAFETY: the caller's promise is the same.
+        with_report_args(args, |values| unsafe {
+            self.launch_values(kernel, size.into(), values, fallible)
+        })
     }
 
     /// # Safety
@@ -52,6 +98,7 @@ impl Queue {
         kernel: &Kernel,
         mut size: WorkSize,
         values: &[Value<'_>],
+        fallible: Fallible<'_>,
     ) -> Result<()> {
         if !kernel.check_launch(self, &mut size, values)? {
             return self.submit_nothing();
@@ -60,12 +107,13 @@ impl Queue {
         let kernel = svm_kernel.as_ref().unwrap_or(kernel);
         let (raw, (dimensions, offset, global, local)) = (kernel.as_raw(), size.as_raw());
         let (label, accesses) =
-            (Label::Kernel(kernel, &size), values.iter().filter_map(Value::access));
+            (Label::Kernel(kernel.name(), &size), values.iter().filter_map(Value::access));
         // SAFETY: everything has been checked, the closure runs under the lock, and the caller
         // vouches for the kernel.
-        self.submit_inline(label, accesses, |s| unsafe {
+        self.submit_fallible(label, accesses, fallible, |with| unsafe {
             kernel.set_args(values)?;
-            enqueue!(s, clEnqueueNDRangeKernel(raw, dimensions, offset, global, local))
+            set_report(kernel, with.report)?;
+            enqueue!(with, clEnqueueNDRangeKernel(raw, dimensions, offset, global, local))
         })
     }
 
@@ -131,6 +179,36 @@ impl BoundKernel {
     /// no other thread is using a buffer in a way that `&` and `&mut` would have ruled out.
     pub unsafe fn launch_on(&self, queue: &Queue, size: impl Into<WorkSize>) -> Result<()> {
         // SAFETY: the caller's promise is the same.
-        unsafe { queue.launch_values(self.kernel(), size.into(), &self.values()?) }
+        unsafe { queue.launch_values(self.kernel(), size.into(), &self.values()?, Fallible::No) }
+    }
+}
+
+/// Calls `body` with `args` and two more, which stand for a report in the checks.
+pub(super) fn with_report_args<T>(args: impl Args, body: impl FnOnce(&[Value<'_>]) -> T) -> T {
+    args.with_values(|values| {
+        let mut all = SmallVec::<[Value<'_>; 32]>::from_slice(values);
+        all.extend([Null.value(), 0u32.value()]);
+        body(&all)
+    })
+}
+
+/// # Safety
+///
+/// The kernel has passed the checks with [`with_report_args`], and no other thread is setting its arguments.
+#[inline]
+pub(super) unsafe fn set_report(
+    kernel: &Kernel,
+    report: Option<(cl_mem, u32)>,
+) -> ferrocl_info::Result<()> {
+    let Some((buffer, word)) = report else { return Ok(()) };
+    let (platform, raw, last) =
+        (kernel.platform(), kernel.as_raw(), kernel.signature().len() as u32 - 1);
+    // SAFETY: the last two parameters take a buffer and a `uint`.
+    unsafe {
+        call!(
+            platform,
+            clSetKernelArg(raw, last - 1, size_of::<cl_mem>(), (&raw const buffer).cast())
+        )?;
+        call!(platform, clSetKernelArg(raw, last, size_of::<u32>(), (&raw const word).cast()))
     }
 }

@@ -11,9 +11,10 @@ use parking_lot::Mutex;
 
 use crate::error::require;
 use crate::kernel::{Arg, Args, Value};
-use crate::order::{Failure, Gate, Gates, Label};
+use crate::order::{Failure, Fallible, Label, Outcome};
+use crate::threads::callback;
 use crate::types::ClType;
-use crate::{Buffer, BufferSlice, Queue, Result, SliceMut, SliceRef, callback};
+use crate::{Buffer, BufferSlice, Queue, Result, SliceMut, SliceRef};
 
 /// Where an argument's bytes are while the closure runs.
 #[doc(hidden)]
@@ -106,11 +107,11 @@ native_tuples! {
 
 type Body<'a> = Box<dyn FnOnce(&[Bytes]) + Send + 'a>;
 
-struct Job {
-    body: Mutex<Option<(Body<'static>, Gates)>>,
+struct NativeKernel {
+    body: Mutex<Option<Body<'static>>>,
     /// For each argument: which memory object it is in, its offset there, and its size.
     places: Vec<(usize, usize, usize)>,
-    outcome: Arc<Gate>,
+    outcome: Arc<Outcome>,
 }
 
 impl Queue {
@@ -137,7 +138,7 @@ impl Queue {
         buffers: A,
         body: impl for<'a> FnOnce(A::Slices<'a>) + Send + 'static,
     ) -> Result<()> {
-        // SAFETY: `run_job` passes each argument's bytes in turn, and they last for the call.
+        // SAFETY: `run_kernel` passes each argument's bytes in turn, and they last for the call.
         let body: Body<'_> = Box::new(move |bytes| body(unsafe { A::as_slices(bytes) }));
         // SAFETY: the closure holds only `body`, which is `'static`; `A` merely names its types.
         let body = unsafe { std::mem::transmute::<Body<'_>, Body<'static>>(body) };
@@ -151,7 +152,7 @@ impl Queue {
             "native kernels",
             self.device(),
         )?;
-        // A panic travels as a gate, and only a tracked context carries those.
+        // Only a tracked context finds the outcome of a command that it has not waited for.
         self.context().tracker().track()?;
         let (mut objects, mut places) = (Vec::new(), Vec::new());
         for (view, _) in values.iter().filter_map(Value::memory) {
@@ -160,71 +161,61 @@ impl Queue {
             places.push((known.unwrap_or(objects.len()), view.offset, view.size));
             objects.extend(known.is_none().then_some(object));
         }
-        let outcome = Gate::new(false);
-        let job = Arc::new(Job { body: Mutex::new(None), places, outcome: outcome.clone() });
+        let outcome = Outcome::undecided();
+        let kernel = Arc::new(NativeKernel {
+            body: Mutex::new(Some(body)),
+            places,
+            outcome: outcome.clone(),
+        });
         let accesses: Vec<_> = values.iter().filter_map(Value::access).collect();
-        let mut body = Some(body);
-        self.submit_marked(
-            Label::Other("run a native kernel"),
-            &accesses,
-            Some(&outcome),
-            &mut |s| {
-                *job.body.lock() = body.take().zip(s.gates.cloned());
-                // The driver copies this block, and puts each object's address in place of its handle.
-                let lent = Arc::into_raw(job.clone());
-                let mut block = [&[lent.cast_mut().cast::<c_void>()], &objects[..]].concat();
-                let (size, count, start) =
-                    (size_of_val(&block[..]), objects.len() as u32, block.as_mut_ptr());
-                let mut spots: Vec<_> = (1..=objects.len())
-                    .map(|i| start.wrapping_add(i).cast_const().cast())
-                    .collect();
-                let (list, spots) = if count == 0 {
-                    (null(), null_mut())
-                } else {
-                    (objects.as_ptr(), spots.as_mut_ptr())
-                };
-                // SAFETY: the block holds each listed handle where `spots` says. If the driver refuses
-                // the command, `run_job` never runs, so the lent reference is still ours.
-                unsafe {
-                    enqueue!(
-                        s,
-                        clEnqueueNativeKernel(
-                            Some(run_job),
-                            start.cast(),
-                            size,
-                            count,
-                            list,
-                            spots
-                        )
-                    )
-                    .inspect_err(|_| {
-                        body = Arc::from_raw(lent).body.lock().take().map(|(body, _)| body)
-                    })
-                }
-            },
-        )
-        .map(drop)
+        let submission =
+            self.submission(Label::Other("run a native kernel"), Fallible::With(&outcome));
+        let command = self.submit_with_event(submission, &accesses, true, &mut |with| {
+            // The driver copies this block, and puts each object's address in place of its handle.
+            let lent = Arc::into_raw(kernel.clone());
+            let mut block = [&[lent.cast_mut().cast::<c_void>()], &objects[..]].concat();
+            let (size, count, start) =
+                (size_of_val(&block[..]), objects.len() as u32, block.as_mut_ptr());
+            let mut spots: Vec<_> =
+                (1..=objects.len()).map(|i| start.wrapping_add(i).cast_const().cast()).collect();
+            let (list, spots) = if count == 0 {
+                (null(), null_mut())
+            } else {
+                (objects.as_ptr(), spots.as_mut_ptr())
+            };
+            // SAFETY: the block holds each listed handle where `spots` says. If the driver refuses
+            // the command, `run_kernel` never runs, so the lent reference is still ours.
+            unsafe {
+                enqueue!(
+                    with,
+                    clEnqueueNativeKernel(Some(run_kernel), start.cast(), size, count, list, spots)
+                )
+                .inspect_err(|_| drop(Arc::from_raw(lent)))
+            }
+        })?;
+        self.context().tracker().may_wait_for_host(&command);
+        Ok(())
     }
 }
 
-unsafe extern "system" fn run_job(block: *mut c_void) {
-    // SAFETY: `block` is the driver's copy of the one made above: the job, then each object's address.
+unsafe extern "system" fn run_kernel(block: *mut c_void) {
+    // SAFETY: `block` is the driver's copy of the one made above: the kernel, then each object's address.
     let entry = |index: usize| unsafe { block.cast::<*mut u8>().add(index).read_unaligned() };
     // SAFETY: the driver runs a command once, so this is the only use of the lent reference.
-    let job = unsafe { Arc::from_raw(entry(0).cast_const().cast::<Job>()) };
-    let Some((body, gates)) = job.body.lock().take() else { return };
-    let bytes = job.places.iter().map(|&(object, offset, size)| {
+    let kernel = unsafe { Arc::from_raw(entry(0).cast_const().cast::<NativeKernel>()) };
+    let Some(body) = kernel.body.lock().take() else { return };
+    let bytes = kernel.places.iter().map(|&(object, offset, size)| {
         Bytes(std::ptr::slice_from_raw_parts_mut(entry(1 + object).wrapping_add(offset), size))
     });
     let bytes: Vec<_> = bytes.collect();
+    let has_failed_input = kernel.outcome.failure().is_some();
     let ran = callback::catching(move || {
-        if gates.failure().is_none() {
+        if !has_failed_input {
             body(&bytes)
         }
     });
     let status = ErrorCode::ExecStatusErrorForEventsInWaitList.code();
-    job.outcome.decide(
-        ran.err()
-            .map(|text| Failure { cause: format!("a native kernel panicked: {text}"), status }),
+    kernel.outcome.decide(
+        ran.err().map(|text| Failure::new(format!("a native kernel panicked: {text}"), status)),
     );
 }

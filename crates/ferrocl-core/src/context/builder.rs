@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char, c_void};
 use std::fmt;
 use std::ptr::without_provenance_mut;
@@ -13,9 +14,10 @@ use ferrocl_info::sys::{cl_context, cl_context_properties};
 use ferrocl_info::{ContextHandle, Device, Platform, Version, call, create};
 use parking_lot::Mutex;
 
-use super::{Context, live};
+use super::{Context, registry};
 use crate::error::{Attempt, device_name};
-use crate::{Error, Result, callback};
+use crate::threads::callback;
+use crate::{Error, Result};
 
 type Handler = Arc<dyn Fn(&str) + Send + Sync>;
 
@@ -178,13 +180,13 @@ impl ContextBuilder {
 /// rather than freed memory.
 pub(super) struct ErrorCallback(usize);
 
-static HANDLERS: Mutex<Vec<(usize, Handler)>> = Mutex::new(Vec::new());
+static HANDLERS: Mutex<BTreeMap<usize, Handler>> = Mutex::new(BTreeMap::new());
 
 impl ErrorCallback {
     fn register(handler: Handler) -> Self {
         static NEXT: AtomicUsize = AtomicUsize::new(1);
         let number = NEXT.fetch_add(1, Ordering::Relaxed);
-        HANDLERS.lock().push((number, handler));
+        HANDLERS.lock().insert(number, handler);
         Self(number)
     }
 
@@ -196,8 +198,8 @@ impl ErrorCallback {
     ) {
         // Oclgrind passes our number in place of its private data.
         let data = if data.is_null() { private } else { data };
-        let handler = HANDLERS.lock().iter().find(|(number, _)| *number == data.addr()).cloned();
-        if let Some((_, handler)) = handler.filter(|_| !text.is_null()) {
+        let handler = HANDLERS.lock().get(&data.addr()).cloned();
+        if let Some(handler) = handler.filter(|_| !text.is_null()) {
             // SAFETY: the driver passes a C string that lasts for this call.
             let message = unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned();
             callback::defer(move || handler(&message));
@@ -207,7 +209,7 @@ impl ErrorCallback {
 
 impl Drop for ErrorCallback {
     fn drop(&mut self) {
-        let handler = HANDLERS.lock().extract_if(.., |(number, _)| *number == self.0).next();
+        let handler = HANDLERS.lock().remove(&self.0);
         drop(handler);
     }
 }
@@ -219,7 +221,9 @@ impl Context {
     ///
     /// `raw` is a valid context of `platform`.
     pub unsafe fn from_raw(platform: Platform, raw: cl_context) -> Result<Self> {
-        if let Some(shared) = live().into_iter().find(|shared| shared.handle.as_raw() == raw) {
+        if let Some(shared) =
+            registry::all().into_iter().find(|shared| shared.handle.as_raw() == raw)
+        {
             return Ok(Self::owning(shared));
         }
         // SAFETY: the caller vouches for the handle.

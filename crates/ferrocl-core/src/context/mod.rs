@@ -2,30 +2,34 @@
 
 mod builder;
 mod limits;
+mod memory;
 mod partition;
+mod registry;
+pub(crate) mod shortage;
 
-use std::any::Any;
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, Weak};
 
-use ferrocl_info::constants::{ErrorCode, QueueProperties};
-use ferrocl_info::{ContextHandle, Device};
-use parking_lot::Mutex;
+use ferrocl_info::constants::ErrorCode;
+use ferrocl_info::{ContextHandle, Device, SamplerHandle};
+use parking_lot::{Mutex, RecursiveRwLock};
 
 pub use builder::ContextBuilder;
 use builder::ErrorCallback;
-pub(crate) use limits::Limits;
+use limits::Limits;
 pub use partition::PartitionDevice;
 
 use crate::error::device_name;
-use crate::image::Samplers;
-use crate::memory::pool::Pool;
-use crate::order::Tracker;
-use crate::queue::QueueCore;
-use crate::quirks::Quirks;
-use crate::transfer::Staging;
-use crate::{Error, Queue, Result, Scope, background, trace};
+use crate::order::{QueueCore, Tracker};
+use crate::pool::Pool;
+use crate::staging::Staging;
+use crate::threads::exit;
+use crate::watcher::Callbacks;
+use crate::workarounds::Workarounds;
+use crate::{Error, Result, trace};
 
 /// One or more devices of a platform, and everything that they share.
 ///
@@ -50,11 +54,18 @@ pub struct Context {
 pub(crate) struct Shared {
     pub tracker: Tracker,
     pub pool: Pool,
-    pub staging: Staging,
+    pub staging: Arc<Staging>,
+    pub callbacks: Arc<Callbacks>,
     pub limits: Limits,
-    default_queues: Mutex<Vec<Arc<QueueCore>>>,
-    pub samplers: Samplers,
-    locals: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
+    pub default_queues: Mutex<Vec<Arc<QueueCore>>>,
+    /// Every sampler, under its settings if we made it. PoCL reads a launch's sampler when the launch
+    /// runs, and holds no reference until then. There are only 16 valid settings.
+    pub samplers: Mutex<Vec<(Option<[u32; 3]>, SamplerHandle)>>,
+    /// A replay locks it for writing, and each [`Hold`](crate::Hold) on recorded memory for reading.
+    pub holds: Arc<RecursiveRwLock<()>>,
+    /// Locked while a replay waits for holds, so that new ones cannot keep it waiting for ever.
+    pub waiting_replay: Mutex<()>,
+    locals: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
     owner: Mutex<Weak<Owner>>,
     devices: Vec<Device>,
     pub handle: ContextHandle,
@@ -70,17 +81,17 @@ impl Drop for Owner {
         drop(locals);
         // Several drivers crash if the process exits while they work, and after this nothing
         // else knows of the work.
-        if self.0.tracker.may_be_busy() {
-            background::outside_teardown(self.0.clone(), |shared| shared.tracker.drain());
+        if !self.0.tracker.may_be_busy() || exit::is_forked_child() {
+            return;
+        }
+        let shared = self.0.clone();
+        // This may be a thread-local's destructor, and Oclgrind aborts on a call from there.
+        if shared.tracker.workarounds.runs_in_caller {
+            exit::on_fresh_thread(move || shared.tracker.drain());
+        } else {
+            shared.tracker.drain();
         }
     }
-}
-
-static LIVE: Mutex<Vec<Weak<Shared>>> = Mutex::new(Vec::new());
-
-/// Every context of the process.
-pub(crate) fn live() -> Vec<Arc<Shared>> {
-    LIVE.lock().iter().filter_map(Weak::upgrade).collect()
 }
 
 impl Context {
@@ -94,36 +105,32 @@ impl Context {
         ContextBuilder::default()
     }
 
-    /// The context of the current scope.
-    pub fn current() -> Result<Self> {
-        Scope::current().map(|scope| scope.context().clone())
-    }
-
     fn wrap(
         handle: ContextHandle,
         devices: Vec<Device>,
         on_error: Option<ErrorCallback>,
     ) -> Result<Self> {
         let first = devices.first().ok_or_else(|| Error::invalid("the context has no device"))?;
-        let (quirks, limits) = (Quirks::of(first)?, Limits::of(&devices)?);
+        let limits = Limits::of(&devices)?;
+        let tracker = Tracker::new(&handle, limits.memory, Workarounds::of(first)?);
         let shared = Arc::new(Shared {
-            tracker: Tracker::new(quirks),
-            pool: Pool::new(&limits, quirks)?,
-            staging: Staging::new(&limits, quirks)?,
+            pool: Pool::new(limits.memory)?,
+            staging: Arc::new(Staging::new(&tracker, limits.host_memory)?),
+            tracker,
+            callbacks: Arc::default(),
             limits,
             default_queues: Mutex::default(),
-            samplers: Samplers::default(),
+            samplers: Mutex::default(),
+            holds: Arc::default(),
+            waiting_replay: Mutex::default(),
             locals: Mutex::default(),
             owner: Mutex::default(),
             devices,
             handle,
             _on_error: on_error,
         });
-        let mut live = LIVE.lock();
-        live.retain(|context| context.strong_count() > 0);
-        live.push(Arc::downgrade(&shared));
-        drop(live);
-        background::guard_exit();
+        registry::add(&shared);
+        exit::guard_process();
         trace::start_from_environment()?;
         Ok(Self::owning(shared))
     }
@@ -142,44 +149,19 @@ impl Context {
         &self.shared.devices
     }
 
-    /// [`default_queue_on`](Self::default_queue_on) the context's first device.
-    pub fn default_queue(&self) -> Result<Queue> {
-        self.default_queue_on(&self.devices()[0])
-    }
-
-    /// The in-order queue on `device`. Every call gives the same queue, except that the first
-    /// [trace](crate::trace) replaces it with one that profiles.
-    pub fn default_queue_on(&self, device: &Device) -> Result<Queue> {
-        let mut queues = self.shared.default_queues.lock();
-        // A trace needs device times, which only a queue made for it has.
-        let suits = |queue: &&Arc<QueueCore>| {
-            queue.device == *device && (queue.profiling || !trace::is_on())
-        };
-        if let Some(queue) = queues.iter().rev().find(suits) {
-            return Ok(Queue::from_core(self.clone(), queue.clone()));
-        }
-        let queue = Queue::new(self, device, QueueProperties::empty())?;
-        queues.push(queue.core().clone());
-        Ok(queue)
-    }
-
     /// This context's one value of type `T`, made on first use: where a library keeps its
     /// compiled kernels.
     ///
     /// Build what you store from [`unowned`](Self::unowned), or it keeps the context alive forever.
     pub fn local<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
-        let find = |locals: &[Arc<dyn Any + Send + Sync>]| {
-            locals.iter().find(|local| local.is::<T>())?.clone().downcast().ok()
-        };
-        if let Some(found) = find(&self.shared.locals.lock()) {
-            return found;
-        }
-        let made = Arc::new(T::default());
-        let mut locals = self.shared.locals.lock();
-        find(&locals).unwrap_or_else(|| {
-            locals.push(made.clone());
-            made.clone()
-        })
+        let locals = &self.shared.locals;
+        let known = locals.lock().get(&TypeId::of::<T>()).cloned();
+        // `default` runs outside the lock, since it may ask for another type's value.
+        let value = known.unwrap_or_else(|| {
+            let made: Arc<dyn Any + Send + Sync> = Arc::new(T::default());
+            locals.lock().entry(TypeId::of::<T>()).or_insert_with(|| made.clone()).clone()
+        });
+        value.downcast().expect("each value is stored under its own type")
     }
 
     /// The same context, as a handle that does not keep the values of [`local`](Self::local) alive.
@@ -193,6 +175,10 @@ impl Context {
 
     pub(crate) fn tracker(&self) -> &Tracker {
         &self.shared.tracker
+    }
+
+    pub(crate) fn workarounds(&self) -> &Workarounds {
+        &self.shared.tracker.workarounds
     }
 
     pub(crate) fn check_has(&self, device: &Device) -> Result<()> {

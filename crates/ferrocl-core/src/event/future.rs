@@ -8,8 +8,7 @@ use ferrocl_info::constants::ExecutionStatus;
 use parking_lot::Mutex;
 
 use super::Event;
-use crate::Result;
-use crate::background::watch;
+use crate::{Result, watcher};
 
 /// What `.await` makes of an [`Event`]. It is woken once, when the command ends.
 #[derive(Debug)]
@@ -30,7 +29,7 @@ impl EventFuture {
         &self.event
     }
 
-    /// Ready once the command is over, whatever its outcome.
+    /// Ready once the command has ended, whatever its outcome.
     pub(crate) fn poll_ended(&mut self, task: &task::Context<'_>) -> Poll<()> {
         if let Some(signal) = &self.signal {
             return match &mut *signal.lock() {
@@ -41,18 +40,19 @@ impl EventFuture {
                 }
             };
         }
-        let Event { mark, context, .. } = &self.event;
-        if mark.has_reached(ExecutionStatus::Complete) {
+        let Event { command, context } = &self.event;
+        if command.has_reached(ExecutionStatus::Complete) {
             return Poll::Ready(());
         }
         let signal = Arc::new(Mutex::new(Signal::Waiting(task.waker().clone())));
         self.signal = Some(signal.clone());
-        let watched = watch::when(context, mark, ExecutionStatus::Complete, move || {
-            let waiting = std::mem::replace(&mut *signal.lock(), Signal::Ended);
-            if let Signal::Waiting(waker) = waiting {
-                waker.wake();
-            }
-        });
+        let watched =
+            watcher::when(context.tracker(), command, ExecutionStatus::Complete, move || {
+                let waiting = std::mem::replace(&mut *signal.lock(), Signal::Ended);
+                if let Signal::Waiting(waker) = waiting {
+                    waker.wake();
+                }
+            });
         // With nothing to wake the task, the caller's blocking wait is what is left.
         if watched.is_ok() { Poll::Pending } else { Poll::Ready(()) }
     }

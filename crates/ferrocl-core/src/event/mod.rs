@@ -5,8 +5,8 @@ mod user;
 
 use std::fmt;
 use std::ops::Deref;
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use ferrocl_info::EventHandle;
@@ -16,14 +16,12 @@ use ferrocl_info::sys::cl_event;
 pub use future::EventFuture;
 pub use user::UserEvent;
 
-use crate::background::watch;
-use crate::order::{Gates, Mark};
-use crate::queue::QueueCore;
-use crate::{Context, Error, Queue, Result, callback};
+use crate::order::Command;
+use crate::{Context, Error, Result};
 
 /// One command's progress. Wait for it, `.await` it on any executor, or have it call back.
 ///
-/// Commands make no event unless asked to: see [`Queue::event_of`]. Its
+/// Commands make no event unless asked to: see [`Queue::event_of`](crate::Queue::event_of). Its
 /// queries, profiling times included, are those of [`EventHandle`].
 ///
 /// ```
@@ -39,30 +37,22 @@ use crate::{Context, Error, Queue, Result, callback};
 /// ```
 #[derive(Clone)]
 pub struct Event {
-    mark: Arc<Mark>,
+    command: Arc<Command>,
     context: Context,
-    queue: Weak<QueueCore>,
-}
-
-fn failed() -> String {
-    "the command failed".into()
 }
 
 impl Event {
-    pub(crate) fn new(context: &Context, mark: Arc<Mark>) -> Self {
-        Self { mark, context: context.clone(), queue: Weak::new() }
-    }
-
-    pub(crate) fn of_command(queue: &Queue, mark: Arc<Mark>) -> Self {
-        Self { queue: Arc::downgrade(queue.core()), ..Self::new(queue.context(), mark) }
+    pub(crate) fn new(context: &Context, command: Arc<Command>) -> Self {
+        Self { command, context: context.clone() }
     }
 
     /// Shares an event that other code made, adding a reference to it.
     ///
     /// # Safety
     ///
-    /// `raw` is a valid event of a live context on this platform. Its queue has been flushed, and it
-    /// does not fail while a command waits for it: drivers hang or run on stale data then.
+    /// `raw` is a valid event of a live context on this platform. Its queue has been flushed, and
+    /// lives as long as the event is used. It does not fail while a command waits for it: drivers hang
+    /// or run on stale data then.
     #[allow(unsafe_code)]
     pub unsafe fn from_raw(context: &Context, raw: cl_event) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
@@ -74,7 +64,7 @@ impl Event {
                 "the raw event is of another context",
             ));
         }
-        Ok(Self::new(context, Mark::of_event(handle, Gates::default(), &context.tracker().health)))
+        Ok(Self::new(context, context.tracker().foreign_event(handle)))
     }
 
     /// The event's context.
@@ -83,26 +73,10 @@ impl Event {
         &self.context
     }
 
-    /// The queue of its command. A user event or a foreign one has none, and an event does not keep
-    /// its queue alive.
-    ///
-    /// ```
-    /// use ferrocl_core::{Context, UserEvent};
-    ///
-    /// let queue = Context::builder().build()?.default_queue()?;
-    /// assert_eq!(queue.marker()?.queue().as_ref(), Some(&queue));
-    /// assert_eq!(UserEvent::new(queue.context())?.queue(), None);
-    /// # Ok::<(), ferrocl_core::Error>(())
-    /// ```
-    #[doc(alias = "CL_EVENT_COMMAND_QUEUE")]
-    pub fn queue(&self) -> Option<Queue> {
-        self.queue.upgrade().map(|core| Queue::from_core(self.context.clone(), core))
-    }
-
     /// Blocks until the command has ended. An error says why it failed.
     #[doc(alias = "clWaitForEvents")]
     pub fn wait(&self) -> Result<()> {
-        self.mark.wait(&failed)
+        self.context.tracker().wait(&self.command, || "the command failed".into())
     }
 
     /// Blocks until all the commands have ended, and returns the first failure.
@@ -114,10 +88,10 @@ impl Event {
     /// How far the command has got, without waiting. If it has failed, the error says why.
     #[doc(alias = "CL_EVENT_COMMAND_EXECUTION_STATUS")]
     pub fn status(&self) -> Result<ExecutionStatus> {
-        self.context.tracker().flush_for(&self.mark)?;
-        match ExecutionStatus::from_code(self.mark.status()?) {
-            Some(status) => Ok(status),
-            None => self.wait().map(|()| ExecutionStatus::Complete),
+        self.context.tracker().flush_for(&self.command)?;
+        match ExecutionStatus::from_code(self.command.driver_status()?) {
+            Some(status) if status != ExecutionStatus::Complete => Ok(status),
+            _ => self.wait().map(|()| ExecutionStatus::Complete),
         }
     }
 
@@ -137,8 +111,9 @@ impl Event {
 
     /// Calls `action` with the command's outcome, once, on a thread of the library's.
     ///
-    /// The callback may use the library freely. If it panics, the next
-    /// [`finish`](Queue::finish) or the end of `with_default` reports that.
+    /// The queue's [`finish`](crate::Queue::finish) and the end of `with_default` wait for the callback,
+    /// and report a panic. It may use the library freely, `finish` included, but must not wait for a
+    /// thread that is in one of those two.
     #[doc(alias = "clSetEventCallback")]
     pub fn on_complete(&self, action: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
         self.on_status(ExecutionStatus::Complete, action)
@@ -151,17 +126,17 @@ impl Event {
         action: impl FnOnce(Result<()>) + Send + 'static,
     ) -> Result<()> {
         let event = self.clone();
-        watch::when(&self.context, &self.mark, status, move || {
-            callback::defer(move || {
-                let outcome = match status {
+        self.context.shared().callbacks.add(
+            self.context.tracker(),
+            &self.command,
+            status,
+            move || {
+                action(match status {
                     ExecutionStatus::Complete => event.wait(),
                     _ => event.status().map(drop),
-                };
-                if let Err(message) = callback::catching(|| action(outcome)) {
-                    event.mark.health.record_panic(message);
-                }
-            });
-        })
+                })
+            },
+        )
     }
 
     /// Sends `tag` and the command's outcome to a channel when the command ends.
@@ -181,8 +156,8 @@ impl Event {
         self.on_complete(move |outcome| drop(to.send((tag, outcome))))
     }
 
-    pub(crate) fn mark(&self) -> &Arc<Mark> {
-        &self.mark
+    pub(crate) fn command(&self) -> &Arc<Command> {
+        &self.command
     }
 }
 
@@ -190,12 +165,14 @@ impl Deref for Event {
     type Target = EventHandle;
 
     fn deref(&self) -> &EventHandle {
-        &self.mark.event
+        &self.command.event
     }
 }
 
 impl fmt::Debug for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Event").field("status", &self.mark.status()).finish_non_exhaustive()
+        f.debug_struct("Event")
+            .field("status", &self.command.driver_status())
+            .finish_non_exhaustive()
     }
 }

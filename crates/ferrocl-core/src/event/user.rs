@@ -1,18 +1,14 @@
 //! Events that the host sets.
 
-#![allow(unsafe_code)]
-
 use std::ops::Deref;
 use std::sync::Arc;
 
-use ferrocl_info::constants::{ErrorCode, ExecutionStatus};
-use ferrocl_info::{ContextHandle, EventHandle, Version, call, create};
+use ferrocl_info::Version;
+use ferrocl_info::constants::ErrorCode;
 
 use super::Event;
-use crate::background::watch;
-use crate::error::Attempt;
-use crate::order::{Failure, Gate, Gates, Mark};
-use crate::{Context, Error, Result};
+use crate::order::{Failure, Outcome, complete_user_event, create_user_event};
+use crate::{Context, Error, Result, watcher};
 
 /// An event that holds commands back until the host sets it. Dropped unset, it fails.
 ///
@@ -36,8 +32,9 @@ use crate::{Context, Error, Result};
 #[doc(alias = "host-event")]
 pub struct UserEvent {
     event: Event,
-    /// Taken when the event is set.
-    gate: Option<Arc<Gate>>,
+    outcome: Arc<Outcome>,
+    /// Decided once the driver lets the commands behind the event run.
+    unblocked: Arc<Outcome>,
 }
 
 impl UserEvent {
@@ -47,11 +44,10 @@ impl UserEvent {
         let version = context.platform().api_version();
         context.require("user events (OpenCL 1.1)", |_| Ok(version >= Version::V1_1))?;
         context.tracker().track()?;
-        let handle = Self::create_raw(context)?;
-        let (gate, mut gates) = (Gate::new(true), Gates::default());
-        gates.add(&gate, true);
-        let mark = Mark::of_event(handle, gates, &context.tracker().health);
-        Ok(Self { event: Event::new(context, mark), gate: Some(gate) })
+        let (outcome, unblocked) = (Outcome::undecided(), Outcome::undecided());
+        let command =
+            context.tracker().user_event(create_user_event(context)?, &unblocked, &outcome);
+        Ok(Self { event: Event::new(context, command), outcome, unblocked })
     }
 
     /// A handle for waiting on this event, which stays usable after it is set.
@@ -61,56 +57,38 @@ impl UserEvent {
 
     /// Lets the commands behind the event run.
     #[doc(alias = "clSetUserEventStatus")]
-    pub fn complete(mut self) -> Result<()> {
+    pub fn complete(self) -> Result<()> {
         self.set(None)
     }
 
     /// Fails the event, and the commands behind it, with a negative `status`.
-    pub fn fail(mut self, status: i32) -> Result<()> {
+    pub fn fail(self, status: i32) -> Result<()> {
         if status >= 0 {
             return Err(Error::invalid(format!("a failure's status is negative, not {status}")));
         }
         let cause = format!("a user event was failed with status {status}");
-        self.set(Some(Failure { cause, status }))
+        self.set(Some(Failure::new(cause, status)))
     }
 
-    fn set(&mut self, failure: Option<Failure>) -> Result<()> {
-        let Some(gate) = self.gate.take() else { return Ok(()) };
-        gate.decide(failure);
-        let completed = Self::complete_raw(&self.event);
-        gate.release();
-        if self.context().tracker().quirks.runs_in_caller {
-            watch::sweep_now();
+    fn set(&self, failure: Option<Arc<Failure>>) -> Result<()> {
+        // First, so that no command ends before its outcome is known.
+        self.outcome.decide(failure);
+        let completed = complete_user_event(&self.event);
+        self.unblocked.decide(None);
+        if self.context().workarounds().runs_in_caller {
+            watcher::sweep_now();
         }
         completed
-    }
-
-    /// A bare user event. The caller must pass it to [`complete_raw`](Self::complete_raw).
-    pub(crate) fn create_raw(context: &ContextHandle) -> Result<EventHandle> {
-        let platform = context.platform();
-        // SAFETY: the handle keeps the context alive, and the new reference is ours.
-        unsafe {
-            create!(platform, clCreateUserEvent(context.as_raw()))
-                .map(|raw| EventHandle::from_raw(platform, raw))
-        }
-        .attempting(|| "create a user event".into())
-    }
-
-    /// An event left unset hangs its queue for good, so a refusal is not the last word.
-    pub(crate) fn complete_raw(event: &EventHandle) -> Result<()> {
-        let status = ExecutionStatus::Complete.code();
-        // SAFETY: the handle keeps the event alive.
-        let set =
-            || unsafe { call!(event.platform(), clSetUserEventStatus(event.as_raw(), status)) };
-        set().or_else(|_| set()).or_else(|_| set()).attempting(|| "set a user event".into())
     }
 }
 
 impl Drop for UserEvent {
     fn drop(&mut self) {
-        let cause = "a user event was dropped before it was set".into();
+        let cause = "a user event was dropped before it was set";
         let status = ErrorCode::ExecStatusErrorForEventsInWaitList.code();
-        let _ = self.set(Some(Failure { cause, status }));
+        if self.outcome.is_undecided() {
+            let _ = self.set(Some(Failure::new(cause, status)));
+        }
     }
 }
 

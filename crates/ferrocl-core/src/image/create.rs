@@ -12,58 +12,29 @@ use ferrocl_info::sys::{cl_image_desc, cl_image_format, cl_mem};
 use ferrocl_info::{ImageFormat, MemHandle, Version, create};
 
 use super::{Format, Image, Pixel, Shape, shape};
+use crate::context::shortage;
 use crate::error::Attempt;
-use crate::memory::{Allocation, Storage, View, checked_size, shortage};
+use crate::memory::{Allocation, Storage, View, checked_size};
 use crate::types::ClType;
 use crate::{Buffer, Context, Error, MemOptions, Queue, Refused, Result};
 
-impl Queue {
-    /// An image whose bytes are all zero.
-    pub fn image_zeros<P: Pixel>(&self, shape: Shape, format: Format<P>) -> Result<Image<P>> {
-        self.image_with(shape, format, None, &MemOptions::default())
-    }
-
-    /// An image that holds a copy of `pixels`.
-    pub fn upload_image<P: Pixel>(
-        &self,
+impl<P: Pixel> Image<P> {
+    /// An image with unspecified contents.
+    pub(crate) fn allocate(
+        queue: &Queue,
         shape: Shape,
         format: Format<P>,
-        pixels: &[P],
-    ) -> Result<Image<P>> {
-        self.image_with(shape, format, Some(pixels), &MemOptions::default())
-    }
-
-    /// An image with memory flags or properties, which holds `pixels` or zeros.
-    pub fn image_with<P: Pixel>(
-        &self,
-        shape: Shape,
-        format: Format<P>,
-        pixels: Option<&[P]>,
         options: &MemOptions,
-    ) -> Result<Image<P>> {
-        let (flags, properties) = options.checked(self.context())?;
+    ) -> Result<Self> {
+        let (flags, properties) = options.checked(queue.context())?;
         let request =
             Request { kind: shape.kind(), size: shape.size(), format: format.0, flags, properties };
-        let bytes = request.check(self.context(), size_of::<P>())?;
-        let handle = request.create(self.context(), null_mut(), size_of::<P>())?;
-        let allocation = Allocation::new(self, Storage::Object(handle), bytes, flags);
-        let mut image =
-            Image::over(View::whole(Arc::new(allocation), bytes), shape, request.kind, format.0);
-        let host_may_write = image.view.allocation.check_host_may(true).is_ok();
-        match pixels {
-            Some(pixels) if host_may_write => self.write_image(&mut image, .., pixels)?,
-            Some(pixels) => {
-                let bytes = self.upload::<u8>(bytemuck::cast_slice(pixels))?;
-                self.copy_buffer_to_image(&bytes, &mut image, ..)?;
-            }
-            // Not every driver can fill every format, but each can copy bytes.
-            None => self.copy_buffer_to_image(&*self.zeros::<u8>(bytes)?, &mut image, ..)?,
-        }
-        Ok(image)
+        let bytes = request.check(queue.context(), size_of::<P>())?;
+        let handle = request.create(queue.context(), null_mut(), size_of::<P>())?;
+        let allocation = Allocation::new(queue, Storage::Object(handle), bytes, flags);
+        Ok(Self::over(View::whole(Arc::new(allocation), bytes), shape, request.kind, format.0))
     }
-}
 
-impl<P: Pixel> Image<P> {
     /// A 1-D image whose pixels are the buffer's bytes: an `image1d_buffer_t`. Nothing is copied,
     /// and [`into_buffer`](Self::into_buffer) turns it back. A refusal gives the buffer back.
     pub fn from_buffer<T: ClType + NoUninit>(
@@ -75,7 +46,7 @@ impl<P: Pixel> Image<P> {
 
     fn through_buffer(view: &View, format: ImageFormat) -> Result<Self> {
         let (context, pixel) = (view.allocation.home.context(), size_of::<P>());
-        let is_broken = context.tracker().quirks.broken_buffer_images;
+        let is_broken = context.workarounds().broken_buffer_images;
         context.require("images over a buffer: its driver's are faulty", |_| Ok(!is_broken))?;
         if !view.size.is_multiple_of(pixel) || view.alignment() < pixel {
             return Err(Error::invalid(format!(

@@ -1,13 +1,10 @@
 //! Images and samplers.
 
-mod commands;
 mod create;
-mod map;
 mod pixel;
+mod rows;
 mod sampler;
-mod scoped;
 mod shape;
-mod transfers;
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -16,10 +13,10 @@ use ferrocl_info::constants::{ChannelOrder, MemObjectType};
 use ferrocl_info::sys::cl_mem;
 use ferrocl_info::{ImageFormat, MemHandle};
 
-pub use map::{PixelRows, PixelRowsMut};
 pub use pixel::{Channel, Color, Format, Pixel};
+pub use rows::{PixelRows, PixelRowsMut};
 pub use sampler::Sampler;
-pub(crate) use sampler::Samplers;
+pub(crate) use shape::Area;
 pub use shape::{Region, Shape};
 
 use crate::memory::View;
@@ -45,8 +42,8 @@ use crate::{Context, Result};
 pub struct Image<P> {
     pub(crate) view: View,
     shape: Shape,
-    kind: MemObjectType,
-    format: ImageFormat,
+    pub(crate) kind: MemObjectType,
+    pub(crate) format: ImageFormat,
     pixel: PhantomData<P>,
 }
 

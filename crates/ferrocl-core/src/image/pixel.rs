@@ -136,7 +136,7 @@ pub enum Color {
 
 impl Color {
     /// The colour as the driver takes it, if it suits the format.
-    pub(super) fn bits_for(self, channel_type: ChannelType) -> Result<[u32; 4]> {
+    pub(crate) fn bits_for(self, channel_type: ChannelType) -> Result<[u32; 4]> {
         use ChannelType::*;
         let wanted = match channel_type {
             SignedInt8 | SignedInt16 | SignedInt32 => "i32",

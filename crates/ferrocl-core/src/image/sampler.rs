@@ -7,7 +7,6 @@ use std::ops::Deref;
 use ferrocl_info::constants::{AddressingMode, ErrorCode, FilterMode, SamplerInfo};
 use ferrocl_info::sys::cl_sampler;
 use ferrocl_info::{SamplerHandle, Version, create};
-use parking_lot::Mutex;
 
 use crate::error::Attempt;
 use crate::{Context, Error, Result};
@@ -28,16 +27,7 @@ pub struct Sampler {
     context: Context,
 }
 
-/// Every sampler of a context, under its settings if we made it. PoCL reads a launch's sampler when
-/// the launch runs, and holds no reference until then. There are only 16 valid settings.
-pub(crate) type Samplers = Mutex<Vec<(Option<[u32; 3]>, SamplerHandle)>>;
-
 impl Sampler {
-    /// A sampler in the current scope. With `normalized`, coordinates run from 0 to 1.
-    pub fn new(normalized: bool, addressing: AddressingMode, filter: FilterMode) -> Result<Self> {
-        Self::new_in(&Context::current()?, normalized, addressing, filter)
-    }
-
     /// A sampler in `context`.
     #[doc(alias("clCreateSampler", "clCreateSamplerWithProperties"))]
     pub fn new_in(

@@ -86,7 +86,7 @@ impl From<RangeFull> for Region {
 
 /// A region that lies within its image.
 #[derive(Clone, Copy)]
-pub(super) struct Area {
+pub(crate) struct Area {
     pub origin: [usize; 3],
     pub size: [usize; 3],
     is_whole: bool,
@@ -98,7 +98,7 @@ impl Area {
     }
 
     pub fn write_mode(&self) -> Mode {
-        if self.is_whole { Mode::Overwrite } else { Mode::Touch }
+        if self.is_whole { Mode::Overwrite } else { Mode::OrderAsWrite }
     }
 
     /// Refuses `what`, which has `len` of `unit`, unless that is the area's `needed`.
@@ -114,7 +114,7 @@ impl Area {
 }
 
 impl<P: Pixel> Image<P> {
-    pub(super) fn area(&self, region: impl Into<Region>) -> Result<Area> {
+    pub(crate) fn area(&self, region: impl Into<Region>) -> Result<Area> {
         let (Region { origin, size }, whole) = (region.into(), self.shape.size());
         let size = size.unwrap_or(whole);
         if (0..3)

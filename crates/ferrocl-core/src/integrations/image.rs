@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 use ferrocl_info::constants::{ChannelOrder, ChannelType, ErrorCode};
 use image::{ImageBuffer, Luma, LumaA, Rgba};
 
-use crate::transfer::with_room_for;
+use crate::staging::with_room_for;
 use crate::{Channel, Error, Format, Image, Pixel, Queue, Result, Scope, Shape};
 
 /// A pixel type of the `image` crate that devices have a format for: `Luma`, `LumaA` or `Rgba`, of

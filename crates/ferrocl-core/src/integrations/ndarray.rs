@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use ndarray::{Array, ArrayRef, Dimension, IntoDimension};
 
 use crate::memory::checked_size;
-use crate::transfer::with_room_for;
+use crate::staging::with_room_for;
 use crate::{Buffer, BufferSlice, ClType, Error, Queue, Result, Scope};
 
 impl Queue {

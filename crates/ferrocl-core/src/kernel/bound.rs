@@ -154,7 +154,7 @@ impl BoundKernel {
         }
         let values: Vec<_> =
             self.args.iter().flatten().chain(&self.indirect).map(OwnedValue::value).collect();
-        if values.iter().filter_map(Value::access).any(|access| access.allocation.is_mapped()) {
+        if values.iter().filter_map(Value::memory).any(|(view, _)| view.allocation.is_mapped()) {
             let problem =
                 format_args!("one of its arguments is mapped; launch it after `with_mapped`");
             return Err(kernel.misuse(ErrorCode::InvalidOperation, problem));

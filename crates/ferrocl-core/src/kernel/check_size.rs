@@ -71,6 +71,16 @@ impl Kernel {
             );
             return Err(self.misuse(ErrorCode::InvalidGlobalWorkSize, problem));
         }
+        if self.context().workarounds().truncates_work_sizes
+            && global.all.iter().any(|items| u32::try_from(*items).is_err())
+        {
+            let problem = format_args!(
+                "global size {global:?} passes {}, the most that this driver runs in one dimension; \
+                 add a dimension, or launch in parts with `WorkSize::offset`",
+                u32::MAX
+            );
+            return Err(self.misuse(ErrorCode::InvalidGlobalWorkSize, problem));
+        }
         size.local = size.local.or(limits.required.map(|all| Extent { all, ..global }));
         size.local.map_or(Ok(()), |local| self.check_group(size, local, limits, device))
     }

@@ -12,14 +12,13 @@ use ferrocl_info::sys::cl_mem;
 use ferrocl_info::{ContextHandle, MemHandle, create};
 use parking_lot::Mutex;
 
-use super::pool::Block;
-use super::shortage;
 use super::sub_buffer::SubBuffers;
 use super::svm::SvmBlock;
-use crate::background::watch;
+use crate::context::shortage::{self, PendingFree};
 use crate::error::Attempt;
-use crate::order::{History, Mark};
-use crate::{Context, Error, Queue, Result};
+use crate::order::{Command, History, persistently};
+use crate::pool::Block;
+use crate::{Context, Error, Queue, Result, watcher};
 
 pub(crate) enum Storage {
     Object(MemHandle),
@@ -35,27 +34,27 @@ pub(crate) struct Allocation {
     pub flags: MemFlags,
     /// What the first byte's address is known to be a multiple of.
     pub alignment: usize,
-    pub history: Mutex<History>,
-    /// How many [`HostUse`]s there are.
+    pub history: History,
+    /// How many [`MappedOnHost`]s there are.
     mappings: AtomicUsize,
     /// Map commands that may not have run yet. Locked while a map or an unmap is enqueued.
-    pub(super) maps: Mutex<Vec<Arc<Mark>>>,
+    pub(super) maps: Mutex<Vec<Arc<Command>>>,
     /// Counted by the pool as in use.
     from_pool: bool,
     /// Set once code that we cannot see may know the handle.
     exported: AtomicBool,
     pub(super) sub_buffers: Mutex<SubBuffers>,
-    /// Takes the storage at the end, where dropping it could free memory that commands still use.
-    pub(super) retire: Option<fn(&Self, Storage)>,
+    /// How many command buffers use it, which they do with no borrow.
+    pub recordings: AtomicUsize,
     pub home: Queue,
 }
 
-/// Says that the host may be touching the memory itself, which commands that hold no borrow must
-/// not. They look under the context's lock, so make this before the command that gives the host its
-/// turn: each is then ordered before that command, or refused.
-pub(crate) struct HostUse<'a>(&'a Allocation);
+/// Says that the memory is lent to the host, so commands that hold no borrow must not use it. They
+/// look under the tracker's lock, so make this before the map command: each is then ordered before
+/// that, or refused.
+pub(crate) struct MappedOnHost<'a>(&'a Allocation);
 
-impl Drop for HostUse<'_> {
+impl Drop for MappedOnHost<'_> {
     fn drop(&mut self) {
         self.0.mappings.fetch_sub(1, Ordering::AcqRel);
     }
@@ -69,13 +68,13 @@ impl Allocation {
             size,
             flags,
             alignment: context.shared().limits.base_alignment,
-            history: Mutex::new(context.tracker().new_history()),
+            history: context.tracker().new_history(),
             mappings: 0.into(),
             maps: Mutex::default(),
             from_pool: false,
             exported: false.into(),
             sub_buffers: Mutex::default(),
-            retire: None,
+            recordings: 0.into(),
             home: queue.bare(),
         }
     }
@@ -86,8 +85,7 @@ impl Allocation {
         let (context, flags) = (queue.context(), MemFlags::READ_WRITE);
         // Drivers refuse an empty buffer.
         let size = size.max(1);
-        let lane = queue.core().in_order.then_some(queue.core().id);
-        let used = context.shared().pool.take(size, lane);
+        let used = context.shared().pool.take(context.tracker(), queue.core(), size);
         let is_new = used.is_none();
         let Block { handle, size, history } = match used {
             Some(block) => block,
@@ -98,7 +96,7 @@ impl Allocation {
             }
         };
         let mut allocation = Self::new(queue, Storage::Object(handle), size, flags);
-        (allocation.history, allocation.from_pool) = (Mutex::new(history), true);
+        (allocation.history, allocation.from_pool) = (history, true);
         Ok((Arc::new(allocation), is_new))
     }
 
@@ -120,20 +118,13 @@ impl Allocation {
         let (size, flags, host) = (handle.size()?, handle.flags()?, handle.host_ptr()?);
         let mut allocation = Self::new(queue, Storage::Object(handle), size, flags);
         if flags.contains(MemFlags::USE_HOST_PTR) {
-            allocation.set_host_memory(host.map_or(0, |host| host.addr().get()));
+            allocation.limit_alignment(host.map_or(0, |host| host.addr().get()));
         }
         Ok(allocation)
     }
 
-    /// Notes that the memory object lies over the host's memory at `address`.
-    pub fn set_host_memory(&mut self, address: usize) {
-        self.limit_alignment(address);
-        // rusticl reports an object as destroyed while a launch has yet to read the host's memory.
-        self.retire = Some(|allocation, storage| allocation.drop_after_use(storage));
-    }
-
     /// Notes that the memory starts at a host `address`.
-    pub(super) fn limit_alignment(&mut self, address: usize) {
+    pub fn limit_alignment(&mut self, address: usize) {
         self.alignment = 1 << (self.alignment | address).trailing_zeros();
     }
 
@@ -151,9 +142,9 @@ impl Allocation {
         if let Storage::Shared(block) = &self.storage { Some(block) } else { None }
     }
 
-    pub fn use_on_host(&self) -> HostUse<'_> {
+    pub fn map_on_host(&self) -> MappedOnHost<'_> {
         self.mappings.fetch_add(1, Ordering::AcqRel);
-        HostUse(self)
+        MappedOnHost(self)
     }
 
     pub fn is_mapped(&self) -> bool {
@@ -165,25 +156,37 @@ impl Allocation {
         self.exported.store(true, Ordering::Relaxed);
     }
 
-    /// Drops `value` once every command that uses this memory is over, and holds up no queue for
+    /// Drops `value` once every command that uses this memory has ended, and holds up no queue for
     /// that. If it cannot be known, `value` leaks.
-    pub fn drop_after_use(&self, value: impl Send + Sync + 'static) {
-        let (context, value) = (self.home.context(), ManuallyDrop::new(Arc::new(value)));
-        let share_among_uses = || -> Option<()> {
-            for mark in context.tracker().last_uses(&self.history).ok()? {
-                let (share, last_use) = (Arc::clone(&value), mark.clone());
+    pub(super) fn drop_after_use(&self, value: impl Send + Sync + 'static) {
+        let (tracker, value) = (
+            self.home.context().tracker(),
+            ManuallyDrop::new(Arc::new((value, PendingFree::new()))),
+        );
+        let share_among_uses = || -> Result<()> {
+            for command in tracker.last_uses(&self.history)? {
+                let (share, last_use) = (Arc::clone(&value), command.clone());
                 let give_up_share = move || {
                     if !last_use.is_complete() {
                         std::mem::forget(share);
                     }
                 };
-                watch::when(context, &mark, ExecutionStatus::Complete, give_up_share).ok()?;
+                watcher::when(tracker, &command, ExecutionStatus::Complete, give_up_share)?;
             }
-            Some(())
+            Ok(())
         };
-        // A drop has nobody to tell of a refusal, so it tries again.
-        if share_among_uses().or_else(share_among_uses).is_some() {
+        if persistently(share_among_uses).is_ok() {
             drop(ManuallyDrop::into_inner(value));
+        }
+    }
+
+    /// The memory object, if there is one yet.
+    #[inline]
+    pub fn existing_object(&self) -> Option<&MemHandle> {
+        match &self.storage {
+            Storage::Object(handle) => Some(handle),
+            Storage::Shared(block) => block.existing_object(),
+            Storage::Released => None,
         }
     }
 
@@ -204,23 +207,31 @@ impl Allocation {
 
 impl Drop for Allocation {
     fn drop(&mut self) {
-        match std::mem::replace(&mut self.storage, Storage::Released) {
+        let (context, storage) =
+            (self.home.context(), std::mem::replace(&mut self.storage, Storage::Released));
+        let tracker = context.tracker();
+        match storage {
             Storage::Object(handle) if self.from_pool => {
-                let shared = self.home.context().shared();
-                let history = std::mem::take(self.history.get_mut());
-                let reusable =
-                    !*self.exported.get_mut() && history.is_sound(&shared.tracker.health);
-                shared.pool.give_back(Block { handle, size: self.size, history }, reusable);
+                let block = Block { handle, size: self.size, history: self.history.take() };
+                let is_reusable = !*self.exported.get_mut() && tracker.faults.count() == 0;
+                return context.shared().pool.give_back(tracker, block, is_reusable);
             }
-            storage if let Some(retire) = self.retire => retire(self, storage),
-            // The driver keeps a memory object until the commands that use it are over.
+            Storage::Shared(block) => block.free_after_use(self),
+            // rusticl reports an object as destroyed while a launch has yet to read the host's memory.
+            Storage::Object(handle) if self.flags.contains(MemFlags::USE_HOST_PTR) => {
+                self.drop_after_use(handle)
+            }
+            // The driver keeps a memory object until the commands that use it have ended.
             _ => {}
         }
+        tracker.count_dropped(self.size, &self.history);
     }
 }
 
-/// The size in bytes of `len` elements, if the context's devices can allocate that.
+/// The size in bytes of `len` new elements, if the context's devices can allocate that. Since every
+/// allocation asks, this is where a program waits if its commands hold too much dropped memory.
 pub(crate) fn checked_size(context: &Context, len: usize, element: usize) -> Result<usize> {
+    context.tracker().wait_for_dropped_memory();
     let most = context.shared().limits.max_allocation;
     len.checked_mul(element).filter(|bytes| *bytes <= most).ok_or_else(|| {
         let message = format!(
@@ -234,36 +245,25 @@ pub(crate) fn checked_size(context: &Context, len: usize, element: usize) -> Res
 /// # Safety
 ///
 /// `host` is what `flags` call for: null, or `size` bytes that last as long as the driver needs them.
-pub(super) unsafe fn create_buffer(
-    context: &ContextHandle,
-    flags: MemFlags,
-    size: usize,
-    host: *mut c_void,
-) -> Result<MemHandle> {
-    // SAFETY: the caller's promise is the same.
-    shortage::making_room(|| unsafe { try_create_buffer(context, flags, size, host) })
-}
-
-/// # Safety
-///
-/// As for [`create_buffer`].
-pub(super) unsafe fn try_create_buffer(
+pub(crate) unsafe fn create_buffer(
     context: &ContextHandle,
     flags: MemFlags,
     size: usize,
     host: *mut c_void,
 ) -> Result<MemHandle> {
     let platform = context.platform();
-    // SAFETY: the caller vouches for `host`, and the new reference is ours.
-    unsafe {
-        create!(platform, clCreateBuffer(context.as_raw(), flags.bits(), size, host))
-            .map(|raw| MemHandle::from_raw(platform, raw))
-    }
-    .attempting(|| format!("allocate {size} bytes"))
+    shortage::making_room(|| {
+        // SAFETY: the caller vouches for `host`, and the new reference is ours.
+        unsafe {
+            create!(platform, clCreateBuffer(context.as_raw(), flags.bits(), size, host))
+                .map(|raw| MemHandle::from_raw(platform, raw))
+        }
+        .attempting(|| format!("allocate {size} bytes"))
+    })
 }
 
 fn new_block(context: &Context, flags: MemFlags, size: usize) -> Result<MemHandle> {
-    if !context.tracker().quirks.tracks_last_store_only {
+    if !context.workarounds().tracks_last_store_only {
         // SAFETY: there is no host pointer.
         return unsafe { create_buffer(context, flags, size, std::ptr::null_mut()) };
     }

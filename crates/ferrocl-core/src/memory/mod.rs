@@ -1,35 +1,41 @@
-//! Device memory: buffers and their slices, and the ways to make, fill, copy and map them.
+//! Device memory: allocations, and the buffers, slices and pipes that look at them.
 
 mod allocation;
 mod buffer;
-mod copy;
-mod create;
-mod fill;
-mod map;
+mod grid;
+mod hold;
+mod mapping;
 mod options;
 mod pinned;
 mod pipe;
-pub(crate) mod pool;
-mod rect;
-mod scoped;
-pub(crate) mod shortage;
+mod refused;
 mod slice;
 mod sub_buffer;
 mod svm;
 mod view;
 
-pub(crate) use allocation::{Allocation, Storage, checked_size};
+use std::mem::MaybeUninit;
+
+pub(crate) use allocation::{Allocation, Storage, checked_size, create_buffer};
 pub use buffer::Buffer;
-pub(crate) use copy::LinearCopy;
-pub(crate) use fill::{bytes_of, is_native_pattern};
-pub(crate) use map::{MapUse, Mapping};
+pub(crate) use buffer::on_destroy;
+pub use grid::Grid;
+pub(crate) use grid::Placement;
+pub use hold::Hold;
+pub(crate) use hold::wait_for_holds;
+pub(crate) use mapping::{MapUse, Mapping};
 pub use options::MemOptions;
 pub use pinned::Pinned;
-pub(crate) use pinned::PinnedBlock;
 pub use pipe::Pipe;
-pub use pool::PoolStats;
-pub use rect::Grid;
-pub(crate) use rect::Placement;
+pub use refused::Refused;
 pub use slice::{BufferSlice, SliceMut, SliceRef};
 pub use svm::Svm;
 pub(crate) use view::View;
+
+/// The bytes of `values`, padding included.
+#[allow(unsafe_code)]
+#[inline]
+pub(crate) fn bytes_of<T: Copy>(values: &[T]) -> &[MaybeUninit<u8>] {
+    // SAFETY: any memory is valid as `MaybeUninit` bytes, and the borrow carries over.
+    unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) }
+}

@@ -10,7 +10,7 @@ use ferrocl_info::sys::cl_mem;
 
 use super::View;
 use crate::types::ClType;
-use crate::{Context, Error, Queue, Result};
+use crate::{Context, Error, Result};
 
 /// Elements in device memory: to a [`Buffer`](super::Buffer) what `[T]` is to a `Vec`.
 ///
@@ -37,10 +37,10 @@ pub struct BufferSlice<T, Unsized: ?Sized = [()]> {
 }
 
 /// The form in which buffers and guards hold their slice.
-pub(crate) type Held<T> = BufferSlice<T, [(); 0]>;
+pub(crate) type SizedSlice<T> = BufferSlice<T, [(); 0]>;
 
-impl<T> Held<T> {
-    pub(crate) fn hold(view: View) -> Self {
+impl<T> SizedSlice<T> {
+    pub(crate) fn over(view: View) -> Self {
         const { assert!(size_of::<T>() > 0, "OpenCL has no elements of size 0") };
         Self { view, element: PhantomData, _unsized: [] }
     }
@@ -48,10 +48,10 @@ impl<T> Held<T> {
 
 /// A shared borrow of part of a buffer. As a kernel's argument, it is a sub-buffer.
 #[doc(alias("clCreateSubBuffer", "cl-sub-buffer"))]
-pub struct SliceRef<'a, T>(Held<T>, PhantomData<&'a ()>);
+pub struct SliceRef<'a, T>(SizedSlice<T>, PhantomData<&'a ()>);
 
 /// An exclusive borrow of part of a buffer. As a kernel's argument, it is a sub-buffer.
-pub struct SliceMut<'a, T>(Held<T>, PhantomData<&'a mut ()>);
+pub struct SliceMut<'a, T>(SizedSlice<T>, PhantomData<&'a mut ()>);
 
 impl<T: ClType> BufferSlice<T> {
     /// The number of elements.
@@ -84,25 +84,20 @@ impl<T: ClType> BufferSlice<T> {
         self.view.allocation.home.context()
     }
 
-    /// The queue that this slice's methods use: the current scope's if it is of the same context,
-    /// and otherwise the queue that made the buffer.
-    pub fn queue(&self) -> Queue {
-        self.view.on_queue(Queue::clone)
-    }
-
     /// Borrows a range of the elements.
     pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<SliceRef<'_, T>> {
-        Ok(SliceRef(Held::hold(self.part(range)?), PhantomData))
+        Ok(SliceRef(SizedSlice::over(self.part(range)?), PhantomData))
     }
 
     /// Borrows a range of the elements for writing.
     pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> Result<SliceMut<'_, T>> {
-        Ok(SliceMut(Held::hold(self.part(range)?), PhantomData))
+        Ok(SliceMut(SizedSlice::over(self.part(range)?), PhantomData))
     }
 
     /// Borrows the elements before `mid` and those from it on, both for writing.
     pub fn split_at_mut(&mut self, mid: usize) -> Result<(SliceMut<'_, T>, SliceMut<'_, T>)> {
-        let [front, back] = [self.part(..mid)?, self.part(mid..)?].map(Held::hold);
+        let [front, back] =
+            [self.part(..mid)?, self.part(mid..)?].map(View::split).map(SizedSlice::over);
         Ok((SliceMut(front, PhantomData), SliceMut(back, PhantomData)))
     }
 
@@ -112,7 +107,7 @@ impl<T: ClType> BufferSlice<T> {
         T: NoUninit,
     {
         self.check_cast::<U>()?;
-        Ok(SliceRef(Held::hold(self.view.clone()), PhantomData))
+        Ok(SliceRef(SizedSlice::over(self.view.clone()), PhantomData))
     }
 
     /// As [`cast`](Self::cast), for writing.
@@ -121,7 +116,7 @@ impl<T: ClType> BufferSlice<T> {
         T: NoUninit,
     {
         self.check_cast::<U>()?;
-        Ok(SliceMut(Held::hold(self.view.clone()), PhantomData))
+        Ok(SliceMut(SizedSlice::over(self.view.clone()), PhantomData))
     }
 
     /// The memory object, for queries. A buffer from the pool may be larger than its elements.
@@ -130,7 +125,7 @@ impl<T: ClType> BufferSlice<T> {
         self.view.object().cloned()
     }
 
-    /// The raw handle, valid while `self` is. Use it inside [`Queue::external`], which orders other
+    /// The raw handle, valid while `self` is. Use it inside [`Queue::external`](crate::Queue::external), which orders other
     /// code's commands with ours. The memory is not pooled afterwards.
     pub fn as_raw(&self) -> Result<cl_mem> {
         self.view.allocation.export();
@@ -176,7 +171,7 @@ impl<T: ClType> fmt::Debug for BufferSlice<T> {
     }
 }
 
-/// Lets a type whose first field is a `Held<T>` be used as the slice.
+/// Lets a type whose first field is a `SizedSlice<T>` be used as the slice.
 macro_rules! derefs_to_slice {
     ($Holder:ty $(, $mutably:ident)?) => {
         impl<T> Deref for $Holder {

@@ -11,9 +11,10 @@ use ferrocl_info::{ContextHandle, MemHandle, Version, invoke};
 use parking_lot::Mutex;
 
 use super::allocation::{checked_size, create_buffer};
-use super::shortage::{self, PendingFree};
-use super::{Allocation, Buffer, BufferSlice, Storage};
+use super::{Allocation, BufferSlice, Storage, on_destroy};
+use crate::context::shortage;
 use crate::error::{Attempt, require_version};
+use crate::order::persistently;
 use crate::types::ClType;
 use crate::{Context, Error, Queue, Result};
 
@@ -67,33 +68,17 @@ unsafe impl Send for SvmBlock {}
 // SAFETY: as above.
 unsafe impl Sync for SvmBlock {}
 
-impl Queue {
-    /// A buffer of `len` zeros in shared virtual memory.
-    ///
-    /// It works as any buffer does, and also has an [`address`](BufferSlice::address) that kernels
-    /// can follow from other memory; name it in such a launch with [`Indirect`](crate::Indirect). It
-    /// is freed after the last command that uses it.
-    ///
-    /// ```
-    /// use ferrocl_core::{Context, Svm};
-    ///
-    /// let queue = Context::builder().build()?.default_queue()?;
-    /// if let Ok(mut shared) = queue.svm::<u32>(4, Svm::Coarse) {
-    ///     let seen_by_host = shared.with_mapped_mut(|numbers| numbers.as_ptr().addr() as u64)?;
-    ///     assert_eq!(shared.address()?, seen_by_host);
-    /// }
-    /// # Ok::<(), ferrocl_core::Error>(())
-    /// ```
-    #[doc(alias("clSVMAlloc", "clSVMFree", "clEnqueueSVMFree", "svm-buffer"))]
-    pub fn svm<T: ClType>(&self, len: usize, kind: Svm) -> Result<Buffer<T>> {
-        let (context, (capabilities, flags, adjective)) = (self.context(), kind.needs());
+impl Allocation {
+    /// Shared virtual memory for `len` elements of this layout, with unspecified contents.
+    pub fn shared_with_host(queue: &Queue, kind: Svm, len: usize, element: Layout) -> Result<Self> {
+        let (context, (capabilities, flags, adjective)) = (queue.context(), kind.needs());
         let feature = format!("{adjective} shared virtual memory");
-        require_version(Version::V2_0, &feature, self.device())?;
+        require_version(Version::V2_0, &feature, queue.device())?;
         context
             .require(&feature, |device| Ok(device.svm_capabilities()?.contains(capabilities)))?;
-        let size = checked_size(context, len, size_of::<T>())?.max(1);
-        let layout =
-            Layout::from_size_align(size, ALIGNMENT.max(align_of::<T>())).map_err(Error::other)?;
+        let size = checked_size(context, len, element.size())?.max(1);
+        let layout = Layout::from_size_align(size, ALIGNMENT.max(element.align()))
+            .map_err(|error| Error::invalid(error.to_string()))?;
         let address = shortage::making_room(|| {
             let _alone = ALLOCATOR.lock();
             // SAFETY: the size is not 0, and the handle keeps the context alive.
@@ -101,7 +86,7 @@ impl Queue {
                 match kind {
                     Svm::System => Ok(alloc::alloc(layout).cast()),
                     _ => invoke!(
-                        self.platform(),
+                        queue.platform(),
                         clSVMAlloc(context.as_raw(), flags.bits(), size, layout.align() as u32)
                     ),
                 }
@@ -115,16 +100,9 @@ impl Queue {
                 .attempting(|| format!("allocate {size} bytes of shared virtual memory"))
         })?;
         let block = SvmBlock { address, layout, kind, object: OnceLock::new() };
-        let mut allocation = Allocation::new(self, Storage::Shared(block), size, flags);
+        let mut allocation = Self::new(queue, Storage::Shared(block), size, flags);
         allocation.limit_alignment(address.addr().get());
-        allocation.retire = Some(|allocation, storage| {
-            if let Storage::Shared(block) = storage {
-                block.free_after_use(allocation);
-            }
-        });
-        let buffer = Buffer::over(Arc::new(allocation), len);
-        self.zero(&buffer.view)?;
-        Ok(buffer)
+        Ok(allocation)
     }
 }
 
@@ -157,17 +135,29 @@ impl SvmBlock {
         Ok(self.object.get_or_init(|| object))
     }
 
+    pub(super) fn existing_object(&self) -> Option<&MemHandle> {
+        self.object.get()
+    }
+
     /// Frees the block after the last command that uses it. If that cannot be known, it leaks.
-    fn free_after_use(mut self, allocation: &Allocation) {
-        self.object.take();
+    pub(super) fn free_after_use(mut self, allocation: &Allocation) {
+        let object = self.object.take();
         let context = allocation.home.context();
         // Not with `clEnqueueSVMFree`, after which Intel's driver never destroys the context.
-        if context.tracker().health.faults() == 0 {
-            allocation.drop_after_use(Freed {
-                block: self,
-                context: ContextHandle::clone(context),
-                _pending: PendingFree::new(),
-            });
+        if context.tracker().faults.count() == 0 {
+            let freed = Arc::new(Freed { block: self, context: ContextHandle::clone(context) });
+            // A user may still have a handle to the object, and the memory must outlast that too.
+            let share = || {
+                let share = freed.clone();
+                || drop(share)
+            };
+            if object
+                .as_ref()
+                .is_some_and(|object| persistently(|| on_destroy(object, share())).is_err())
+            {
+                return std::mem::forget(freed);
+            }
+            allocation.drop_after_use((object, freed));
         }
     }
 }
@@ -176,15 +166,14 @@ impl SvmBlock {
 struct Freed {
     block: SvmBlock,
     context: ContextHandle,
-    _pending: PendingFree,
 }
 
 impl Drop for Freed {
     fn drop(&mut self) {
-        let Self { block, context, .. } = self;
+        let Self { block, context } = self;
         let address = block.address();
         let _alone = ALLOCATOR.lock();
-        // SAFETY: the block goes back the way that it came, and its last use is over.
+        // SAFETY: the block goes back the way that it came, and its last use has ended.
         unsafe {
             match block.kind {
                 Svm::System => alloc::dealloc(address, block.layout),

@@ -1,14 +1,14 @@
 //! A byte range of an allocation: what buffers, slices, images and pipes are made of.
 
 use std::ops::{Bound, Range};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
 use ferrocl_info::MemHandle;
 
 use super::{Allocation, Svm};
 use crate::order::{Access, Mode};
-use crate::scope::with_current_of;
-use crate::{Error, Queue, Result};
+use crate::{Error, Result};
 
 #[derive(Clone)]
 pub(crate) struct View {
@@ -17,13 +17,25 @@ pub(crate) struct View {
     pub size: usize,
     /// Whether the allocation's own object stands for this view.
     pub is_whole: bool,
+    /// Whether it comes from `split_at_mut`, so that other borrows may be writing other parts of the allocation.
+    pub is_split: bool,
     /// A sub-buffer, made when a kernel first needs it, or an image over the allocation.
     own: OnceLock<MemHandle>,
 }
 
 impl View {
     pub fn whole(allocation: Arc<Allocation>, size: usize) -> Self {
-        Self { allocation, offset: 0, size, is_whole: true, own: OnceLock::new() }
+        Self { allocation, offset: 0, size, is_whole: true, is_split: false, own: OnceLock::new() }
+    }
+
+    pub fn split(self) -> Self {
+        Self { is_split: true, ..self }
+    }
+
+    /// Whether borrowing the view keeps all conflicting commands away from its allocation. OpenCL leaves
+    /// it undefined to use even another part of a buffer beside a write.
+    pub fn is_alone(&self) -> bool {
+        !self.is_split && self.allocation.recordings.load(Ordering::Relaxed) == 0
     }
 
     /// The same bytes, seen through another memory object.
@@ -42,6 +54,7 @@ impl View {
             offset,
             size,
             is_whole: false,
+            is_split: self.is_split,
             own: OnceLock::new(),
         }
     }
@@ -67,8 +80,11 @@ impl View {
         Ok(self.part(start as usize * element..end as usize * element))
     }
 
+    #[inline]
     pub fn access(&self, mode: Mode) -> Access<'_> {
-        Access { allocation: &self.allocation, bytes: self.offset..self.offset + self.size, mode }
+        let (history, objects) =
+            (&self.allocation.history, [self.own.get(), self.allocation.existing_object()]);
+        Access { history, bytes: self.offset..self.offset + self.size, mode, objects }
     }
 
     pub fn contains(&self, other: &Self) -> bool {
@@ -108,11 +124,5 @@ impl View {
                 Ok(self.own.get_or_init(|| made))
             }
         }
-    }
-
-    /// Calls `body` with the scope's queue if that is of this context, else the one that made it.
-    pub fn on_queue<T>(&self, body: impl FnOnce(&Queue) -> T) -> T {
-        let home = &self.allocation.home;
-        with_current_of(home.context(), |queue| body(queue.unwrap_or(home)))
     }
 }

@@ -3,8 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Gate, Gates, Health, Mark};
-use crate::memory::Allocation;
+use ferrocl_info::MemHandle;
+use parking_lot::Mutex;
+use rangemap::RangeMap;
+
+use super::command::push_pruning;
+use super::outcome::Join;
+use super::{Command, Faults, Outcome, QueueCore};
 
 /// What a command does to the bytes that it names.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,15 +20,15 @@ pub(crate) enum Mode {
     Modify,
     /// Replaces all of them.
     Overwrite,
-    /// Ordered as a write, but neither depends on the contents nor is sure to replace them.
-    Touch,
-    /// Ordered as a read, but does not depend on the contents.
-    Hold,
+    /// Neither depends on the contents nor is sure to replace them, as a write with gaps.
+    OrderAsWrite,
+    /// Needs them left alone, but does not depend on the contents.
+    OrderAsRead,
 }
 
 impl Mode {
     pub fn writes(self) -> bool {
-        matches!(self, Self::Modify | Self::Overwrite | Self::Touch)
+        matches!(self, Self::Modify | Self::Overwrite | Self::OrderAsWrite)
     }
 
     pub fn reads(self) -> bool {
@@ -34,114 +39,187 @@ impl Mode {
 /// One command's use of a byte range of an allocation.
 #[derive(Clone)]
 pub(crate) struct Access<'a> {
-    pub allocation: &'a Allocation,
+    pub history: &'a History,
     pub bytes: Range<usize>,
     pub mode: Mode,
+    /// The allocation's memory object, and the sub-buffer or image that the command is given.
+    pub objects: [Option<&'a MemHandle>; 2],
 }
 
 /// An allocation's last write, its reads since, and the ranges whose writer may have failed.
-#[derive(Default)]
 pub(crate) struct History {
-    write: Option<Arc<Mark>>,
-    reads: Vec<Arc<Mark>>,
-    suspects: Vec<(Range<usize>, Arc<Gate>)>,
-    /// False while commands from before tracking began may still be using the memory.
-    complete: bool,
+    /// Also tells which context the memory is of.
+    faults: Arc<Faults>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    write: Option<Arc<Command>>,
+    reads: Vec<Arc<Command>>,
+    /// Bytes that hold what the program wrote only if their outcome succeeds.
+    outcomes: RangeMap<usize, ByAddress>,
+    /// Commands from before tracking began are not listed, and may be using the memory.
+    predates_tracking: bool,
     faults_seen: u32,
 }
 
-impl History {
-    pub fn new(tracked: bool, health: &Health) -> Self {
-        Self { complete: tracked, faults_seen: health.faults(), ..Self::default() }
-    }
+#[derive(Clone)]
+struct ByAddress(Arc<Outcome>);
 
-    /// Learns that tracking has begun, with `start` as the last command before it.
-    pub(super) fn catch_up(&mut self, start: Option<&Arc<Mark>>) {
-        if !std::mem::replace(&mut self.complete, true) {
-            self.write = start.cloned();
-        }
-    }
-
-    /// Suspects all of the contents if there was a fault. Commands in flight keep their order.
-    pub(super) fn notice_faults(&mut self, health: &Health) {
-        let faults = health.faults();
-        if let Some(fault) = health.fault_since(self.faults_seen) {
-            (self.faults_seen, self.suspects) = (faults, vec![(0..usize::MAX, fault)]);
-        }
-    }
-
-    /// The commands that one using `mode` must wait for.
-    pub(super) fn conflicts(&self, mode: Mode) -> impl Iterator<Item = &Arc<Mark>> {
-        let reads = if mode.writes() { &self.reads[..] } else { &[] };
-        self.write.iter().chain(reads)
-    }
-
-    /// Adds the gates that decide whether `bytes` hold what the program wrote.
-    pub(super) fn taint(&self, bytes: &Range<usize>, gates: &mut Gates) {
-        for (range, gate) in &self.suspects {
-            if range.start.max(bytes.start) < range.end.min(bytes.end) {
-                gates.add(gate, true);
-            }
-        }
-    }
-
-    pub(super) fn record(&mut self, access: &Access<'_>, mark: &Arc<Mark>, in_order: bool) {
-        if !access.mode.writes() {
-            if in_order {
-                self.reads.retain(|read| read.lane != mark.lane);
-            }
-            return push_pruning(&mut self.reads, mark);
-        }
-        self.write = Some(mark.clone());
-        self.reads.clear();
-        self.suspects.retain(|(_, gate)| !gate.is_spent());
-        if access.mode == Mode::Overwrite {
-            self.clear_suspects(&access.bytes);
-        }
-        for gate in mark.gates.tainting() {
-            self.suspect(access.bytes.clone(), gate);
-        }
-    }
-
-    fn suspect(&mut self, bytes: Range<usize>, gate: &Arc<Gate>) {
-        let known = |(range, known): &(Range<usize>, Arc<Gate>)| {
-            Arc::ptr_eq(known, gate) && range.start <= bytes.start && bytes.end <= range.end
-        };
-        if !self.suspects.iter().any(known) {
-            self.suspects.push((bytes, gate.clone()));
-        }
-    }
-
-    fn clear_suspects(&mut self, bytes: &Range<usize>) {
-        for (range, gate) in std::mem::take(&mut self.suspects) {
-            let before = range.start..range.end.min(bytes.start);
-            let after = range.start.max(bytes.end)..range.end;
-            let left = [before, after].into_iter().filter(|part| !part.is_empty());
-            self.suspects.extend(left.map(|part| (part, gate.clone())));
-        }
-    }
-
-    /// Whether the memory may serve as a new allocation. Its marks stay with it, so order holds
-    /// wherever the new owner uses it.
-    pub fn is_sound(&self, health: &Health) -> bool {
-        self.faults_seen == health.faults() && self.suspects.iter().all(|(_, g)| g.is_spent())
-    }
-
-    /// Whether a new owner on queue `lane` would wait for nothing that it is not behind anyway.
-    pub fn is_free_for(&self, lane: Option<u64>) -> bool {
-        self.conflicts(Mode::Overwrite).all(|mark| {
-            (lane.is_some() && mark.lane == lane && !mark.gates.are_blocking())
-                || mark.is_complete()
-        })
+impl PartialEq for ByAddress {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
-/// Appends `mark`, and drops finished marks each time the list would grow: constant time a push,
-/// and a length in proportion to the work in flight.
-pub(super) fn push_pruning(marks: &mut Vec<Arc<Mark>>, mark: &Arc<Mark>) {
-    if marks.len() == marks.capacity() {
-        marks.retain(|mark| !mark.is_over());
-        marks.reserve(marks.len());
+impl History {
+    pub(super) fn new(faults: &Arc<Faults>, is_tracked: bool) -> Self {
+        let state = State {
+            predates_tracking: !is_tracked,
+            faults_seen: faults.count(),
+            ..State::default()
+        };
+        Self { faults: faults.clone(), state: state.into() }
     }
-    marks.push(mark.clone());
+
+    /// Moves the history out, to follow its memory into the pool. The next owner gets no contents,
+    /// so their failures stay behind.
+    pub fn take(&mut self) -> Self {
+        let state = State { outcomes: RangeMap::new(), ..std::mem::take(self.state.get_mut()) };
+        Self { faults: self.faults.clone(), state: state.into() }
+    }
+
+    #[inline]
+    pub(super) fn is_of(&self, faults: &Arc<Faults>) -> bool {
+        Arc::ptr_eq(&self.faults, faults)
+    }
+
+    /// Calls `each` with the commands that one using `mode` must follow. `start` is the last command
+    /// from before tracking began.
+    pub(super) fn conflicts(
+        &self,
+        mode: Mode,
+        start: Option<&Arc<Command>>,
+        each: impl FnMut(&Arc<Command>),
+    ) {
+        let mut state = self.state.lock();
+        if std::mem::take(&mut state.predates_tracking) {
+            state.write = start.cloned();
+        }
+        let reads = if mode.writes() { &state.reads[..] } else { &[] };
+        state.write.iter().chain(reads).for_each(each);
+    }
+
+    pub(super) fn record(&self, mode: Mode, command: &Arc<Command>, queue: &QueueCore) {
+        let mut state = self.state.lock();
+        if mode.writes() {
+            state.write = Some(command.clone());
+            return state.reads.clear();
+        }
+        if queue.in_order {
+            state.reads.pop_if(|read| read.is_on(queue));
+        }
+        push_pruning(&mut state.reads, command.clone(), |read| read.has_ended());
+    }
+}
+
+impl Access<'_> {
+    /// Adds the outcomes that decide whether the bytes that it reads hold what the program wrote.
+    pub(super) fn depend_on_contents(&self, all: &mut Join) {
+        let History { faults, state } = self.history;
+        let (mut state, count) = (state.lock(), faults.count());
+        if let Some(fault) = faults.since(state.faults_seen) {
+            state.faults_seen = count;
+            state.outcomes.insert(0..usize::MAX, ByAddress(Outcome::failed(fault)));
+        }
+        if self.mode.reads() && !self.bytes.is_empty() {
+            state.outcomes.overlapping(&self.bytes).for_each(|(_, outcome)| all.add(&outcome.0));
+        }
+    }
+
+    /// Notes that the bytes that it writes are right only if `outcome` succeeds. That already depends
+    /// on whatever the command reads.
+    pub(super) fn record_outcome(&self, outcome: Option<&Arc<Outcome>>) {
+        if !self.mode.writes() || self.bytes.is_empty() {
+            return;
+        }
+        let (outcomes, bytes) = (&mut self.history.state.lock().outcomes, self.bytes.clone());
+        let mut kept = Vec::new();
+        if self.mode == Mode::OrderAsWrite {
+            let overlaps = outcomes.overlapping(&bytes);
+            kept.extend(overlaps.map(|(range, earlier)| {
+                let overlap = range.start.max(bytes.start)..range.end.min(bytes.end);
+                (overlap, Join::of([&earlier.0].into_iter().chain(outcome)))
+            }));
+        }
+        for (range, outcome) in [(bytes, outcome.cloned())].into_iter().chain(kept) {
+            match outcome {
+                Some(outcome) => outcomes.insert(range, ByAddress(outcome)),
+                None => outcomes.remove(range),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::order::Failure;
+
+    fn access(history: &History, bytes: Range<usize>, mode: Mode) -> Access<'_> {
+        Access { history, bytes, mode, objects: [None; 2] }
+    }
+
+    /// Which of the first 8 bytes cannot be read.
+    fn failed_bytes(history: &History) -> Vec<usize> {
+        let has_failed = |byte: &usize| {
+            let mut all = Join::default();
+            access(history, *byte..byte + 1, Mode::Read).depend_on_contents(&mut all);
+            all.report(String::new).is_err()
+        };
+        (0..8).filter(has_failed).collect()
+    }
+
+    #[test]
+    fn only_an_overwrite_clears_a_failure_and_only_where_it_writes() {
+        let (history, write) = (History::new(&Arc::default(), true), Outcome::undecided());
+        access(&history, 2..7, Mode::Overwrite).record_outcome(Some(&write));
+        access(&history, 3..5, Mode::Overwrite).record_outcome(None);
+        access(&history, 0..8, Mode::OrderAsWrite).record_outcome(None);
+        assert_eq!(failed_bytes(&history), [0; 0]);
+        write.decide(Some(Failure::new("", -1)));
+        assert_eq!(failed_bytes(&history), [2, 5, 6]);
+    }
+
+    #[test]
+    fn a_write_with_gaps_adds_its_outcome_to_the_earlier_one() {
+        let history = History::new(&Arc::default(), true);
+        let [first, second] = [(); 2].map(|()| Outcome::undecided());
+        access(&history, 0..4, Mode::Overwrite).record_outcome(Some(&first));
+        access(&history, 2..6, Mode::OrderAsWrite).record_outcome(Some(&second));
+        first.decide(Some(Failure::new("", -1)));
+        assert_eq!(failed_bytes(&history), [0, 1, 2, 3]);
+        second.decide(Some(Failure::new("", -1)));
+        assert_eq!(failed_bytes(&history), [0, 1, 2, 3, 4, 5]);
+    }
+
+    #[test]
+    fn a_fault_fails_all_older_memory_until_it_is_overwritten() {
+        let faults = Arc::<Faults>::default();
+        let history = History::new(&faults, true);
+        faults.record(-5);
+        assert_eq!(failed_bytes(&history).len(), 8);
+        access(&history, 0..6, Mode::Overwrite).record_outcome(None);
+        assert_eq!(failed_bytes(&history), [6, 7]);
+        assert_eq!(failed_bytes(&History::new(&faults, true)), [0; 0]);
+    }
+
+    #[test]
+    fn the_next_owner_of_the_memory_inherits_no_failure() {
+        let mut history = History::new(&Arc::default(), true);
+        let failed = Outcome::failed(Failure::new("", -1));
+        access(&history, 0..8, Mode::Overwrite).record_outcome(Some(&failed));
+        assert_eq!(failed_bytes(&history.take()), [0; 0]);
+    }
 }

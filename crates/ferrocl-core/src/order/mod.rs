@@ -1,24 +1,37 @@
-//! Program order and sticky failure.
+//! Program order, and failure that lasts until memory is overwritten.
 //!
-//! Every command goes through [`Queue::submit`](crate::Queue::submit), which names the memory that
-//! it touches. While one in-order queue does all of a context's work and no user event exists, the
-//! queue alone gives program order, and no event is made. After that the context is *tracked*: each
-//! command gets a [`Mark`], and each allocation a [`History`] of the marks that later commands must
-//! wait for.
+//! Every command goes through a context's [`Tracker`], and names the memory that it uses. While one
+//! in-order queue does all of the context's work and no user event exists, that queue alone gives
+//! program order, and no event is made. After that the context is *tracked*: each [`Command`] has an
+//! event, and each allocation a [`History`] of the commands that later ones must wait for.
 //!
 //! Drivers disagree on what a failed user event does, and several hang or lie. So they never see
-//! one: the driver's event always completes, and the failure travels on the host as a [`Gate`].
+//! one: the driver's event always completes, and the failure travels on the host as an [`Outcome`].
 
-mod gate;
+#[macro_use]
+mod enqueue;
+
+mod assertions;
+mod command;
+mod faults;
 mod history;
-mod lane;
-mod mark;
+mod label;
+mod outcome;
 mod pace;
+mod queue;
 mod submit;
 mod tracker;
+mod wait;
 
-pub(crate) use gate::{Failure, Gate, Gates};
+pub use assertions::Assertions;
+pub(crate) use assertions::{Fallible, RecordedReports};
+pub(crate) use command::{Command, complete_user_event, create_user_event};
+pub(crate) use enqueue::{Enqueue, has_ended, persistently, wait_for_event};
+pub(crate) use faults::{Faults, is_out_of_memory};
 pub(crate) use history::{Access, History, Mode};
-pub(crate) use mark::{Health, Mark, wait_until_over};
-pub(crate) use submit::{Label, Slot};
-pub(crate) use tracker::{Patience, Tracker};
+pub(crate) use label::Label;
+pub(crate) use outcome::{Failure, Outcome};
+pub(crate) use queue::{InternalQueues, QueueCore, create_queue};
+pub(crate) use submit::Submission;
+pub(crate) use tracker::Tracker;
+pub(crate) use wait::Wait;

@@ -1,267 +1,248 @@
-//! The one path by which commands reach the driver.
+//! The paths by which commands reach the driver.
 
-#![allow(unsafe_code)]
-
-use std::fmt;
-use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
 use ferrocl_info::constants::ErrorCode;
-use ferrocl_info::sys::{cl_command_queue, cl_event, cl_uint};
-use ferrocl_info::{EventHandle, Platform, QueueHandle, Version, call};
+use ferrocl_info::sys::cl_event;
 
-use super::{Access, Gate, Gates, Mark, wait_until_over};
-use crate::error::Attempt;
-use crate::memory::shortage;
-use crate::{Error, Kernel, Queue, Result, WorkSize, trace};
+use super::outcome::Join;
+use super::tracker::State;
+use super::{
+    Access, Command, Enqueue, Fallible, Label, Outcome, QueueCore, Tracker, Wait, is_out_of_memory,
+};
+use crate::error::{Attempt, Error, Result};
 
-/// Names a command in errors and traces.
+/// A command on its way to a queue.
 #[derive(Clone, Copy)]
-pub(crate) enum Label<'a> {
-    Kernel(&'a Kernel, &'a WorkSize),
-    /// A verb, and the bytes that it moves.
-    Memory(&'static str, usize),
-    /// As `Memory`, for a marker that stands in for a transfer which the host makes.
-    Staged(&'static str, usize),
-    /// A whole phrase.
-    Other(&'static str),
-    Marker,
-    Barrier,
+pub(crate) struct Submission<'a> {
+    pub queue: &'a Arc<QueueCore>,
+    pub label: Label<'a>,
+    /// The user's wait list.
+    pub waits: &'a [Arc<Command>],
+    /// How the command itself can fail without the driver's knowledge.
+    pub fallible: Fallible<'a>,
 }
 
-impl fmt::Display for Label<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Kernel(kernel, _) => write!(f, "launch kernel `{}`", kernel.name()),
-            Self::Memory(verb, bytes) | Self::Staged(verb, bytes) => {
-                write!(f, "{verb} {bytes} bytes")
-            }
-            Self::Other(phrase) => f.write_str(phrase),
-            Self::Marker => f.write_str("enqueue a marker"),
-            Self::Barrier => f.write_str("enqueue a barrier"),
-        }
-    }
-}
-
-/// The arguments that every `clEnqueue…` function shares. They are valid during the call to the
-/// closure that receives them.
-#[derive(Clone, Copy)]
-pub(crate) struct Slot<'a> {
-    pub platform: Platform,
-    pub queue: cl_command_queue,
-    pub count: cl_uint,
-    pub list: *const cl_event,
-    pub event: *mut cl_event,
-    /// What the command will fail with, where the context is tracked.
-    pub gates: Option<&'a Gates>,
-}
-
-impl<'a> Slot<'a> {
-    /// A command that waits for nothing and makes no event.
-    pub fn on(queue: &'a QueueHandle) -> Self {
-        let (platform, queue) = (queue.platform(), queue.as_raw());
-        Self { platform, queue, count: 0, list: null(), event: null_mut(), gates: None }
-    }
-
-    pub fn after(self, events: &'a [cl_event]) -> Self {
-        let list = if events.is_empty() { null() } else { events.as_ptr() };
-        Self { count: events.len() as cl_uint, list, ..self }
-    }
-
-    /// Enqueues one command, and takes its event.
-    pub fn with_event(
-        self,
-        enqueue: impl FnOnce(Self) -> ferrocl_info::Result<()>,
-    ) -> ferrocl_info::Result<EventHandle> {
-        let mut event = null_mut();
-        enqueue(Self { event: &raw mut event, ..self })?;
-        // SAFETY: a successful enqueue stored a new reference, which is ours.
-        Ok(unsafe { EventHandle::from_raw(self.platform, event) })
-    }
-
-    /// Enqueues one command and waits for its event, which a blocking call does not on every driver.
-    pub fn and_wait(
-        self,
-        enqueue: impl FnOnce(Self) -> ferrocl_info::Result<()>,
-    ) -> ferrocl_info::Result<()> {
-        wait_until_over(&self.with_event(enqueue)?)
-            .map_err(|status| ferrocl_info::Error::call("clWaitForEvents", status))
-    }
-
-    pub fn marker_on(queue: &QueueHandle) -> ferrocl_info::Result<EventHandle> {
-        Slot::on(queue).with_event(Slot::marker)
-    }
-
-    pub fn marker(self) -> ferrocl_info::Result<()> {
-        let Self { platform, queue, count, list, event, .. } = self;
-        // SAFETY: the slot's pointers are valid, and 1.1's marker gets the event that it requires.
-        unsafe {
-            if platform.api_version() >= Version::V1_2 {
-                return call!(platform, clEnqueueMarkerWithWaitList(queue, count, list, event));
-            }
-            if count > 0 {
-                call!(platform, clEnqueueWaitForEvents(queue, count, list))?;
-            }
-            if event.is_null() { Ok(()) } else { call!(platform, clEnqueueMarker(queue, event)) }
-        }
-    }
-
-    pub fn barrier(self) -> ferrocl_info::Result<()> {
-        let Self { platform, queue, count, list, event, .. } = self;
-        // SAFETY: the slot's pointers are valid.
-        unsafe {
-            if platform.api_version() >= Version::V1_2 {
-                return call!(platform, clEnqueueBarrierWithWaitList(queue, count, list, event));
-            }
-            call!(platform, clEnqueueBarrier(queue))?;
-        }
-        self.marker()
-    }
-}
-
-type Enqueue<'f> = &'f mut dyn FnMut(Slot<'_>) -> ferrocl_info::Result<()>;
-
-impl Queue {
-    /// Enqueues one command in program order. `enqueue` makes one non-blocking call, and runs a
-    /// second time if the first found the device out of memory.
-    pub(crate) fn submit(
+impl Tracker {
+    /// Enqueues a command that has no wait list and needs no event, if its queue alone keeps program
+    /// order. None asks for [`submit_with_event`](Self::submit_with_event), and nothing was enqueued.
+    #[inline]
+    pub fn submit_without_event<'a>(
         &self,
-        label: Label<'_>,
+        submission: Submission<'_>,
+        accesses: impl Iterator<Item = Access<'a>> + Clone,
+        enqueue: impl FnOnce(Enqueue<'_>) -> ferrocl_info::Result<()>,
+    ) -> Option<Result<()>> {
+        let Submission { queue, label, fallible, .. } = submission;
+        if !accesses.clone().all(|access| access.history.is_of(&self.faults)) {
+            return None;
+        }
+        let mut state = self.state.lock();
+        if state.only_queue != Some(queue.id) || self.faults.count() > 0 {
+            return None;
+        }
+        let enqueued = if state.has_outcomes || !matches!(fallible, Fallible::No) {
+            // The launch that fills a batch needs an event, which tells when to read its reports.
+            if state.open_batches.is_filled_by(queue, fallible) {
+                return None;
+            }
+            self.enqueue_with_outcome(&mut state, submission, accesses, enqueue).map(drop)
+        } else {
+            enqueue(Enqueue::on(&queue.handle)).attempting(|| label.to_string())
+        };
+        match enqueued {
+            Ok(()) => {
+                let number = count(&mut state, queue);
+                drop(state);
+                self.pace(queue, number);
+                Some(Ok(()))
+            }
+            Err(error) if is_out_of_memory(&error) => None,
+            refused => Some(refused),
+        }
+    }
+
+    /// Enqueues a command in program order, and makes its event. `is_awaited` says whether anybody will
+    /// be able to wait for that.
+    pub fn submit_with_event(
+        &self,
+        submission: Submission<'_>,
         accesses: &[Access<'_>],
-        enqueue: Enqueue<'_>,
-    ) -> Result<()> {
-        self.submit_inline(label, accesses.iter().cloned(), enqueue)
+        is_awaited: bool,
+        enqueue: impl FnOnce(Enqueue<'_>) -> ferrocl_info::Result<()>,
+    ) -> Result<Arc<Command>> {
+        let Submission { queue, label, .. } = submission;
+        self.check_context(submission, accesses)?;
+        let mut state = self.state.lock();
+        self.admit(&mut state, queue)?;
+        let ordered = if self.is_tracked() { accesses } else { &[] };
+        let (earlier, unblocked) = self.predecessors(&state, submission, ordered);
+        self.flush_before(queue, &earlier, unblocked.is_some()).attempting(|| label.to_string())?;
+        if unblocked.is_some() || !queue.in_order {
+            // Reading the earlier launches' reports must not wait for this command.
+            self.reports.close(&mut state.open_batches, None);
+        }
+
+        let list: Vec<cl_event> = earlier.iter().map(|command| command.event.as_raw()).collect();
+        let accessed = accesses.iter().cloned();
+        let (event, outcome) =
+            self.enqueue_with_outcome(&mut state, submission, accessed, |with| {
+                with.after(&list).with_event(enqueue)
+            })?;
+
+        if let Some(unblocked) = &unblocked {
+            // OpenCL leaves it undefined to release what a command behind an unset user event uses.
+            let objects = accesses.iter().flat_map(|access| access.objects).flatten();
+            unblocked.keep(objects.cloned().collect::<Vec<_>>());
+        }
+        outcome.iter().for_each(|outcome| queue.note_outcome(outcome));
+        let command = queue.command(event, unblocked, outcome, &self.faults);
+        ordered.iter().for_each(|access| access.history.record(access.mode, &command, queue));
+        if self.is_tracked()
+            && let Some(own) = state.queues.get_mut(&queue.id)
+        {
+            own.record(
+                &command,
+                matches!(label, Label::Barrier) || self.workarounds.never_overtakes,
+            );
+        }
+        self.reports.note_command(&mut state.open_batches, submission, &command, is_awaited);
+        let number = count(&mut state, queue);
+        drop(state);
+        self.pace(queue, number);
+        Ok(command)
     }
 
-    /// [`submit`](Self::submit), compiled into its caller. That pays only for a launch.
-    pub(crate) fn submit_inline<'a>(
+    /// Runs `work`, which blocks until it is done with `access`, if its queue alone keeps program order.
+    /// It holds no lock, so the caller's borrow must keep other commands from the allocation. None asks
+    /// for a command with an event, and `work` was not run.
+    pub fn run_blocking<T>(
         &self,
+        queue: &Arc<QueueCore>,
         label: Label<'_>,
-        accesses: impl IntoIterator<Item = Access<'a>, IntoIter: Clone>,
-        mut enqueue: impl FnMut(Slot<'_>) -> ferrocl_info::Result<()>,
-    ) -> Result<()> {
-        let accesses = accesses.into_iter();
-        let tracker = self.context().tracker();
-        if self.is_plain() && accesses.clone().all(|access| self.owns(access.allocation)) {
-            let (mut state, id) = (tracker.state.lock(), self.core().id);
-            if state.sole == Some(id) && tracker.health.faults() == 0 {
-                match enqueue(Slot::on(self)) {
-                    Ok(()) => {
-                        let number = state.count(id);
-                        drop(state);
-                        tracker.pace(self, id, number);
-                        return Ok(());
-                    }
-                    Err(error) if shortage::is_out_of_memory(error.code()) => {}
-                    refused => return refused.attempting(|| label.to_string()),
-                }
+        access: &Access<'_>,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Option<Result<T>> {
+        let state = self.state.lock();
+        let has_outcomes = state.has_outcomes;
+        if state.only_queue != Some(queue.id)
+            || self.faults.count() > 0
+            || !self.workarounds.blocking_calls_work()
+            || !access.history.is_of(&self.faults)
+        {
+            return None;
+        }
+        drop(state);
+        let checked = || {
+            let mut contents = Join::default();
+            access.depend_on_contents(&mut contents);
+            if let Some(contents) = contents.finish() {
+                self.wait_for_queue(queue, Wait::All)?;
+                contents.report(|| overwrite_first(label))?;
             }
-        }
-        self.submit_marked(label, &accesses.collect::<Vec<_>>(), None, &mut enqueue).map(drop)
+            Ok(())
+        };
+        let record = |_: &T| access.record_outcome(None);
+        Some(if has_outcomes { checked().and_then(|()| work()).inspect(record) } else { work() })
     }
 
-    /// As [`submit`](Self::submit), and always makes an event. What the command writes fails with
-    /// `outcome`, which needs a tracked context.
-    pub(crate) fn submit_marked(
-        &self,
-        label: Label<'_>,
-        accesses: &[Access<'_>],
-        outcome: Option<&Arc<Gate>>,
-        enqueue: Enqueue<'_>,
-    ) -> Result<Arc<Mark>> {
-        if !accesses.iter().all(|access| self.owns(access.allocation)) {
-            let message = format!("cannot {label}: the memory belongs to another context");
-            return Err(Error::misuse(ErrorCode::InvalidContext, message));
-        }
-        if self.waits().iter().any(|event| event.context() != self.context()) {
-            let message = format!("cannot {label}: it waits for an event of another context");
-            return Err(Error::misuse(ErrorCode::InvalidContext, message));
-        }
-        let started = trace::now();
-        let (mark, number) =
-            shortage::making_room(|| self.try_submit(label, accesses, outcome, enqueue))?;
-        self.note_event(&mark);
-        trace::command(self, label, &mark, started);
-        self.context().tracker().pace(self, self.core().id, number);
-        Ok(mark)
+    fn check_context(&self, submission: Submission<'_>, accesses: &[Access<'_>]) -> Result<()> {
+        let problem = if !accesses.iter().all(|access| access.history.is_of(&self.faults)) {
+            "the memory belongs to another context"
+        } else if !submission.waits.iter().all(|wait| Arc::ptr_eq(&wait.faults, &self.faults)) {
+            "it waits for an event of another context"
+        } else {
+            return Ok(());
+        };
+        Err(Error::misuse(
+            ErrorCode::InvalidContext,
+            format!("cannot {}: {problem}", submission.label),
+        ))
     }
 
-    fn try_submit(
+    /// The command's wait list, and the outcome of the unset user events that it is behind.
+    fn predecessors(
         &self,
-        label: Label<'_>,
+        state: &State,
+        Submission { queue, label, waits, .. }: Submission<'_>,
         accesses: &[Access<'_>],
-        outcome: Option<&Arc<Gate>>,
-        enqueue: Enqueue<'_>,
-    ) -> Result<(Arc<Mark>, u64)> {
-        let (tracker, queue) = (self.context().tracker(), self.core());
-        let state = &mut *tracker.state.lock();
-        let lane = tracker.admit(state, queue)?;
-        let accesses = if tracker.is_tracked() { accesses } else { &[] };
-
-        let mut gates = Gates::default();
-        let mut earlier: Vec<Arc<Mark>> = Vec::new();
-        // Some drivers hang on a command that waits for a failed one, so none reaches the list.
-        for mark in self.waits().iter().map(|event| event.mark()) {
-            gates.inherit(&mark.gates, true);
-            mark.outcome().into_iter().flatten().for_each(|fault| gates.add(fault, true));
-            earlier.push(mark.clone());
-        }
-        gates.report(&|| format!("cannot {label}: an event that it waits for has failed"))?;
+    ) -> (Vec<Arc<Command>>, Option<Arc<Outcome>>) {
+        let mut earlier = waits.to_vec();
         for access in accesses {
-            let mut history = access.allocation.history.lock();
-            history.catch_up(state.start.as_ref());
-            for mark in history.conflicts(access.mode) {
-                gates.inherit(&mark.gates, false);
-                let is_ahead_on_this_queue = queue.in_order && mark.lane == Some(queue.id);
-                if !is_ahead_on_this_queue && !mark.is_over() {
-                    earlier.push(mark.clone());
+            access.history.conflicts(access.mode, self.start(), |command| {
+                if !((queue.in_order && command.is_on(queue)) || command.has_ended()) {
+                    earlier.push(command.clone());
                 }
-            }
-            history.notice_faults(&tracker.health);
-            if access.mode.reads() {
-                history.taint(&access.bytes, &mut gates);
-            }
+            });
         }
-        gates.report(&|| {
-            format!("cannot {label} until the memory is overwritten: its last write failed")
-        })?;
-        // A marker with no wait list follows everything before it, out of order too.
-        state.lanes[lane].hold_back(earlier.is_empty() && label.is_fence(), &mut gates);
-        outcome.iter().for_each(|gate| gates.add(gate, true));
+        let follows_all = earlier.is_empty() && label.follows_all();
+        let by_queue = state.queues.get(&queue.id).and_then(|own| own.holds_back(follows_all));
+        let unblocked =
+            Join::of(earlier.iter().flat_map(|command| &command.unblocked).chain(by_queue));
+        (earlier, unblocked)
+    }
 
+    fn flush_before(
+        &self,
+        queue: &QueueCore,
+        earlier: &[Arc<Command>],
+        is_blocked: bool,
+    ) -> ferrocl_info::Result<()> {
         // A wait on another queue's command can hang unless that queue was flushed.
-        for id in earlier.iter().filter_map(|mark| mark.lane).filter(|id| *id != queue.id) {
-            if let Some(other) = state.lane(id).filter(|_| !tracker.quirks.runs_in_caller) {
-                other.flush().attempting(|| label.to_string())?;
-            }
+        if !self.workarounds.runs_in_caller {
+            let queues = earlier.iter().flat_map(|command| &command.queue);
+            queues
+                .filter(|other| other.id != queue.id)
+                .try_for_each(|other| other.flush_if_needed())?;
         }
         // Earlier commands must be able to complete while this one waits for a user event.
-        if tracker.quirks.completes_in_batches && gates.are_blocking() {
-            state.lanes[lane].flush().attempting(|| label.to_string())?;
+        if self.workarounds.completes_in_batches && is_blocked {
+            queue.flush_if_needed()?;
         }
-        let list: Vec<cl_event> = earlier.iter().map(|mark| mark.event.as_raw()).collect();
-        let slot = Slot { gates: Some(&gates), ..Slot::on(self).after(&list) };
-        let event = slot.with_event(enqueue).attempting(|| label.to_string())?;
-
-        let mark = state.lanes[lane].mark(event, gates, &tracker.health);
-        for access in accesses {
-            access.allocation.history.lock().record(access, &mark, queue.in_order);
-        }
-        if tracker.is_tracked() {
-            let is_barrier = matches!(label, Label::Barrier) || tracker.quirks.never_overtakes;
-            state.lanes[lane].record(&mark, is_barrier);
-        }
-        Ok((mark, state.count(queue.id)))
+        Ok(())
     }
 
-    /// A command that does nothing, in place of an empty one: it still waits, and has an event.
-    pub(crate) fn submit_nothing(&self) -> Result<()> {
-        if self.is_plain() { Ok(()) } else { self.marker().map(drop) }
+    /// Calls `enqueue` unless what the command depends on has failed, and makes what the command writes
+    /// depend on all that can still fail.
+    #[inline(never)] // Keeps a launch with no outcome short.
+    fn enqueue_with_outcome<'a, 'q, T>(
+        &self,
+        state: &mut State,
+        Submission { queue, label, waits, fallible }: Submission<'q>,
+        accesses: impl Iterator<Item = Access<'a>> + Clone,
+        enqueue: impl FnOnce(Enqueue<'q>) -> ferrocl_info::Result<T>,
+    ) -> Result<(T, Option<Arc<Outcome>>)> {
+        let (own, report) = self.prepare_report(&mut state.open_batches, queue, fallible)?;
+        state.has_outcomes |= own.is_some();
+        let mut all = own.clone().map_or(Join::Empty, Join::Into);
+        for wait in waits {
+            wait.outcome.iter().for_each(|outcome| all.add(outcome));
+            // Some drivers hang on a command that waits for a failed one, so none reaches the list.
+            wait.end().flatten().iter().for_each(|&fault| all.add(&Outcome::failed(fault.clone())));
+        }
+        all.report(|| format!("cannot {label}: an event that it waits for has failed"))?;
+        accesses.clone().for_each(|access| access.depend_on_contents(&mut all));
+        all.report(|| overwrite_first(label))?;
+
+        let mut with = Enqueue::on(&queue.handle);
+        with.report = report;
+        let value = enqueue(with).attempting(|| label.to_string())?;
+        state.open_batches.add_launch(queue, fallible, own);
+        let outcome = all.finish();
+        accesses.for_each(|access| access.record_outcome(outcome.as_ref()));
+        Ok((value, outcome))
     }
 }
 
-impl Label<'_> {
-    fn is_fence(self) -> bool {
-        matches!(self, Self::Marker | Self::Barrier | Self::Staged(..))
-    }
+fn overwrite_first(label: Label<'_>) -> String {
+    format!("cannot {label} until the memory is overwritten: its last write failed")
+}
+
+/// Counts a command that `queue` has taken, and gives its number there.
+#[inline]
+fn count(state: &mut State, queue: &QueueCore) -> u64 {
+    state.queues.get_mut(&queue.id).map_or(0, |own| {
+        own.submitted += 1;
+        own.submitted
+    })
 }

@@ -1,95 +1,95 @@
-//! A context's ordering state: whether it is tracked, its queues, and waiting for them.
+//! A context's ordering state: whether it is tracked, and its queues.
 
-#![allow(unsafe_code)]
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use ferrocl_info::{QueueHandle, call};
+use ferrocl_info::{ContextHandle, EventHandle};
 use parking_lot::Mutex;
 
-use super::lane::Lane;
-use super::{Gates, Health, History, Mark, Mode, Slot};
-use crate::Result;
-use crate::error::Attempt;
-use crate::queue::QueueCore;
-use crate::quirks::Quirks;
-
-/// Whether a wait includes commands that are behind a user event that is still unset.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Patience {
-    Everything,
-    Runnable,
-}
+use super::assertions::{OpenBatches, Reports};
+use super::pace::Pacing;
+use super::queue::QueueState;
+use super::{Command, Faults, History, InternalQueues, Mode, Outcome, QueueCore};
+use crate::error::{Attempt, Result};
+use crate::workarounds::Workarounds;
 
 pub(crate) struct Tracker {
-    /// Held across each enqueue, which never blocks, and never across a wait.
+    /// Held across each enqueue, which never blocks, and never across a wait. It is taken before a
+    /// history's lock, and that before an outcome's.
     pub(super) state: Mutex<State>,
-    /// Changed only under `state`'s lock, once.
-    tracked: AtomicBool,
-    pub health: Arc<Health>,
-    pub quirks: Quirks,
+    /// Set, under `state`'s lock, when tracking begins: a marker that follows the commands before.
+    start: OnceLock<Option<Arc<Command>>>,
+    pub(super) pacing: Pacing,
+    pub(super) reports: Reports,
+    pub faults: Arc<Faults>,
+    pub internal_queues: Arc<InternalQueues>,
+    pub workarounds: Workarounds,
 }
 
 #[derive(Default)]
 pub(super) struct State {
-    /// The id of the queue whose commands need no events, while there is one.
-    pub sole: Option<u64>,
-    /// Whether that queue was given work since it was last seen to be empty.
-    pub sole_is_busy: bool,
-    /// Follows all the commands from before tracking began.
-    pub start: Option<Arc<Mark>>,
-    pub lanes: Vec<Lane>,
+    /// The id of the one queue that has had work, until tracking begins.
+    pub only_queue: Option<u64>,
+    /// Whether a command may fail without the driver's knowledge. Until then no history has an outcome.
+    pub has_outcomes: bool,
+    pub queues: BTreeMap<u64, QueueState>,
+    /// How many queues there may be before the idle ones are forgotten.
+    most_queues: usize,
+    pub open_batches: OpenBatches,
 }
 
 impl State {
-    pub fn lane(&mut self, id: u64) -> Option<&mut Lane> {
-        self.lanes.iter_mut().find(|lane| lane.id == id)
+    /// Whether a flush of `queue` may spin, on a driver that runs commands in the caller. It runs an
+    /// out-of-order queue that it depends on in order, so that one's user events count too.
+    fn flush_may_spin(&self, queue: &QueueCore) -> bool {
+        let counts = |other: &QueueState| other.queue.id == queue.id || !other.queue.in_order;
+        self.queues.values().any(|other| counts(other) && other.is_blocked())
     }
 
-    /// Whether a flush of queue `id` may spin, on a driver that runs commands in the caller. It
-    /// runs an out-of-order queue that it depends on in order, so that one's gates count too.
-    fn flush_may_spin(&self, id: u64) -> bool {
-        self.lanes.iter().any(|lane| (lane.id == id || !lane.in_order) && lane.is_blocked())
+    /// Lets go of the queues whose work has ended. The others may have been dropped, so they get the
+    /// flush that releasing them would have given.
+    fn forget_idle_queues(&mut self, workarounds: &Workarounds) {
+        let is_idle = |state: &&QueueState| {
+            !(workarounds.runs_in_caller && self.flush_may_spin(&state.queue))
+                && state.queue.flush_if_needed().is_ok()
+                && state.outstanding.iter().all(|command| command.has_ended())
+        };
+        let idle: Vec<_> = self.queues.values().filter(is_idle).map(|idle| idle.queue.id).collect();
+        idle.iter().for_each(|id| drop(self.queues.remove(id)));
+        self.most_queues = 2 * self.queues.len();
     }
 
-    /// Forgets the queues that were dropped and whose work is over.
-    fn retire_lanes(&mut self, quirks: Quirks) {
-        for index in (0..self.lanes.len()).rev() {
-            let must_wait = quirks.runs_in_caller && self.flush_may_spin(self.lanes[index].id);
-            if !must_wait && self.lanes[index].is_retired() {
-                self.lanes.remove(index);
-            }
-        }
-    }
-
-    /// Counts a command that queue `id` has taken, and returns its number there.
-    pub fn count(&mut self, id: u64) -> u64 {
-        self.sole_is_busy = true;
-        self.lane(id).map_or(0, |lane| {
-            lane.commands += 1;
-            lane.commands
-        })
-    }
-
-    /// A mark that follows the commands which made no event, if any may still be running.
-    fn mark_sole(&mut self, health: &Arc<Health>) -> ferrocl_info::Result<Option<Arc<Mark>>> {
-        let busy = self.sole.filter(|_| self.sole_is_busy);
-        busy.and_then(|id| self.lane(id)).map(|lane| lane.marker(health)).transpose()
+    /// The one queue before tracking begins, if it may have work that made no event.
+    fn busy_only_queue(&self) -> Option<&Arc<QueueCore>> {
+        let state = self.queues.get(&self.only_queue?)?;
+        (state.submitted > state.finished).then_some(&state.queue)
     }
 }
 
 impl Tracker {
-    pub fn new(quirks: Quirks) -> Self {
-        Self { state: Mutex::default(), tracked: false.into(), health: Arc::default(), quirks }
+    /// `device_memory` is in bytes.
+    pub fn new(context: &ContextHandle, device_memory: usize, workarounds: Workarounds) -> Self {
+        Self {
+            state: Mutex::default(),
+            start: OnceLock::new(),
+            pacing: Pacing::new(device_memory),
+            reports: Reports::default(),
+            faults: Arc::default(),
+            internal_queues: Arc::new(InternalQueues::new(context)),
+            workarounds,
+        }
     }
 
-    pub fn is_tracked(&self) -> bool {
-        self.tracked.load(Ordering::Acquire)
+    pub(super) fn is_tracked(&self) -> bool {
+        self.start.get().is_some()
+    }
+
+    pub(super) fn start(&self) -> Option<&Arc<Command>> {
+        self.start.get()?.as_ref()
     }
 
     pub fn new_history(&self) -> History {
-        History::new(self.is_tracked(), &self.health)
+        History::new(&self.faults, self.is_tracked())
     }
 
     /// Tracks every command from now on.
@@ -98,41 +98,54 @@ impl Tracker {
     }
 
     fn track_locked(&self, state: &mut State) -> Result<()> {
-        if let Some(lane) = state.sole.and_then(|id| state.lane(id)) {
-            let start = lane
-                .marker(&self.health)
-                .attempting(|| "start ordering commands across queues".into())?;
-            lane.record(&start, false);
-            state.start = Some(start);
+        let mut start = None;
+        if let Some(only) = state.only_queue.and_then(|id| state.queues.get_mut(&id)) {
+            let marker = only.queue.marker(&self.faults);
+            let marker = marker.attempting(|| "start ordering commands across queues".into())?;
+            only.record(&marker, false);
+            self.reports.close(&mut state.open_batches, Some(&marker));
+            start = Some(marker);
         }
-        state.sole = None;
-        self.tracked.store(true, Ordering::Release);
+        (state.only_queue, state.has_outcomes) = (None, true);
+        self.start.get_or_init(|| start);
         Ok(())
     }
 
-    /// Registers `queue`, starts tracking if it now must, and returns the queue's lane.
-    pub(super) fn admit(&self, state: &mut State, queue: &Arc<QueueCore>) -> Result<usize> {
+    /// Registers `queue`, and starts tracking if it now must.
+    pub(super) fn admit(&self, state: &mut State, queue: &Arc<QueueCore>) -> Result<()> {
         if !self.is_tracked() {
-            let alone = queue.in_order && state.sole.is_none_or(|id| id == queue.id);
-            if alone && self.health.faults() == 0 {
-                state.sole = Some(queue.id);
+            let is_alone = queue.in_order && state.only_queue.is_none_or(|id| id == queue.id);
+            if is_alone && self.faults.count() == 0 {
+                state.only_queue = Some(queue.id);
             } else {
                 self.track_locked(state)?;
             }
         }
-        Ok(state.lanes.iter().position(|lane| lane.id == queue.id).unwrap_or_else(|| {
-            state.retire_lanes(self.quirks);
-            state.lanes.push(Lane::new(queue, self.quirks));
-            state.lanes.len() - 1
-        }))
+        if !state.queues.contains_key(&queue.id) {
+            if state.queues.len() > state.most_queues {
+                state.forget_idle_queues(&self.workarounds);
+            }
+            state.queues.insert(queue.id, QueueState::new(queue));
+        }
+        Ok(())
     }
 
-    /// Whether a blocking call on queue `id` needs no event: its own return says all there is.
-    /// The caller's borrow keeps conflicting commands away until then, so it needs no lock either.
-    pub fn may_block_on(&self, id: u64) -> bool {
-        !(self.quirks.runs_in_caller || self.quirks.finish_returns_early)
-            && self.health.faults() == 0
-            && self.state.lock().sole == Some(id)
+    /// A user event, which holds commands back until `unblocked` is decided, and fails them with
+    /// `outcome`. The context is tracked.
+    pub fn user_event(
+        &self,
+        event: EventHandle,
+        unblocked: &Arc<Outcome>,
+        outcome: &Arc<Outcome>,
+    ) -> Arc<Command> {
+        Command::new(event, None, Some(unblocked.clone()), Some(outcome.clone()), &self.faults)
+    }
+
+    /// An event that other code made.
+    pub fn foreign_event(&self, event: EventHandle) -> Arc<Command> {
+        let command = Command::new(event, None, None, None, &self.faults);
+        self.may_wait_for_host(&command);
+        command
     }
 
     /// Runs `body` under the lock that launches set their arguments under.
@@ -141,97 +154,67 @@ impl Tracker {
         body()
     }
 
-    pub fn is_blocked(&self, id: u64) -> bool {
-        self.is_tracked() && self.state.lock().lane(id).is_some_and(|lane| lane.is_blocked())
+    /// Whether a command of `queue` is behind an unset user event.
+    pub fn is_blocked(&self, queue: &QueueCore) -> bool {
+        self.is_tracked()
+            && self.state.lock().queues.get(&queue.id).is_some_and(QueueState::is_blocked)
     }
 
-    pub fn flush(&self, queue: &QueueHandle, id: u64) -> ferrocl_info::Result<()> {
-        // There a flush is a wait, so no gate may get in the way between the check and the call.
-        let held = self.quirks.runs_in_caller.then(|| self.state.lock());
-        if held.as_ref().is_some_and(|state| state.flush_may_spin(id)) {
+    pub fn flush(&self, queue: &QueueCore) -> ferrocl_info::Result<()> {
+        // There a flush is a wait, so no user event may get in the way between the check and the call.
+        let held = self.workarounds.runs_in_caller.then(|| self.state.lock());
+        if held.as_ref().is_some_and(|state| state.flush_may_spin(queue)) {
             return Ok(());
         }
-        // SAFETY: the handle keeps the queue alive.
-        unsafe { call!(queue.platform(), clFlush(queue.as_raw())) }
+        queue.flush()
     }
 
-    /// Makes sure that the command behind `mark` will run without anybody waiting for it.
-    pub fn flush_for(&self, mark: &Mark) -> ferrocl_info::Result<()> {
-        let Some(id) = mark.lane else { return Ok(()) };
-        let queue = self.state.lock().lane(id).map(|lane| lane.handle.clone());
-        queue.map_or(Ok(()), |queue| self.flush(&queue, id))
+    /// Makes sure that `command` will run without anybody waiting for it.
+    pub fn flush_for(&self, command: &Command) -> ferrocl_info::Result<()> {
+        command.queue.as_ref().map_or(Ok(()), |queue| self.flush(queue))
     }
 
-    /// Waits for queue `id`, and reports what failed on it unseen.
-    pub fn finish(&self, queue: &QueueHandle, id: u64, patience: Patience) -> Result<()> {
-        let what = || "could not finish the queue's work".to_owned();
-        let faults = self.health.faults();
+    /// A command that follows all those which made no event, if any of them may still be running.
+    pub(super) fn untracked_work(&self) -> ferrocl_info::Result<Option<Arc<Command>>> {
         let mut state = self.state.lock();
-        let mut marks = state.lane(id).map(|lane| lane.outstanding.clone()).unwrap_or_default();
-        let blocked = marks.iter().any(|mark| mark.gates.are_blocking());
-        let Quirks { runs_in_caller, finish_returns_early, .. } = self.quirks;
-        let commands = state.lane(id).map(|lane| lane.commands);
-        // A marker also covers what other libraries enqueued through the raw handle, and unlike
-        // `clFinish` nothing that another thread adds meanwhile, perhaps behind a user event.
-        let by_marker = self.is_tracked()
-            || patience == Patience::Runnable
-            || runs_in_caller
-            || finish_returns_early;
-        if by_marker && !blocked {
-            let unused = |event| Mark::of_event(event, Gates::default(), &self.health);
-            let marker = match state.lane(id) {
-                Some(lane) => lane.marker(&self.health),
-                None => Slot::marker_on(queue).map(unused),
-            };
-            marks.push(marker.attempting(|| "finish the queue".into())?);
+        let marker = state.busy_only_queue().map(|queue| queue.marker(&self.faults)).transpose()?;
+        if marker.is_some() {
+            self.reports.close(&mut state.open_batches, marker.as_ref());
         }
-        drop(state);
+        Ok(marker.or_else(|| self.start().cloned()))
+    }
 
-        if !by_marker {
-            // SAFETY: the handle keeps the queue alive.
-            if let Err(error) = unsafe { call!(queue.platform(), clFinish(queue.as_raw())) } {
-                let fault = self.health.record_fault(error.raw_code().unwrap_or(i32::MIN));
-                return fault.report(&what);
-            }
-        }
-        for mark in marks {
-            if patience == Patience::Everything || !mark.gates.are_blocking() {
-                mark.wait_until_over();
-            }
-        }
-        self.health.fault_since(faults).iter().try_for_each(|fault| fault.report(&what))?;
-        let mut state = self.state.lock();
-        if state.sole == Some(id) && state.lane(id).map(|lane| lane.commands) == commands {
-            state.sole_is_busy = false;
-        }
-        state.lane(id).map_or(Ok(()), |lane| lane.report_unseen_failures())
+    /// The commands that use the memory behind `history` and are not known to be complete, if the
+    /// context is tracked.
+    pub(super) fn tracked_uses(&self, history: &History) -> Option<Vec<Arc<Command>>> {
+        let (start, mut uses) = (self.start.get()?.as_ref(), Vec::new());
+        history.conflicts(Mode::Overwrite, start, |command| uses.push(command.clone()));
+        uses.retain(|command| !command.is_complete());
+        Some(uses)
     }
 
     /// Commands that end no earlier than every one which has used the memory behind `history`.
-    pub fn last_uses(&self, history: &Mutex<History>) -> ferrocl_info::Result<Vec<Arc<Mark>>> {
-        let mut state = self.state.lock();
-        if !self.is_tracked() {
-            return Ok(state.mark_sole(&self.health)?.into_iter().collect());
+    pub fn last_uses(&self, history: &History) -> ferrocl_info::Result<Vec<Arc<Command>>> {
+        match self.tracked_uses(history) {
+            Some(uses) => Ok(uses),
+            None => Ok(self.untracked_work()?.into_iter().collect()),
         }
-        let mut history = history.lock();
-        history.catch_up(state.start.as_ref());
-        Ok(history.conflicts(Mode::Overwrite).filter(|mark| !mark.is_complete()).cloned().collect())
+    }
+
+    /// Whether a new owner of the memory, on `queue`, would wait for nothing that it is not behind anyway.
+    pub fn is_free_for(&self, history: &History, queue: &QueueCore) -> bool {
+        let Some(start) = self.start.get() else { return true };
+        let mut is_free = true;
+        history.conflicts(Mode::Overwrite, start.as_ref(), |command| {
+            let is_ahead = queue.in_order && command.is_on(queue) && !command.is_blocked();
+            is_free = is_free && (is_ahead || command.is_complete());
+        });
+        is_free
     }
 
     /// Whether any command may still be running. Makes no driver call.
     pub fn may_be_busy(&self) -> bool {
-        self.is_tracked() || self.state.try_lock().is_none_or(|state| state.sole_is_busy)
-    }
-
-    /// Waits for all the work that can run, on every queue, and leaves failures unreported.
-    pub fn drain(&self) {
-        let mut state = self.state.lock();
-        let mut marks = Vec::new();
-        state.lanes.iter().for_each(|lane| marks.extend_from_slice(&lane.outstanding));
-        marks.extend(state.mark_sole(&self.health).ok().flatten());
-        drop(state);
-        for mark in marks.iter().filter(|mark| !mark.gates.are_blocking()) {
-            mark.wait_until_over();
-        }
+        self.is_tracked()
+            || self.state.try_lock().is_none_or(|state| state.busy_only_queue().is_some())
     }
 }

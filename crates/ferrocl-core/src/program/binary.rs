@@ -79,7 +79,7 @@ pub(super) struct Executable {
 
 impl Executable {
     pub(super) fn of(built: &Built) -> Result<Self> {
-        if !built.target.quirks().binaries_keep_arg_info {
+        if !built.target.workarounds().binaries_keep_arg_info {
             built.signatures()?;
         }
         let binaries = Binaries::of(&built.handle, &built.target)?;

@@ -106,7 +106,7 @@ impl SourceBuild {
 /// Where a binary is slow to get, each kernel costs a few times what a hit saves over the driver's
 /// own cache. So a program earns its entry by being built again in as many processes as it has kernels.
 fn is_worth_storing(built: &Built, entry: &CacheEntry) -> bool {
-    !built.target.quirks().slow_to_give_binaries
+    !built.target.workarounds().slow_to_give_binaries
         || entry.count_process() >= built.kernels.len().max(1)
 }
 

@@ -43,7 +43,7 @@ impl Program {
             );
             target.adopt(created, "built-in kernels")?
         };
-        if target.quirks().builds_built_ins {
+        if target.workarounds().builds_built_ins {
             target.finish(&handle, "", "the built-in kernels")?;
         }
         Ok(Built::inspect(handle, target)?.share())

@@ -9,7 +9,8 @@ use parking_lot::Mutex;
 use super::target::Target;
 use super::{Built, Program};
 use crate::error::Attempt;
-use crate::{Context, Error, Result, callback};
+use crate::threads::callback;
+use crate::{Context, Error, Result};
 
 impl Program {
     /// Wraps a built program that other code made, adding a reference to it.

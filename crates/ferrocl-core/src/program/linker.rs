@@ -6,12 +6,13 @@ use std::ptr::{null, null_mut};
 use ferrocl_info::{ProgramHandle, invoke};
 
 use super::target::{Target, c_string, failure};
-use crate::{Result, background};
+use crate::Result;
+use crate::threads::exit;
 
 impl Target {
     pub(super) fn link(&self, inputs: &[&ProgramHandle], flags: &str) -> Result<ProgramHandle> {
         self.require_linker()?;
-        let flags = if self.quirks().links_without_arg_info && !flags.is_empty() {
+        let flags = if self.workarounds().links_without_arg_info && !flags.is_empty() {
             &self.with_arg_info(flags)
         } else {
             flags
@@ -41,7 +42,7 @@ impl Target {
             })?;
             (!raw.is_null()).then(|| ProgramHandle::from_raw(self.platform(), raw))
         };
-        background::guard_exit();
+        exit::guard_process();
         match handle {
             Some(handle) if status == 0 => Ok(handle),
             failed => {

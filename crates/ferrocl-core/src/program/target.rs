@@ -13,8 +13,9 @@ use super::build_log::{Position, parse_log};
 use super::source::Unit;
 use super::{BuildError, Location};
 use crate::error::{Attempt, require};
-use crate::quirks::Quirks;
-use crate::{Context, Error, Result, background};
+use crate::threads::exit;
+use crate::workarounds::Workarounds;
+use crate::{Context, Error, Result};
 
 /// Without it, some drivers give no parameter info.
 const ARG_INFO: &str = "-cl-kernel-arg-info";
@@ -62,8 +63,8 @@ impl Target {
         self.context.platform()
     }
 
-    pub(super) fn quirks(&self) -> Quirks {
-        self.context.tracker().quirks
+    pub(super) fn workarounds(&self) -> &Workarounds {
+        self.context.workarounds()
     }
 
     /// Runs a driver call that compiles or links.
@@ -74,7 +75,7 @@ impl Target {
 
     /// The driver's binaries of `program`, each with its device.
     pub(super) fn binaries_of(&self, program: &ProgramHandle) -> Result<Vec<(Device, Vec<u8>)>> {
-        let _alone = self.quirks().slow_to_give_binaries.then(|| DRIVER_CACHE.write());
+        let _alone = self.workarounds().slow_to_give_binaries.then(|| DRIVER_CACHE.write());
         let fetch = || Ok(program.devices()?.into_iter().zip(program.binaries()?).collect());
         fetch().attempting(|| "get the program's binaries".into())
     }
@@ -181,7 +182,7 @@ impl Target {
                 ),
             }
         });
-        background::guard_exit();
+        exit::guard_process();
         let verb = if step == Step::Build { "build" } else { "compile" };
         status.map_err(|cause| {
             failure(cause, format!("{verb} {name}"), options, self.log(handle), locate)

@@ -1,16 +1,14 @@
-//! Making host queues, on any version of OpenCL.
-
-#![allow(unsafe_code)]
+//! Making host queues.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use ferrocl_info::constants::{ErrorCode, QueueInfo, QueueProperties};
-use ferrocl_info::sys::{cl_command_queue, cl_queue_properties};
-use ferrocl_info::{ContextHandle, Device, QueueHandle, Version, create};
+use ferrocl_info::constants::{ErrorCode, QueueProperties};
+use ferrocl_info::sys::cl_command_queue;
+use ferrocl_info::{Device, QueueHandle};
 
-use super::{LastRelease, Queue, QueueCore};
-use crate::error::{Attempt, device_name, require};
+use super::Queue;
+use crate::error::require;
+use crate::order::{QueueCore, create_queue};
 use crate::{Context, Error, Result, trace};
 
 const ON_DEVICE: QueueProperties =
@@ -67,6 +65,7 @@ impl Queue {
     /// # Safety
     ///
     /// `raw` is a valid queue on the context's platform.
+    #[allow(unsafe_code)]
     pub unsafe fn from_raw(context: &Context, raw: cl_command_queue) -> Result<Self> {
         // SAFETY: the caller vouches for the handle.
         let handle = unsafe { QueueHandle::retain_raw(context.platform(), raw)? };
@@ -79,39 +78,30 @@ impl Queue {
     }
 
     fn wrap(context: &Context, device: Device, handle: QueueHandle, has: QueueProperties) -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-        let in_order = !has.contains(QueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE);
-        let is_fragile = !in_order && context.tracker().quirks.hangs_destroying_queues;
-        let core = QueueCore {
-            last_release: is_fragile.then(|| Arc::new(LastRelease::of(&handle))),
-            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
-            handle,
-            device,
-            in_order,
-            profiling: has.contains(QueueProperties::PROFILING_ENABLE),
-        };
+        let core = QueueCore::new(handle, device, has, context.workarounds());
         Self::from_core(context.clone(), Arc::new(core))
     }
 }
 
-/// Creates a queue with properties that the device supports. `more` are name and value pairs that
-/// only OpenCL 2.0 takes.
-pub(crate) fn create_queue(
-    context: &ContextHandle,
-    device: &Device,
-    properties: QueueProperties,
-    more: &[cl_queue_properties],
-) -> Result<QueueHandle> {
-    let (platform, context, raw) = (context.platform(), context.as_raw(), device.as_raw());
-    let list = [&[QueueInfo::Properties.code().into(), properties.bits()], more, &[0]].concat();
-    // SAFETY: the handles keep both objects alive, the list ends in 0, and the new reference is ours.
-    unsafe {
-        if platform.api_version() >= Version::V2_0 {
-            create!(platform, clCreateCommandQueueWithProperties(context, raw, list.as_ptr()))
-        } else {
-            create!(platform, clCreateCommandQueue(context, raw, properties.bits()))
-        }
-        .map(|raw| QueueHandle::from_raw(platform, raw))
+impl Context {
+    /// [`default_queue_on`](Self::default_queue_on) the context's first device.
+    pub fn default_queue(&self) -> Result<Queue> {
+        self.default_queue_on(&self.devices()[0])
     }
-    .attempting(|| format!("create a queue on `{}`", device_name(device)))
+
+    /// The in-order queue on `device`. Every call gives the same queue, except that the first
+    /// [trace](crate::trace) replaces it with one that profiles.
+    pub fn default_queue_on(&self, device: &Device) -> Result<Queue> {
+        let mut queues = self.shared().default_queues.lock();
+        // A trace needs device times, which only a queue made for it has.
+        let suits = |queue: &&Arc<QueueCore>| {
+            queue.device == *device && (queue.profiling || !trace::is_on())
+        };
+        if let Some(queue) = queues.iter().rev().find(suits) {
+            return Ok(Queue::from_core(self.clone(), queue.clone()));
+        }
+        let queue = Queue::new(self, device, QueueProperties::empty())?;
+        queues.push(queue.core().clone());
+        Ok(queue)
+    }
 }

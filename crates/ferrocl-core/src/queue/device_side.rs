@@ -8,8 +8,8 @@ use ferrocl_info::constants::{DeviceEnqueueCapabilities, ErrorCode, QueueInfo, Q
 use ferrocl_info::sys::cl_command_queue;
 use ferrocl_info::{Device, QueueHandle, Version, call};
 
-use super::create_queue;
 use crate::error::{Attempt, require, require_version};
+use crate::order::create_queue;
 use crate::{Context, Error, Result};
 
 /// A queue on the device, for a kernel's `enqueue_kernel`. Pass `&queue` for a `queue_t` parameter.

@@ -5,13 +5,15 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::Queue;
-use crate::order::{Label, Mark, Slot};
+use crate::order::{Command, Label};
 use crate::{Event, Result, trace};
 
 /// What one handle to a queue adds to each command.
 #[derive(Clone, Default)]
 pub(super) struct Extras {
-    waits: Vec<Event>,
+    waits: Vec<Arc<Command>>,
+    /// What its launches are called in a trace.
+    name: Option<Arc<str>>,
     /// One list for each enclosing `capture`.
     captures: Vec<Arc<Mutex<Vec<Event>>>>,
 }
@@ -35,7 +37,29 @@ impl Queue {
     /// ```
     #[must_use]
     pub fn after(&self, events: &[&Event]) -> Self {
-        self.with_extras(|extras| extras.waits.extend(events.iter().copied().cloned()))
+        self.after_commands(events.iter().map(|event| event.command().clone()))
+    }
+
+    pub(crate) fn after_commands(&self, commands: impl IntoIterator<Item = Arc<Command>>) -> Self {
+        self.with_extras(|extras| extras.waits.extend(commands))
+    }
+
+    /// The same queue, as a handle whose launches appear in a [trace](crate::trace) under `name`, which
+    /// is called only if there is a trace. For a library whose kernels' own names say little.
+    ///
+    /// ```
+    /// use ferrocl_core::Context;
+    ///
+    /// let queue = Context::builder().build()?.default_queue()?;
+    /// assert_eq!(queue.traced_as(|| format!("blur at line {}", line!())), queue);
+    /// # Ok::<(), ferrocl_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn traced_as(&self, name: impl FnOnce() -> String) -> Self {
+        match trace::is_on() {
+            true => self.with_extras(|extras| extras.name = Some(name().into())),
+            false => self.clone(),
+        }
     }
 
     /// Runs `work`, and also returns an event for each command that it put on the queue given to it.
@@ -67,16 +91,15 @@ impl Queue {
     /// An event that completes after the wait list or, with none, after every command so far.
     #[doc(alias("clEnqueueMarkerWithWaitList", "clEnqueueMarker"))]
     pub fn marker(&self) -> Result<Event> {
-        let mark = self.submit_marked(Label::Marker, &[], None, &mut |slot| Slot::marker(slot))?;
-        Ok(Event::of_command(self, mark))
+        let command = self.submit_awaited(Label::Marker, &[], &mut |with| with.marker())?;
+        Ok(Event::new(self.context(), command))
     }
 
     /// A [`marker`](Self::marker) that also holds back every later command of the queue.
     #[doc(alias("clEnqueueBarrierWithWaitList", "clEnqueueBarrier", "clEnqueueWaitForEvents"))]
     pub fn barrier(&self) -> Result<Event> {
-        let mark =
-            self.submit_marked(Label::Barrier, &[], None, &mut |slot| Slot::barrier(slot))?;
-        Ok(Event::of_command(self, mark))
+        let command = self.submit_awaited(Label::Barrier, &[], &mut |with| with.barrier())?;
+        Ok(Event::new(self.context(), command))
     }
 
     fn with_extras(&self, add: impl FnOnce(&mut Extras)) -> Self {
@@ -95,13 +118,34 @@ impl Queue {
         self.extras.as_ref().is_some_and(|extras| !extras.captures.is_empty())
     }
 
-    pub(crate) fn waits(&self) -> &[Event] {
+    pub(crate) fn waits(&self) -> &[Arc<Command>] {
         self.extras.as_ref().map_or(&[], |extras| &extras.waits)
     }
 
-    pub(crate) fn note_event(&self, mark: &Arc<Mark>) {
+    pub(super) fn traced_name(&self) -> Option<&str> {
+        self.extras.as_ref()?.name.as_deref()
+    }
+
+    pub(super) fn note_event(&self, command: &Arc<Command>) {
         for capture in self.extras.iter().flat_map(|extras| &extras.captures) {
-            capture.lock().push(Event::of_command(self, mark.clone()));
+            capture.lock().push(Event::new(self.context(), command.clone()));
         }
+    }
+}
+
+impl Event {
+    /// The queue of its command. A user event or a foreign one has none.
+    ///
+    /// ```
+    /// use ferrocl_core::{Context, UserEvent};
+    ///
+    /// let queue = Context::builder().build()?.default_queue()?;
+    /// assert_eq!(queue.marker()?.queue().as_ref(), Some(&queue));
+    /// assert_eq!(UserEvent::new(queue.context())?.queue(), None);
+    /// # Ok::<(), ferrocl_core::Error>(())
+    /// ```
+    #[doc(alias = "CL_EVENT_COMMAND_QUEUE")]
+    pub fn queue(&self) -> Option<Queue> {
+        self.command().queue.clone().map(|core| Queue::from_core(self.context().clone(), core))
     }
 }

@@ -1,10 +1,9 @@
-//! Command queues.
+//! Command queues, and how a command is submitted to one.
 
 mod create;
 mod device_side;
 mod events;
-mod external;
-mod last_release;
+mod submit;
 
 use std::fmt;
 use std::ops::Deref;
@@ -12,15 +11,12 @@ use std::sync::Arc;
 
 use ferrocl_info::{Device, QueueHandle};
 
-pub(crate) use create::create_queue;
 pub use device_side::DeviceQueue;
 use events::Extras;
-pub(crate) use last_release::LastRelease;
 
 use crate::error::Attempt;
-use crate::memory::Allocation;
-use crate::order::Patience;
-use crate::{Context, Result, Scope};
+use crate::order::{QueueCore, Wait};
+use crate::{Context, Result};
 
 /// A stream of commands for one device.
 ///
@@ -47,22 +43,7 @@ pub struct Queue {
     extras: Option<Arc<Extras>>,
 }
 
-/// A queue without its context, so that the context can hold it.
-pub(crate) struct QueueCore {
-    pub id: u64,
-    pub handle: QueueHandle,
-    pub device: Device,
-    pub in_order: bool,
-    pub profiling: bool,
-    pub last_release: Option<Arc<LastRelease>>,
-}
-
 impl Queue {
-    /// The queue of the current scope.
-    pub fn current() -> Result<Self> {
-        Scope::current().map(|scope| scope.queue().clone())
-    }
-
     pub(crate) fn from_core(context: Context, core: Arc<QueueCore>) -> Self {
         Self { core, context, extras: None }
     }
@@ -82,20 +63,23 @@ impl Queue {
     /// Sends the commands so far to the device, without waiting for them.
     #[doc(alias = "clFlush")]
     pub fn flush(&self) -> Result<()> {
-        self.context.tracker().flush(self, self.core.id).attempting(|| "flush the queue".into())
+        self.context.tracker().flush(&self.core).attempting(|| "flush the queue".into())
     }
 
-    /// Waits for every command so far, and reports a failure or a callback's panic that no other
-    /// call has reported.
+    /// Waits for every command so far and for their callbacks, and reports a failure or a callback's
+    /// panic that no other call has reported.
     #[doc(alias = "clFinish")]
     pub fn finish(&self) -> Result<()> {
-        self.wait(Patience::Everything)
+        self.wait(Wait::All)
     }
 
-    pub(crate) fn wait(&self, patience: Patience) -> Result<()> {
-        let tracker = self.context.tracker();
-        tracker.finish(self, self.core.id, patience)?;
-        tracker.health.report_panics()
+    pub(crate) fn wait(&self, wait: Wait) -> Result<()> {
+        let finished = self.context.tracker().wait_for_queue(&self.core, wait);
+        // A callback that is given a failure has reported it.
+        self.context.shared().callbacks.wait_for_queue(&self.core);
+        finished?;
+        self.core.report_failures()?;
+        self.context.shared().callbacks.report_panics()
     }
 
     /// The same queue on [`Context::unowned`], for making what [`Context::local`] stores.
@@ -110,10 +94,6 @@ impl Queue {
 
     pub(crate) fn core(&self) -> &Arc<QueueCore> {
         &self.core
-    }
-
-    pub(crate) fn owns(&self, allocation: &Allocation) -> bool {
-        allocation.home.context == self.context
     }
 }
 

@@ -1,7 +1,9 @@
 //! Scopes: a default platform, context and queue, so that calls need not name them.
 
 mod binding;
+mod buffer;
 mod closures;
+mod image;
 mod kernel;
 mod program;
 
@@ -10,14 +12,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use ferrocl_info::{Device, Platform};
 use parking_lot::Mutex;
 
-pub(crate) use binding::with_current_of;
+use binding::with_current_of;
 pub use closures::{
     try_with_context, try_with_default, try_with_platform, try_with_queue, with_context,
     with_default, with_platform, with_queue,
 };
 
-use crate::order::Patience;
-use crate::{Context, Error, Queue, Result, background, trace};
+use crate::order::Wait;
+use crate::threads::exit;
+use crate::{Context, Error, Queue, Result, trace};
 
 /// A platform, context and queue as one value, which can be sent to another thread and entered there.
 ///
@@ -57,8 +60,7 @@ impl Scope {
     pub fn of_device(device: &Device) -> Result<Self> {
         let mut contexts = SHARED_CONTEXTS.lock();
         // After a fault, most drivers refuse everything in that context.
-        let faulted: Vec<_> =
-            contexts.extract_if(.., |c| c.tracker().health.faults() > 0).collect();
+        let faulted: Vec<_> = contexts.extract_if(.., |c| c.tracker().faults.count() > 0).collect();
         let context = match contexts.iter().find(|context| context.devices()[0] == *device) {
             Some(context) => context.clone(),
             None => contexts.push_mut(Context::new(std::slice::from_ref(device))?).clone(),
@@ -107,7 +109,7 @@ impl Scope {
 
     fn run_and_wait<T, E: From<Error>>(&self, body: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
         let outcome = catch_unwind(AssertUnwindSafe(|| self.run(body)));
-        let late = self.0.wait(Patience::Runnable);
+        let late = self.0.wait(Wait::Unblocked);
         trace::save();
         let value = outcome.unwrap_or_else(|panic| resume_unwind(panic))?;
         late?;
@@ -115,8 +117,22 @@ impl Scope {
     }
 
     fn set(self) {
-        background::guard_exit();
+        exit::guard_process();
         drop(binding::replace_for_process(Some(self.0)));
+    }
+}
+
+impl Context {
+    /// The context of the current scope.
+    pub fn current() -> Result<Self> {
+        Scope::current().map(|scope| scope.context().clone())
+    }
+}
+
+impl Queue {
+    /// The queue of the current scope.
+    pub fn current() -> Result<Self> {
+        Scope::current().map(|scope| scope.queue().clone())
     }
 }
 
@@ -160,5 +176,5 @@ pub fn set_queue(queue: &Queue) {
 pub fn release_context() -> Result<()> {
     let Some(queue) = binding::replace_for_process(None) else { return Ok(()) };
     SHARED_CONTEXTS.lock().retain(|context| context != queue.context());
-    queue.wait(Patience::Runnable)
+    queue.wait(Wait::Unblocked)
 }

@@ -31,8 +31,8 @@ use parking_lot::Mutex;
 
 use self::recorder::Recorder;
 pub use self::summary::{Entry, Summary};
-use crate::order::{Label, Mark};
-use crate::{Error, Queue, Result};
+use crate::order::{Command, Label, QueueCore};
+use crate::{Error, Result};
 
 static IS_ON: AtomicBool = AtomicBool::new(false);
 static RECORDER: Mutex<Option<Recorder>> = Mutex::new(None);
@@ -117,12 +117,17 @@ fn record(started: Option<Instant>, add: impl FnOnce(&mut Recorder, Instant)) {
 }
 
 /// A command that was enqueued at `started`.
-pub(crate) fn command(queue: &Queue, label: Label<'_>, mark: &Arc<Mark>, started: Option<Instant>) {
-    record(started, |recorder, started| recorder.command(queue, label, mark, started));
+pub(crate) fn command(
+    queue: &QueueCore,
+    label: Label<'_>,
+    command: &Arc<Command>,
+    started: Option<Instant>,
+) {
+    record(started, |recorder, started| recorder.command(queue, label, command, started));
 }
 
 /// Part of a queue's work that the host did, from `started` until now.
-pub(crate) fn host_span(queue: &Queue, label: Label<'_>, started: Option<Instant>) {
+pub(crate) fn host_span(queue: &QueueCore, label: Label<'_>, started: Option<Instant>) {
     record(started, |recorder, started| recorder.host_span(queue, label, started));
 }
 

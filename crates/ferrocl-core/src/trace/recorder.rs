@@ -10,8 +10,8 @@ use ferrocl_info::constants::ExecutionStatus;
 use super::Summary;
 use super::file::{Span, TraceFile};
 use crate::error::device_name;
-use crate::order::{Label, Mark};
-use crate::{Error, Queue, Result};
+use crate::order::{Command, Label, QueueCore};
+use crate::{Error, Result};
 
 /// Queues count from 1.
 const BUILD_TRACK: u64 = 0;
@@ -27,7 +27,7 @@ pub(super) struct Recorder {
     /// For each queue by id, a moment on both clocks: the trace's and the device's.
     clocks: Vec<(u64, Option<(Duration, Duration)>)>,
     /// Spans that start at their enqueueing until their command has ended.
-    in_flight: Vec<(Span, Arc<Mark>)>,
+    in_flight: Vec<(Span, Arc<Command>)>,
     collect_at: usize,
     summary: Summary,
 }
@@ -50,15 +50,21 @@ impl Recorder {
         })
     }
 
-    pub fn command(&mut self, queue: &Queue, label: Label<'_>, mark: &Arc<Mark>, started: Instant) {
+    pub fn command(
+        &mut self,
+        queue: &QueueCore,
+        label: Label<'_>,
+        command: &Arc<Command>,
+        started: Instant,
+    ) {
         let Some(span) = self.span_of(queue, label, started) else { return };
-        self.in_flight.push((span, mark.clone()));
+        self.in_flight.push((span, command.clone()));
         if self.in_flight.len() >= self.collect_at {
             self.collect();
         }
     }
 
-    pub fn host_span(&mut self, queue: &Queue, label: Label<'_>, started: Instant) {
+    pub fn host_span(&mut self, queue: &QueueCore, label: Label<'_>, started: Instant) {
         if let Some(span) = self.span_of(queue, label, started) {
             self.write(&Span { duration: started.elapsed(), ..span });
         }
@@ -84,28 +90,26 @@ impl Recorder {
     }
 
     pub fn finish(mut self) -> Result<Summary> {
-        for (_, mark) in self.in_flight.iter().filter(|(_, mark)| !mark.gates.are_blocking()) {
-            mark.wait_until_over();
+        for (_, command) in self.in_flight.iter().filter(|(_, command)| !command.is_blocked()) {
+            command.wait_until_ended();
         }
         self.save();
         self.failure.map_or(Ok(self.summary), |error| Err(Error::io(self.path, error)))
     }
 
-    fn span_of(&mut self, queue: &Queue, label: Label<'_>, started: Instant) -> Option<Span> {
+    fn span_of(&mut self, queue: &QueueCore, label: Label<'_>, started: Instant) -> Option<Span> {
         let (category, name, bytes, items) = match label {
-            Label::Kernel(kernel, size) => {
-                ("kernel", kernel.name(), 0, Some(format!("{:?}", size.global)))
-            }
+            Label::Kernel(name, size) => ("kernel", name, 0, Some(format!("{:?}", size.global))),
             Label::Memory(verb, bytes) => ("memory", verb, bytes, None),
             Label::Other(phrase) => ("other", phrase, 0, None),
             Label::Marker | Label::Barrier | Label::Staged(..) => return None,
         };
-        let track = queue.core().id;
+        let track = queue.id;
         if let Err(place) = self.clock_of(track) {
             self.clocks.insert(place, (track, None));
             let named = self
                 .file
-                .name_track(track, &format!("queue {track} on {}", device_name(queue.device())));
+                .name_track(track, &format!("queue {track} on {}", device_name(&queue.device)));
             self.note(named);
         }
         Some(Span {
@@ -124,10 +128,11 @@ impl Recorder {
     }
 
     fn collect(&mut self) {
-        let ended =
-            self.in_flight.extract_if(.., |(_, mark)| mark.has_reached(ExecutionStatus::Complete));
-        for (mut span, mark) in ended.collect::<Vec<_>>() {
-            let event = &mark.event;
+        let ended = self
+            .in_flight
+            .extract_if(.., |(_, command)| command.has_reached(ExecutionStatus::Complete));
+        for (mut span, command) in ended.collect::<Vec<_>>() {
+            let event = &command.event;
             if let (Ok(queued), Ok(start), Ok(end)) =
                 (event.command_queued(), event.command_start(), event.command_end())
                 && let Ok(index) = self.clock_of(span.track)

@@ -1,16 +1,12 @@
-//! Transfers that are over when the call returns.
+//! Transfers that have ended when the call returns.
 
 #![allow(unsafe_code)]
 
-use std::time::Instant;
-
-use super::race::Runner;
-use super::staging::{Mover, Route};
-use super::{Staging, Transfer};
 use crate::error::Attempt;
-use crate::memory::{View, shortage};
-use crate::order::{Mode, Patience, Slot};
-use crate::{Error, Queue, Result};
+use crate::memory::View;
+use crate::order::{Enqueue, Mode, Wait, is_out_of_memory};
+use crate::staging::{Route, Transfer};
+use crate::{Queue, Result};
 
 impl Queue {
     /// Moves `transfer`, which uses `view` as `mode` says, by the quickest route.
@@ -28,86 +24,84 @@ impl Queue {
         if transfer.bytes() == 0 {
             return self.wait_for_wait_list();
         }
+        if !view.is_alone() {
+            // SAFETY: the wait returns only once the driver is done with the host's memory.
+            let started = unsafe { self.start_transfer(view, mode, transfer)? };
+            return self.wait_for(started.event.command(), transfer.label());
+        }
         view.allocation.check_host_may(transfer.upload)?;
-        let staging = &self.context().shared().staging;
-        // SAFETY: each route asks what this function does, and is over when it returns.
+        let route = self.route(&transfer);
+        // SAFETY: each asks what this function does, and the view is alone.
         unsafe {
-            match staging.route(self, &transfer) {
-                Route::Plain => self.transfer_plainly(view, mode, transfer),
-                Route::PlainWhilePinning => {
-                    self.transfer_plainly(view, mode, transfer)?;
-                    Staging::pin_in_background(self);
-                    Ok(())
-                }
-                Route::Threaded(mover) => self.transfer_threaded(view, mode, transfer, mover),
+            match route.is_threaded() {
+                true => self.transfer_on_threads(view, mode, transfer, route)?,
+                false => self.transfer_in_one_call(view, mode, transfer)?,
             }
         }
-    }
-
-    unsafe fn transfer_plainly(&self, view: &View, mode: Mode, transfer: Transfer) -> Result<()> {
-        let label = transfer.label();
-        if self.may_block_with(view) {
-            // SAFETY: the call blocks, so the caller's borrows cover the command.
-            match unsafe { transfer.enqueue(Slot::on(self), true) } {
-                Err(error) if shortage::is_out_of_memory(error.code()) => {}
-                done => return done.attempting(|| label.to_string()),
-            }
+        if route == Route::PlainUntilPinned {
+            self.context().shared().staging.pin_in_background(self.device());
         }
-        // SAFETY: the wait below returns only once the driver is done with the host's memory.
-        let enqueue = &mut |slot: Slot<'_>| unsafe { transfer.enqueue(slot, false) };
-        self.submit_marked(label, &[view.access(mode)], None, enqueue)?
-            .wait(&|| format!("could not {label}"))
+        Ok(())
     }
 
-    unsafe fn transfer_threaded(
+    /// # Safety
+    ///
+    /// As for [`transfer`](Self::transfer), and the view is alone.
+    unsafe fn transfer_in_one_call(
         &self,
         view: &View,
         mode: Mode,
         transfer: Transfer,
-        mover: Mover,
     ) -> Result<()> {
-        let _use = view.allocation.use_on_host();
-        // The pieces go through another queue, so this one's earlier commands must be over first.
-        if self.may_block_with(view) {
-            self.context().tracker().finish(self, self.core().id, Patience::Everything)?;
-        } else {
-            let (label, marker) = (transfer.staged_label(), &mut |slot: Slot<'_>| slot.marker());
-            self.submit_marked(label, &[view.access(mode)], None, marker)?
-                .wait(&|| format!("could not {label}"))?;
+        let (tracker, label, access) =
+            (self.context().tracker(), transfer.label(), view.access(mode));
+        // SAFETY: the call blocks, so the caller's borrows cover the command.
+        let call = || unsafe { transfer.enqueue(Enqueue::on(self), true) };
+        let call = || call().attempting(|| label.to_string());
+        if self.is_plain()
+            && let Some(done) = tracker.run_blocking(self.core(), label, &access, call)
+            && !done.as_ref().is_err_and(is_out_of_memory)
+        {
+            return done;
         }
-        let staging = &self.context().shared().staging;
-        let runner =
-            staging.race(&transfer).map_or(Runner::Threaded, |race| race.lock().next_runner());
+        // SAFETY: the wait returns only once the driver is done with the host's memory.
+        let command = self.submit_awaited(label, &[access], &mut |with| unsafe {
+            transfer.enqueue(with, false)
+        })?;
+        self.wait_for(&command, label)
+    }
+
+    /// The pieces go through another queue, so the earlier commands on this one must have ended first.
+    ///
+    /// # Safety
+    ///
+    /// As for [`transfer`](Self::transfer), and the view is alone.
+    unsafe fn transfer_on_threads(
+        &self,
+        view: &View,
+        mode: Mode,
+        transfer: Transfer,
+        route: Route,
+    ) -> Result<()> {
+        let (tracker, label, access) =
+            (self.context().tracker(), transfer.staged_label(), view.access(mode));
+        let finish = || tracker.wait_for_queue(self.core(), Wait::All);
+        let finished =
+            self.is_plain().then(|| tracker.run_blocking(self.core(), label, &access, finish));
+        finished.flatten().unwrap_or_else(|| {
+            let marker = self.submit_awaited(label, &[access], &mut |with| with.marker())?;
+            self.wait_for(&marker, label)
+        })?;
         // SAFETY: the caller's borrows keep other commands away until this returns.
-        if runner == Runner::Threaded && unsafe { mover.run(self, transfer) }.is_ok() {
+        if unsafe { self.context().shared().staging.run(route, self.core(), transfer) }.is_ok() {
             return Ok(());
         }
-        let started = Instant::now();
-        // SAFETY: as above. The plain route frees the pool if need be, and words the error.
-        let outcome = unsafe { self.transfer_plainly(view, mode, transfer) };
-        match &outcome {
-            Ok(()) => staging.record(Runner::Plain, &transfer, started),
-            // The marker already counts as the write.
-            Err(error) if transfer.upload => self.spoil(error),
-            Err(_) => {}
-        }
-        outcome
-    }
-
-    /// Whether the queue's own order is all that a blocking command on `view` needs.
-    fn may_block_with(&self, view: &View) -> bool {
-        self.is_plain()
-            && self.owns(&view.allocation)
-            && self.context().tracker().may_block_on(self.core().id)
-    }
-
-    /// What a blocking operation on no elements does: it still waits for its wait list.
-    pub(crate) fn wait_for_wait_list(&self) -> Result<()> {
-        if self.waits().is_empty() { Ok(()) } else { self.marker()?.wait() }
-    }
-
-    /// Records that a write stopped half way, after which no contents can be vouched for.
-    pub(crate) fn spoil(&self, error: &Error) {
-        self.context().tracker().health.record_fault(error.raw_code().unwrap_or(i32::MIN));
+        // SAFETY: as above. One call frees the pool if need be, and words the error.
+        unsafe { self.transfer_in_one_call(view, mode, transfer) }.inspect_err(|error| {
+            // The memory already counts as written.
+            if transfer.upload {
+                tracker.faults.record_error(error);
+            }
+        })
     }
 }

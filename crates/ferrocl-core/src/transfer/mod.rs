@@ -1,21 +1,25 @@
-//! Moving data between the host and device memory.
+//! Moving data between the host and device memory, in program order.
 //!
-//! Buffers, boxes and images all become one [`Transfer`]. A small one is a single driver call; a
-//! large one is cut into pieces that several threads move at once.
+//! Buffers, boxes and images all become one [`Transfer`](crate::staging::Transfer). A small one is a
+//! single driver call; a large one is [staged](crate::staging).
 
 mod blocking;
-mod buffers;
-mod host_vec;
-mod mapped;
 mod non_blocking;
 mod pending;
-mod race;
-mod shape;
-mod staged;
-mod staging;
 
-pub(crate) use host_vec::with_room_for;
+pub(crate) use non_blocking::InFlight;
 pub(crate) use pending::Lent;
-pub use pending::{Pending, Refused};
-pub(crate) use shape::{Place, Transfer};
-pub(crate) use staging::{SMALLEST_THREADED, Staging};
+pub use pending::Pending;
+
+use crate::Queue;
+use crate::staging::{Route, Transfer};
+
+impl Queue {
+    fn route(&self, transfer: &Transfer) -> Route {
+        // Whoever captures an event wants one command, with the device's own times.
+        match self.is_capturing() {
+            true => Route::Plain,
+            false => self.context().shared().staging.route(self.device(), transfer),
+        }
+    }
+}

@@ -3,132 +3,158 @@
 #![allow(unsafe_code)]
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use ferrocl_info::EventHandle;
 use ferrocl_info::constants::ExecutionStatus;
-use parking_lot::Mutex;
 
-use super::staging::{Mover, Route};
-use super::{Staging, Transfer};
-use crate::background::{self, watch};
+use crate::context::shortage;
 use crate::error::Attempt;
-use crate::memory::{View, shortage};
-use crate::order::{Mark, Mode, Slot};
-use crate::{Event, Queue, Result, UserEvent};
+use crate::memory::View;
+use crate::order::{
+    Command, Enqueue, Mode, QueueCore, complete_user_event, create_user_event, has_ended,
+    persistently,
+};
+use crate::staging::{Route, Staging, Transfer};
+use crate::threads::{Worker, poll_until};
+use crate::{Event, Queue, Result, watcher};
 
-/// A smaller transfer is over in about the time that a flush takes.
+/// A smaller transfer ends in about the time that a flush takes.
 const WORTH_A_FLUSH: usize = 64 << 10;
+/// A driver takes several times this to call back, so a queue that is about to arrive is polled.
+const LONGEST_POLL: Duration = Duration::from_micros(50);
+
+/// One for each direction, since the bus carries both at once.
+static UPLOADS: Worker = Worker::new("uploads");
+static DOWNLOADS: Worker = Worker::new("downloads");
+
+/// A transfer that has been started.
+pub(crate) struct InFlight {
+    pub event: Event,
+    pub bytes: usize,
+}
+
+/// Completes a user event when it is dropped.
+struct Completion(EventHandle);
+
+impl Drop for Completion {
+    fn drop(&mut self) {
+        let _ = complete_user_event(&self.0);
+    }
+}
 
 impl Queue {
     /// Starts `transfer`, which uses `view` as `mode` says. After an error, nothing was started.
     ///
     /// # Safety
     ///
-    /// The box lies within both sides, and the host's stays lent until the event's command is over.
+    /// The box lies within both sides, and the host's stays lent until the event's command has ended.
     pub(crate) unsafe fn start_transfer(
         &self,
         view: &View,
         mode: Mode,
         transfer: Transfer,
-    ) -> Result<Event> {
-        if transfer.bytes() == 0 {
-            return self.marker();
+    ) -> Result<InFlight> {
+        let (context, bytes) = (self.context(), transfer.bytes());
+        if bytes == 0 {
+            return Ok(InFlight { event: self.marker()?, bytes });
         }
         view.allocation.check_host_may(transfer.upload)?;
-        let staging = &self.context().shared().staging;
-        let route = staging.route(self, &transfer);
+        context.tracker().wait_for_dropped_memory();
+        let (route, worker) =
+            (self.route(&transfer), if transfer.upload { &UPLOADS } else { &DOWNLOADS });
         // With several devices, a driver may order the pieces behind the commands that await them.
-        let mark = if let Route::Threaded(mover) = route
-            && self.context().devices().len() == 1
-            && !staging.race(&transfer).is_some_and(|race| race.lock().next_goes_plainly_untimed())
-        {
-            // SAFETY: the caller's promise is the same.
-            unsafe { self.start_threaded(view, mode, transfer, mover)? }
-        } else {
-            // SAFETY: the caller lends the host's side for long enough.
-            let enqueue = &mut |slot: Slot<'_>| unsafe { transfer.enqueue(slot, false) };
-            self.submit_marked(transfer.label(), &[view.access(mode)], None, enqueue)?
-        };
-        if route == Route::PlainWhilePinning {
-            let queue = self.unowned();
-            let pin = move || Staging::pin_in_background(&queue);
-            let _ = watch::when(self.context(), &mark, ExecutionStatus::Complete, pin);
+        let command =
+            if route.is_threaded() && context.devices().len() == 1 && worker.start().is_ok() {
+                // SAFETY: the caller's promise is the same.
+                unsafe { self.start_on_threads(view, mode, transfer, route, worker)? }
+            } else {
+                // SAFETY: the caller lends the host's side for long enough.
+                let call = &mut |with: Enqueue<'_>| unsafe { transfer.enqueue(with, false) };
+                let command = self.submit_awaited(transfer.label(), &[view.access(mode)], call)?;
+                // Work that nobody flushes would start only when it is waited for, and overlap nothing.
+                if bytes >= WORTH_A_FLUSH && !context.workarounds().runs_in_caller {
+                    let _ = self.flush();
+                }
+                command
+            };
+        if route == Route::PlainUntilPinned {
+            let (staging, device) = (context.shared().staging.clone(), self.device().clone());
+            let pin = move || staging.pin_in_background(&device);
+            let _ = watcher::when(context.tracker(), &command, ExecutionStatus::Complete, pin);
         }
-        // Work that nobody flushes would start only when it is waited for, and overlap nothing.
-        if transfer.bytes() >= WORTH_A_FLUSH && !self.context().tracker().quirks.runs_in_caller {
-            let _ = self.flush();
-        }
-        Ok(Event::of_command(self, mark))
+        Ok(InFlight { event: Event::new(context, command), bytes })
     }
 
-    /// The queue gets two markers. A thread moves the pieces once the first is reached, and the second
-    /// waits for that thread, so the transfer keeps its place in program order.
-    unsafe fn start_threaded(
+    /// The queue gets two markers. The host moves the pieces once the first is reached, and the second
+    /// waits for that, so the transfer keeps its place in program order.
+    ///
+    /// # Safety
+    ///
+    /// As for [`start_transfer`](Self::start_transfer).
+    unsafe fn start_on_threads(
         &self,
         view: &View,
         mode: Mode,
         transfer: Transfer,
-        mover: Mover,
-    ) -> Result<Arc<Mark>> {
-        let moved = UserEvent::create_raw(self.context())?;
-        // The thread starts first, in case it cannot, and waits for this lock.
-        let markers = Arc::new(Mutex::new(None::<(EventHandle, Arc<Mark>)>));
-        let (mut hand_over, job) = (markers.lock(), markers.clone());
-        let (queue, signal, allocation) = (self.unowned(), moved.clone(), view.allocation.clone());
-        let body = Box::new(move || {
-            if let Some((turn, mark)) = job.lock().take() {
-                mark.gates.wait_until_released();
-                // SAFETY: the second marker holds conflicting commands and the owner back until `signal`.
-                unsafe { move_in_turn(&queue, &turn, &mark, transfer, mover) };
+        route: Route,
+        worker: &'static Worker,
+    ) -> Result<Arc<Command>> {
+        let (moved, access, mut first) =
+            (Completion(create_user_event(self.context())?), view.access(mode), None);
+        let objects = access.objects.map(Option::<&_>::cloned);
+        let command = self.submit_awaited(transfer.staged_label(), &[access], &mut |with| {
+            first = Some(with.with_event(Enqueue::marker)?);
+            // Not after the second marker: rusticl would then report neither until both have started.
+            persistently(|| self.core().flush())?;
+            with.after(&[moved.0.as_raw()]).marker()
+        })?;
+        let start = command.beside(first.expect("the first marker comes before the second"));
+        let (staging, queue, reached) =
+            (self.context().shared().staging.clone(), self.core().clone(), start.clone());
+        command.set_host_work(move || {
+            if reached.wait_until_ended().is_none() {
+                // SAFETY: the second marker holds conflicting commands and the owner back until `moved`.
+                unsafe { move_now(&staging, route, &queue, transfer) };
             }
-            // A context's last owner waits for its work, so that must not go before the signal.
-            let owner = allocation.home.clone();
-            drop(allocation);
-            let _ = UserEvent::complete_raw(&signal);
-            background::unless_exiting(Box::new(move || drop((signal, queue, owner))));
+            drop((moved, objects));
         });
-        let started = background::spawn("transfer", body);
-        let mut turn = None;
-        let mark =
-            self.submit_marked(transfer.staged_label(), &[view.access(mode)], None, &mut |slot| {
-                if started.is_err() {
-                    // SAFETY: the caller lends the host's side for long enough.
-                    return unsafe { transfer.enqueue(slot, false) };
-                }
-                turn = Some(slot.with_event(Slot::marker)?);
-                slot.after(&[moved.as_raw()]).marker()
-            })?;
-        *hand_over = turn.map(|turn| (turn, mark.clone()));
-        Ok(mark)
+        let pending = command.clone();
+        worker.run(move || run_when_reached(worker, &start, pending));
+        Ok(command)
+    }
+}
+
+/// Runs on `worker`, which must not wait for one queue while transfers on others could go on.
+fn run_when_reached(worker: &'static Worker, start: &Arc<Command>, command: Arc<Command>) {
+    let can_start = || !command.has_host_work() || has_ended(&start.event);
+    if start.is_blocked() || !poll_until(Some(LONGEST_POLL), can_start) {
+        let later = command.clone();
+        if watcher::when_flushed_ends(start, move || worker.run(move || later.run_host_work()))
+            .is_err()
+        {
+            command.wait_until_ended();
+        }
+    } else if command.has_host_work() {
+        command.run_host_work();
     }
 }
 
 /// # Safety
 ///
-/// As for [`Mover::run`], from the moment that `turn` completes.
-unsafe fn move_in_turn(
-    queue: &Queue,
-    turn: &EventHandle,
-    mark: &Mark,
-    transfer: Transfer,
-    mover: Mover,
-) {
-    let context = queue.context();
-    if let Err(status) = mark.wait_in_driver(turn) {
-        context.tracker().health.record_fault(status);
-        return;
-    }
-    mark.work_on_host(|| {
-        // SAFETY: the caller's promise is the same, and the plain call blocks.
-        let moved = unsafe { mover.run(queue, transfer) }.or_else(|_| {
-            let service = context.shared().staging.service_queue(context, queue.device())?;
-            shortage::making_room_without_waiting(|| {
-                // SAFETY: as above.
-                Slot::on(&service)
-                    .and_wait(|slot| unsafe { transfer.enqueue(slot, false) })
-                    .attempting(|| transfer.label().to_string())
-            })
-        });
-        let _ = moved.inspect_err(|error| queue.spoil(error));
+/// As for [`Staging::run`].
+unsafe fn move_now(staging: &Arc<Staging>, route: Route, queue: &QueueCore, transfer: Transfer) {
+    // SAFETY: the caller's promise is the same, and the plain call is waited for.
+    let moved = unsafe { staging.run(route, queue, transfer) }.or_else(|_| {
+        let internal = staging.queues.on(&queue.device)?;
+        shortage::making_room_without_waiting(|| {
+            // SAFETY: as above.
+            Enqueue::on(&internal)
+                .and_wait(|with| unsafe { transfer.enqueue(with, false) })
+                .attempting(|| transfer.label().to_string())
+        })
     });
+    if let Err(error) = moved {
+        staging.faults.record_error(&error);
+    }
 }

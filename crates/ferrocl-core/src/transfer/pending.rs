@@ -9,9 +9,10 @@ use std::task::{self, Poll};
 
 use ferrocl_info::constants::ExecutionStatus;
 
-use super::with_room_for;
-use crate::background::watch;
-use crate::{Error, Event, EventFuture, Result, callback};
+use super::InFlight;
+use crate::staging::with_room_for;
+use crate::threads::callback;
+use crate::{Error, Event, EventFuture, Refused, Result, watcher};
 
 /// An owner at a fixed address. It leaks unless taken back, so forgetting it frees nothing early.
 pub(crate) struct Lent<O>(NonNull<O>);
@@ -26,16 +27,19 @@ impl<O: Send + 'static> Lent<O> {
         Self(NonNull::from(Box::leak(Box::new(owner))))
     }
 
-    /// `start` may hand the owner's memory to the command whose event it returns, and to no other.
+    /// `start` may hand the owner's memory to the command that it returns, and to no other.
     pub fn start(
         mut self,
-        start: impl FnOnce(&mut O) -> Result<Event>,
+        start: impl FnOnce(&mut O) -> Result<InFlight>,
     ) -> Result<Pending<O>, Refused<O>> {
         // SAFETY: the box is ours, and nothing else points into it yet.
         match start(unsafe { self.0.as_mut() }) {
-            Ok(event) => {
-                Ok(Pending { ending: event.into_future(), owner: Some(self), on_success: None })
-            }
+            Ok(InFlight { event, bytes }) => Ok(Pending {
+                ending: event.into_future(),
+                owner: Some(self),
+                bytes,
+                on_success: None,
+            }),
             // SAFETY: no command was started.
             Err(error) => Err(Refused::new(error, unsafe { self.take_back() })),
         }
@@ -50,7 +54,7 @@ impl<O: Send + 'static> Lent<O> {
     }
 }
 
-/// A transfer in flight, which holds the host's side until it is over.
+/// A transfer in flight, which holds the host's side until it has ended.
 ///
 /// [`wait`](Self::wait) for it or `.await` it on any executor. If it is dropped, the transfer goes on
 /// and the memory is freed afterwards.
@@ -68,6 +72,7 @@ impl<O: Send + 'static> Lent<O> {
 pub struct Pending<O: Send + 'static> {
     ending: EventFuture,
     owner: Option<Lent<O>>,
+    bytes: usize,
     /// What is left to do once the data has arrived, and its argument.
     on_success: Option<(Finish<O>, usize)>,
 }
@@ -82,7 +87,7 @@ impl<T: Send + 'static> Pending<Vec<T>> {
     /// If that command succeeds, it has written `len` valid elements at the address that it was given.
     pub(crate) unsafe fn filling(
         len: usize,
-        start: impl FnOnce(*mut u8) -> Result<Event>,
+        start: impl FnOnce(*mut u8) -> Result<InFlight>,
     ) -> Result<Self> {
         let mut pending =
             Lent::new(with_room_for::<T>(len)?).start(|out| start(out.as_mut_ptr().cast()))?;
@@ -92,7 +97,7 @@ impl<T: Send + 'static> Pending<Vec<T>> {
 }
 
 impl<O: Send + 'static> Pending<O> {
-    /// Blocks until the transfer is over, and gives the host's side back.
+    /// Blocks until the transfer has ended, and gives the host's side back.
     pub fn wait(mut self) -> Result<O> {
         self.outcome()
     }
@@ -118,7 +123,7 @@ impl<O: Send + 'static> Pending<O> {
 
     fn take(&mut self) -> Option<Result<O, Refused<O>>> {
         let outcome = self.event().wait();
-        // SAFETY: the wait returned, so the command is over.
+        // SAFETY: the wait returned, so the command has ended.
         let mut owner = unsafe { self.owner.take()?.take_back() };
         if let Err(error) = outcome {
             return Some(Err(Refused::new(error, owner)));
@@ -145,8 +150,9 @@ impl<O: Send + 'static> Drop for Pending<O> {
     fn drop(&mut self) {
         let Some(owner) = self.owner.take() else { return };
         // Waiting here could deadlock behind a user event. If watching fails, the owner leaks.
-        let event = self.event();
-        let _ = watch::when(event.context(), event.mark(), ExecutionStatus::Complete, move || {
+        let (tracker, command) = (self.event().context().tracker(), self.event().command());
+        tracker.count_held(self.bytes, vec![command.clone()]);
+        let _ = watcher::when(tracker, command, ExecutionStatus::Complete, move || {
             // SAFETY: the watcher has waited for the command.
             callback::defer(move || drop(unsafe { owner.take_back() }));
         });
@@ -158,37 +164,3 @@ impl<O: Send + 'static> fmt::Debug for Pending<O> {
         f.debug_tuple("Pending").field(self.event()).finish()
     }
 }
-
-/// An error, with the value that the call had taken, so that it is not lost. `?` keeps the error.
-pub struct Refused<O> {
-    /// Why the call failed.
-    pub error: Error,
-    /// What it was given.
-    pub value: O,
-}
-
-impl<O> Refused<O> {
-    pub(crate) fn new(error: Error, value: O) -> Self {
-        Self { error, value }
-    }
-}
-
-impl<O> From<Refused<O>> for Error {
-    fn from(refused: Refused<O>) -> Self {
-        refused.error
-    }
-}
-
-impl<O> fmt::Display for Refused<O> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.error, f)
-    }
-}
-
-impl<O> fmt::Debug for Refused<O> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&self.error, f)
-    }
-}
-
-impl<O> std::error::Error for Refused<O> {}

@@ -9,7 +9,6 @@ mod odd_answers;
 mod old_platforms;
 mod out_of_memory;
 mod programs;
-mod slow_routes;
 mod strict;
 mod type_checks;
 mod vendor_toolbox;

@@ -77,10 +77,10 @@ impl Program {
             return Ok(Ok(()));
         }
         let Some(name) = pointee(&param.type_name) else { return Ok(Ok(())) };
-        let quirks = self.0.target.quirks();
+        let workarounds = self.0.target.workarounds();
         let misread = match given {
-            Given::Image { .. } => quirks.misreads_image_typedefs,
-            Given::Sampler => quirks.misreads_sampler_typedefs && builtin(&name).is_none(),
+            Given::Image { .. } => workarounds.misreads_image_typedefs,
+            Given::Sampler => workarounds.misreads_sampler_typedefs && builtin(&name).is_none(),
             _ => false,
         };
         if misread {

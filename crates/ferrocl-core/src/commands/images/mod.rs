@@ -1,0 +1,6 @@
+//! The operations on images.
+
+mod copy;
+mod create;
+mod map;
+mod read_write;

@@ -1,0 +1,239 @@
+//! The driver's queues, and what is known of the work on each.
+
+#![allow(unsafe_code)]
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use ferrocl_info::constants::{QueueInfo, QueueProperties};
+use ferrocl_info::sys::cl_queue_properties;
+use ferrocl_info::{ContextHandle, Device, EventHandle, QueueHandle, Version, call, create};
+use parking_lot::Mutex;
+
+use super::command::push_pruning;
+use super::outcome::Join;
+use super::{Command, Enqueue, Faults, Outcome, persistently};
+use crate::error::{Attempt, Error, Result, device_name};
+use crate::threads::Worker;
+use crate::workarounds::Workarounds;
+
+/// A user's queue without its context, so that the context and events can hold it.
+pub(crate) struct QueueCore {
+    /// Counts from 1.
+    pub id: u64,
+    pub handle: QueueHandle,
+    pub device: Device,
+    pub in_order: bool,
+    pub profiling: bool,
+    /// The driver must not be asked to wait for its commands, so each is flushed at once.
+    pub(super) is_polled: bool,
+    is_finished_before_release: bool,
+    /// Whether a command with an event may have been enqueued since the last flush.
+    needs_flush: AtomicBool,
+    /// The outcomes of its commands, so that `finish` can report a failure that nobody else did.
+    unreported: Mutex<Vec<Arc<Outcome>>>,
+}
+
+impl QueueCore {
+    pub fn new(
+        handle: QueueHandle,
+        device: Device,
+        properties: QueueProperties,
+        workarounds: &Workarounds,
+    ) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        let in_order = !properties.contains(QueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE);
+        Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            handle,
+            device,
+            in_order,
+            profiling: properties.contains(QueueProperties::PROFILING_ENABLE),
+            is_polled: !in_order && workarounds.out_of_order_waits_deadlock,
+            is_finished_before_release: !in_order && workarounds.hangs_destroying_queues,
+            needs_flush: false.into(),
+            unreported: Mutex::default(),
+        }
+    }
+
+    pub fn flush(&self) -> ferrocl_info::Result<()> {
+        // SAFETY: the handle keeps the queue alive.
+        unsafe { call!(self.handle.platform(), clFlush(self.handle.as_raw())) }
+    }
+
+    /// Call it under the tracker's lock.
+    pub(super) fn flush_if_needed(&self) -> ferrocl_info::Result<()> {
+        if self.needs_flush.load(Ordering::Relaxed) {
+            self.flush()?;
+            self.needs_flush.store(false, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    /// The command behind `event`, which was just enqueued here under the tracker's lock.
+    pub(super) fn command(
+        self: &Arc<Self>,
+        event: EventHandle,
+        unblocked: Option<Arc<Outcome>>,
+        outcome: Option<Arc<Outcome>>,
+        faults: &Arc<Faults>,
+    ) -> Arc<Command> {
+        self.needs_flush.store(true, Ordering::Relaxed);
+        if self.is_polled {
+            let _ = persistently(|| self.flush_if_needed());
+        }
+        Command::new(event, Some(self.clone()), unblocked, outcome, faults)
+    }
+
+    /// A command that follows all those so far, none of which is behind a user event.
+    pub(super) fn marker(
+        self: &Arc<Self>,
+        faults: &Arc<Faults>,
+    ) -> ferrocl_info::Result<Arc<Command>> {
+        let event = Enqueue::on(&self.handle).with_event(Enqueue::marker)?;
+        Ok(self.command(event, None, None, faults))
+    }
+
+    pub(super) fn note_outcome(&self, outcome: &Arc<Outcome>) {
+        let mut unreported = self.unreported.lock();
+        if !unreported.last().is_some_and(|last| Arc::ptr_eq(last, outcome)) {
+            push_pruning(&mut unreported, outcome.clone(), |outcome| is_settled(outcome));
+        }
+    }
+
+    /// Reports the failures of its commands that no call has reported, with the oldest one's status.
+    pub fn report_failures(&self) -> Result<()> {
+        let mut unreported = self.unreported.lock();
+        let decided: Vec<_> =
+            unreported.extract_if(.., |outcome| !outcome.is_undecided()).collect();
+        drop(unreported);
+        let new = decided.iter().filter(|outcome| !is_settled(outcome));
+        let what = || "an earlier command on the queue failed".into();
+        let mut errors = new.filter_map(|outcome| outcome.report(what).err());
+        match (errors.next(), errors.count()) {
+            (Some(Error::Failed { message, status }), more @ 1..) => Err(Error::Failed {
+                message: format!("{message}; {more} more failed after it"),
+                status,
+            }),
+            (first, _) => first.map_or(Ok(()), Err),
+        }
+    }
+}
+
+fn is_settled(outcome: &Outcome) -> bool {
+    outcome.has_succeeded() || outcome.failure().is_some_and(|failure| failure.was_reported())
+}
+
+impl Drop for QueueCore {
+    /// A command's event completes before the driver's thread has left the queue, but `clFinish`
+    /// returns after that.
+    fn drop(&mut self) {
+        // One thread, since two that wait for out-of-order queues can deadlock.
+        static RELEASING: Worker = Worker::new("releasing");
+        if self.is_finished_before_release {
+            let queue = self.handle.clone();
+            // SAFETY: the handle keeps the queue alive.
+            RELEASING.run(move || _ = unsafe { call!(queue.platform(), clFinish(queue.as_raw())) });
+        }
+    }
+}
+
+/// The work in flight on one queue.
+pub(super) struct QueueState {
+    pub queue: Arc<QueueCore>,
+    /// Enough commands that waiting for them waits for everything, where the context is tracked.
+    pub outstanding: Vec<Arc<Command>>,
+    /// Decided once no command so far is behind an unset user event.
+    all_unblocked: Option<Arc<Outcome>>,
+    /// The same for the latest barrier.
+    barrier_unblocked: Option<Arc<Outcome>>,
+    /// How many commands it has been given, and how many of them are known to have ended.
+    pub submitted: u64,
+    pub finished: u64,
+    /// The latest marker that pacing placed.
+    pub checkpoint: Option<Arc<Command>>,
+}
+
+impl QueueState {
+    pub fn new(queue: &Arc<QueueCore>) -> Self {
+        Self {
+            queue: queue.clone(),
+            outstanding: Vec::new(),
+            all_unblocked: None,
+            barrier_unblocked: None,
+            submitted: 0,
+            finished: 0,
+            checkpoint: None,
+        }
+    }
+
+    /// Whether any of its commands is behind an unset user event.
+    pub fn is_blocked(&self) -> bool {
+        self.all_unblocked.as_ref().is_some_and(|all| all.is_undecided())
+    }
+
+    /// What the queue itself holds a new command back for.
+    pub fn holds_back(&self, follows_all: bool) -> Option<&Arc<Outcome>> {
+        let is_behind_all = self.queue.in_order || follows_all;
+        if is_behind_all { &self.all_unblocked } else { &self.barrier_unblocked }.as_ref()
+    }
+
+    pub fn record(&mut self, command: &Arc<Command>, is_barrier: bool) {
+        if is_barrier {
+            self.barrier_unblocked = command.unblocked.clone();
+        }
+        if self.queue.in_order {
+            self.all_unblocked = command.unblocked.clone();
+            // A command stands for the one before it, unless that can run and this cannot.
+            self.outstanding.pop_if(|last| !command.is_blocked_after(last));
+        } else {
+            self.all_unblocked = Join::of(self.all_unblocked.iter().chain(&command.unblocked));
+        }
+        push_pruning(&mut self.outstanding, command.clone(), |command| command.has_ended());
+    }
+}
+
+/// One queue of the library's own for each device of a context, which no user event can hold up.
+pub(crate) struct InternalQueues {
+    pub context: ContextHandle,
+    queues: Mutex<HashMap<Device, QueueHandle>>,
+}
+
+impl InternalQueues {
+    pub fn new(context: &ContextHandle) -> Self {
+        Self { context: context.clone(), queues: Mutex::default() }
+    }
+
+    pub fn on(&self, device: &Device) -> Result<QueueHandle> {
+        let mut queues = self.queues.lock();
+        if let Some(queue) = queues.get(device) {
+            return Ok(queue.clone());
+        }
+        let queue = create_queue(&self.context, device, QueueProperties::empty(), &[])?;
+        queues.insert(device.clone(), queue.clone());
+        Ok(queue)
+    }
+}
+
+/// Creates a queue with properties that the device supports. `more` are name and value pairs that
+/// only OpenCL 2.0 takes.
+pub(crate) fn create_queue(
+    context: &ContextHandle,
+    device: &Device,
+    properties: QueueProperties,
+    more: &[cl_queue_properties],
+) -> Result<QueueHandle> {
+    let (platform, context, raw) = (context.platform(), context.as_raw(), device.as_raw());
+    let list = [&[QueueInfo::Properties.code().into(), properties.bits()], more, &[0]].concat();
+    // SAFETY: the handles keep both objects alive, the list ends in 0, and the new reference is ours.
+    unsafe {
+        if platform.api_version() >= Version::V2_0 {
+            create!(platform, clCreateCommandQueueWithProperties(context, raw, list.as_ptr()))
+        } else {
+            create!(platform, clCreateCommandQueue(context, raw, properties.bits()))
+        }
+        .map(|raw| QueueHandle::from_raw(platform, raw))
+    }
+    .attempting(|| format!("create a queue on `{}`", device_name(device)))
+}

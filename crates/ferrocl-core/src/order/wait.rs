@@ -1,0 +1,88 @@
+//! Waiting for a command, a queue or a whole context, and reporting what failed.
+
+#![allow(unsafe_code)]
+
+use std::sync::Arc;
+
+use ferrocl_info::call;
+
+use super::queue::QueueState;
+use super::{Command, QueueCore, Tracker};
+use crate::error::{Attempt, Result};
+
+/// Which of a queue's commands a wait includes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wait {
+    All,
+    /// Not those behind a user event that is still unset.
+    Unblocked,
+}
+
+impl Tracker {
+    /// Waits for `command`, and reports a failure as "`what` because …".
+    pub fn wait(&self, command: &Command, what: impl Fn() -> String) -> Result<()> {
+        let fault = command.wait_until_ended();
+        if let Some(outcome) = &command.outcome {
+            self.read_reports_for(outcome);
+            outcome.report(&what)?;
+        }
+        fault.map_or(Ok(()), |fault| Err(fault.report(&what())))
+    }
+
+    /// Waits for `queue`, and reports only a fault of the device.
+    pub fn wait_for_queue(&self, queue: &Arc<QueueCore>, wait: Wait) -> Result<()> {
+        const WHAT: &str = "could not finish the queue's work";
+        let faults = self.faults.count();
+        let mut state = self.state.lock();
+        let own = state.queues.get(&queue.id);
+        let mut commands = own.map(|own| own.outstanding.clone()).unwrap_or_default();
+        let (is_blocked, submitted) =
+            (own.is_some_and(QueueState::is_blocked), own.map(|own| own.submitted));
+        // A marker also covers what other libraries enqueued through the raw handle, and unlike
+        // `clFinish` nothing that another thread adds meanwhile, perhaps behind a user event.
+        let by_marker = self.is_tracked()
+            || wait == Wait::Unblocked
+            || !state.open_batches.is_empty()
+            || !self.workarounds.blocking_calls_work();
+        let marker = (by_marker && !is_blocked).then(|| queue.marker(&self.faults));
+        let marker = marker.transpose().attempting(|| "finish the queue".into())?;
+        if self.is_tracked() || state.only_queue == Some(queue.id) {
+            self.reports.close(&mut state.open_batches, marker.as_ref());
+        }
+        drop(state);
+
+        let handle = &queue.handle;
+        // SAFETY: the handle keeps the queue alive.
+        let finish = || unsafe { call!(handle.platform(), clFinish(handle.as_raw())) };
+        if !by_marker && let Err(error) = finish() {
+            return Err(self.faults.record_error(&error.into()).report(WHAT));
+        }
+        commands.extend(marker);
+        for command in commands.iter().filter(|each| wait == Wait::All || !each.is_blocked()) {
+            command.wait_until_ended();
+        }
+        self.read_ended_reports();
+        if let Some(fault) = self.faults.since(faults) {
+            return Err(fault.report(WHAT));
+        }
+        if let Some(submitted) = submitted.filter(|_| !is_blocked)
+            && let Some(own) = self.state.lock().queues.get_mut(&queue.id)
+        {
+            own.finished = submitted;
+        }
+        Ok(())
+    }
+
+    /// Waits for all the work that can run, on every queue, and leaves failures unreported.
+    pub fn drain(&self) {
+        let mut commands = Vec::from_iter(self.untracked_work().ok().flatten());
+        self.state
+            .lock()
+            .queues
+            .values()
+            .for_each(|state| commands.extend_from_slice(&state.outstanding));
+        for command in commands.iter().filter(|command| !command.is_blocked()) {
+            command.wait_until_ended();
+        }
+    }
+}

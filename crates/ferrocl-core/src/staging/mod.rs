@@ -1,0 +1,203 @@
+//! Moving a large transfer on several threads, through pinned memory or a mapping.
+//!
+//! A driver copies ordinary memory on one thread, at a fraction of what the bus or the memory carries.
+
+mod copy;
+mod mapped;
+mod pinned;
+mod pipeline;
+mod ring;
+mod transfer;
+
+use std::sync::Arc;
+
+use ferrocl_info::Device;
+use parking_lot::Mutex;
+
+pub(crate) use copy::with_room_for;
+pub(crate) use pinned::{PinnedBlock, UserPinned};
+use ring::Ring;
+pub(crate) use transfer::{Place, Transfer, origin_of};
+
+use crate::error::Result;
+use crate::order::{Faults, InternalQueues, QueueCore, Tracker};
+use crate::settings::{self, TransferMode};
+use crate::threads::{Worker, copying};
+use crate::trace;
+use crate::workarounds::Workarounds;
+
+const MIB: usize = 1 << 20;
+/// Below this, one driver call is about as quick as waking threads.
+const SMALLEST_STAGED: usize = 2 * MIB;
+/// Below this, one thread copies within the caches, and mapping adds round trips for nothing.
+const SMALLEST_MAPPED: usize = 16 * MIB;
+/// Pinning a MiB takes as long as staging saves on up to this many.
+const PAYS_FOR_PINNING: usize = 16;
+
+/// How a transfer is moved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Route {
+    /// In one driver call.
+    Plain,
+    /// As `Plain`, since it is too small to pay for pinning. The next one is worth staging.
+    PlainUntilPinned,
+    /// Through pinned memory.
+    Staged,
+    /// Through a mapping, on a device that shares the host's memory.
+    Mapped,
+}
+
+impl Route {
+    pub fn is_threaded(self) -> bool {
+        matches!(self, Self::Staged | Self::Mapped)
+    }
+}
+
+/// Some of a transfer was not moved. A plain call will say why, or succeed.
+pub(crate) struct Incomplete;
+
+pub(crate) struct Staging {
+    mode: Mutex<TransferMode>,
+    /// Whether the devices' memory is the host's own.
+    host_memory: bool,
+    workarounds: Workarounds,
+    rings: Mutex<Rings>,
+    pub queues: Arc<InternalQueues>,
+    pub faults: Arc<Faults>,
+}
+
+#[derive(Default)]
+struct Rings {
+    idle: Vec<Ring>,
+    /// Of the idle ones and those in use.
+    bytes: usize,
+}
+
+static PINNING: Worker = Worker::new("pinning");
+
+impl Staging {
+    pub fn new(tracker: &Tracker, host_memory: bool) -> Result<Self> {
+        if !host_memory {
+            // Started now, so that no transfer waits for a thread to start.
+            PINNING.run(|| _ = copying::threads());
+        }
+        Ok(Self {
+            mode: settings::transfer_mode()?.into(),
+            host_memory,
+            workarounds: tracker.workarounds,
+            rings: Mutex::default(),
+            queues: tracker.internal_queues.clone(),
+            faults: tracker.faults.clone(),
+        })
+    }
+
+    pub fn set_mode(&self, mode: TransferMode) {
+        *self.mode.lock() = mode;
+    }
+
+    pub fn pinned_bytes(&self) -> usize {
+        self.rings.lock().bytes
+    }
+
+    pub fn route(&self, device: &Device, transfer: &Transfer) -> Route {
+        let (mode, bytes) = (*self.mode.lock(), transfer.bytes());
+        if mode == TransferMode::Plain || self.workarounds.runs_in_caller {
+            Route::Plain
+        } else if mode == TransferMode::Staged {
+            Route::Staged
+        } else if bytes < SMALLEST_STAGED || copying::threads() == 1 {
+            Route::Plain
+        } else if self.host_memory {
+            let is_linear = matches!(transfer.place, Place::Linear { .. });
+            let gains = is_linear && bytes >= SMALLEST_MAPPED && !self.workarounds.maps_by_copying;
+            if gains { Route::Mapped } else { Route::Plain }
+        } else if UserPinned::holds(transfer.host) {
+            Route::Plain
+        } else if bytes / PAYS_FOR_PINNING >= Ring::SMALL || self.largest_idle(device) > 0 {
+            Route::Staged
+        } else {
+            Route::PlainUntilPinned
+        }
+    }
+
+    /// Moves all of `transfer` by a threaded `route`, on a queue of the library's own, and returns when
+    /// it has ended.
+    ///
+    /// # Safety
+    ///
+    /// The box lies within both sides. No command writes the allocation meanwhile, or reads it during
+    /// an upload, and the host's side is lent likewise.
+    #[allow(unsafe_code)]
+    pub unsafe fn run(
+        self: &Arc<Self>,
+        route: Route,
+        queue: &QueueCore,
+        transfer: Transfer,
+    ) -> Result<(), Incomplete> {
+        let (started, device) = (trace::now(), &queue.device);
+        if route == Route::Mapped {
+            // SAFETY: the caller's promise is the same.
+            unsafe { mapped::run(self, device, transfer)? };
+        } else {
+            let ring = self.take_or_pin(device, transfer.bytes()).ok_or(Incomplete)?;
+            // SAFETY: the caller's promise is the same.
+            let moved = unsafe { ring.run(transfer) };
+            let is_small = ring.size < Ring::FULL;
+            self.rings.lock().idle.push(ring);
+            if is_small {
+                self.pin_in_background(device);
+            }
+            moved?;
+        }
+        trace::host_span(queue, transfer.label(), started);
+        Ok(())
+    }
+
+    fn largest_idle(&self, device: &Device) -> usize {
+        let rings = self.rings.lock();
+        rings
+            .idle
+            .iter()
+            .filter(|ring| ring.device == *device)
+            .map(|ring| ring.size)
+            .max()
+            .unwrap_or(0)
+    }
+
+    fn take_or_pin(&self, device: &Device, bytes: usize) -> Option<Ring> {
+        let mut rings = self.rings.lock();
+        let own = (0..rings.idle.len()).filter(|&index| rings.idle[index].device == *device);
+        if let Some(largest) = own.max_by_key(|&index| rings.idle[index].size) {
+            return Some(rings.idle.remove(largest));
+        }
+        drop(rings);
+        PINNING.run(copying::start);
+        // A small ring is nearly as fast, and this transfer has to wait for it.
+        let is_huge = bytes / PAYS_FOR_PINNING >= 4 * Ring::FULL;
+        let is_forced = *self.mode.lock() == TransferMode::Staged;
+        self.pin(
+            device,
+            if is_huge || is_forced { Ring::FULL } else { copying::tune("T_SMALL", 4) * MIB },
+        )
+    }
+
+    fn pin(&self, device: &Device, size: usize) -> Option<Ring> {
+        let ring = Ring::pin(&self.queues.context, device, size)?;
+        self.rings.lock().bytes += size;
+        Some(ring)
+    }
+
+    /// Gets a full ring and the threads ready for the next large transfer.
+    pub fn pin_in_background(self: &Arc<Self>, device: &Device) {
+        let (staging, device) = (Arc::downgrade(self), device.clone());
+        PINNING.run(move || {
+            copying::start();
+            if let Some(staging) = staging.upgrade()
+                && staging.largest_idle(&device) < Ring::FULL
+                && let Some(ring) = staging.pin(&device, Ring::FULL)
+            {
+                staging.rings.lock().idle.push(ring);
+            }
+        });
+    }
+}

@@ -1,0 +1,99 @@
+//! Users' event callbacks, which `finish` and the end of the process wait for.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ferrocl_info::constants::ExecutionStatus;
+use parking_lot::{Condvar, Mutex};
+
+use crate::error::{Error, Result};
+use crate::order::{Command, QueueCore, Tracker};
+use crate::threads::{callback, exit};
+
+/// After this long without its callback, the driver is suspected of having lost it.
+const USUAL_DELAY: Duration = Duration::from_millis(2);
+
+/// The callbacks of one context.
+#[derive(Default)]
+pub(crate) struct Callbacks {
+    state: Mutex<State>,
+    one_has_run: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    /// Those that have not run to their end, by the order in which they were added.
+    pending: BTreeMap<u64, Arc<Command>>,
+    next_id: u64,
+    panics: Vec<String>,
+}
+
+/// Counts a callback as pending until it is dropped, whether or not it has run.
+struct Pending(Arc<Callbacks>, u64);
+
+impl Drop for Pending {
+    fn drop(&mut self) {
+        let _command = self.0.state.lock().pending.remove(&self.1);
+        self.0.one_has_run.notify_all();
+    }
+}
+
+impl Callbacks {
+    /// Runs `action` on the callback thread once `command` has reached `status` or failed.
+    pub fn add(
+        self: &Arc<Self>,
+        tracker: &Tracker,
+        command: &Arc<Command>,
+        status: ExecutionStatus,
+        action: impl FnOnce() + Send + 'static,
+    ) -> Result<()> {
+        let mut state = self.state.lock();
+        let pending = Pending(self.clone(), state.next_id);
+        state.next_id += 1;
+        state.pending.insert(pending.1, command.clone());
+        drop(state);
+        let run = move || {
+            let panic = callback::catching(action).err();
+            pending.0.state.lock().panics.extend(panic);
+            drop(pending);
+        };
+        super::when(tracker, command, status, || callback::defer(run))
+    }
+
+    /// Waits for the callbacks of `queue`'s commands that have ended.
+    pub fn wait_for_queue(&self, queue: &QueueCore) {
+        // Callbacks run one at a time, so one that calls `finish` cannot wait for the others.
+        if !exit::is_in_task() {
+            self.wait_for(|command| command.is_on(queue));
+        }
+    }
+
+    pub fn report_panics(&self) -> Result<()> {
+        let panics = std::mem::take(&mut self.state.lock().panics);
+        if panics.is_empty() { Ok(()) } else { Err(Error::Panicked(panics.join("; "))) }
+    }
+
+    /// Waits for the callbacks of those chosen commands that have ended, and says whether there were any.
+    pub fn wait_for(&self, is_chosen: impl Fn(&Command) -> bool) -> bool {
+        let state = self.state.lock();
+        let chosen = state.pending.iter().filter(|(_, command)| is_chosen(command));
+        let mut due: Vec<_> = chosen.map(|(id, command)| (*id, command.clone())).collect();
+        drop(state);
+        due.retain(|(_, command)| command.has_ended());
+
+        let (mut state, mut has_swept) = (self.state.lock(), false);
+        for (id, _) in &due {
+            let is_pending = |state: &mut State| state.pending.contains_key(id);
+            if !has_swept
+                && self.one_has_run.wait_while_for(&mut state, is_pending, USUAL_DELAY).timed_out()
+            {
+                super::sweep_now();
+                has_swept = true;
+            }
+            self.one_has_run.wait_while(&mut state, is_pending);
+        }
+        drop(state);
+        !due.is_empty()
+    }
+}

@@ -1,0 +1,117 @@
+//! The driver faults that core works around on that driver alone. `docs/safety.md` lists the remedies,
+//! with those that are one rule for every driver.
+
+use ferrocl_info::{Device, Driver};
+
+/// How a driver departs from the specification.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Workarounds {
+    /// Oclgrind has no thread of its own: it runs commands inside a flush or a wait, and spins
+    /// there until every user event in the way is set.
+    pub runs_in_caller: bool,
+    /// Oclgrind's check for uninitialised values knows a buffer only as far as the host's last store
+    /// to it, or to a released one, reached. It reports reads past that, such as after a fill.
+    pub tracks_last_store_only: bool,
+    /// rusticl's `clFinish` and its blocking calls ignore work that was already flushed, also if
+    /// another thread flushed that very call's command.
+    pub finish_returns_early: bool,
+    /// Intel's CPU driver runs tasks in a thread that waits. If two wait for an out-of-order queue,
+    /// one can end up waiting for a task further down its own stack.
+    pub out_of_order_waits_deadlock: bool,
+    /// A thread of Intel's CPU driver hangs if the command that it ends is all that is left of an
+    /// out-of-order queue.
+    pub hangs_destroying_queues: bool,
+    /// Intel's CPU driver leaks kilobytes each time that it runs a command buffer.
+    pub leaks_on_replay: bool,
+    /// rusticl completes no command of a flush until all have started, unless it is waited for.
+    pub completes_in_batches: bool,
+    /// rusticl maps a buffer by copying it.
+    pub maps_by_copying: bool,
+    /// Images over a buffer crash PoCL before 4.0 and hold wrong data on rusticl 22.
+    pub broken_buffer_images: bool,
+    /// A command on a buffer makes PoCL 7 retain its sub-buffers, also one that is being freed.
+    pub revives_sub_buffers: bool,
+    /// rusticl 22 takes the wrong row when it copies between a 1-D array and another type of image.
+    pub broken_mixed_image_copies: bool,
+    /// NVIDIA's driver crashes on a migration that had to wait for an event.
+    pub crashes_on_late_migration: bool,
+    /// NVIDIA's driver gives a buffer device memory at its first use. A sub-buffer that is used before
+    /// that gets memory of its own, and what kernels write there can be lost.
+    pub detaches_early_sub_buffers: bool,
+    /// On an out-of-order queue, NVIDIA's driver lets no command pass one that awaits a user event.
+    pub never_overtakes: bool,
+    /// NVIDIA's driver never destroys a context in which it has filled shared memory by its address.
+    pub leaks_on_shared_fill: bool,
+    /// AMD's driver keeps 32 bits of each global size, and silently leaves the other work-items out.
+    pub truncates_work_sizes: bool,
+    /// Apple's driver may leave a fill undone unless its event is asked for.
+    pub fills_need_events: bool,
+    /// PoCL compiles every kernel to machine code before it gives out a program's binary.
+    pub slow_to_give_binaries: bool,
+    /// Given link options, PoCL drops parameter info unless asked for it, which Intel refuses.
+    pub links_without_arg_info: bool,
+    /// PoCL needs a program of built-in kernels to be built.
+    pub builds_built_ins: bool,
+    /// A program from a binary still describes its parameters, which no driver has to do.
+    pub binaries_keep_arg_info: bool,
+    /// PoCL knows an image parameter by its type's name, so behind a typedef it reads wrong data.
+    pub misreads_image_typedefs: bool,
+    /// The same for a sampler, on which PoCL crashes and Oclgrind reads zeros.
+    pub misreads_sampler_typedefs: bool,
+}
+
+impl Workarounds {
+    pub fn of(device: &Device) -> ferrocl_info::Result<Self> {
+        let driver = device.driver_version()?;
+        let major: u32 = driver.split('.').next().and_then(|n| n.parse().ok()).unwrap_or(0);
+        Ok(match device.platform().driver() {
+            Driver::Oclgrind => Self {
+                runs_in_caller: true,
+                misreads_sampler_typedefs: true,
+                tracks_last_store_only: std::env::var_os("OCLGRIND_UNINITIALIZED").is_some(),
+                binaries_keep_arg_info: true,
+                ..Self::default()
+            },
+            Driver::Rusticl => Self {
+                finish_returns_early: true,
+                completes_in_batches: true,
+                maps_by_copying: true,
+                binaries_keep_arg_info: true,
+                broken_buffer_images: major < 23,
+                broken_mixed_image_copies: major < 23,
+                ..Self::default()
+            },
+            Driver::Pocl => Self {
+                broken_buffer_images: major < 4,
+                revives_sub_buffers: major >= 4,
+                slow_to_give_binaries: true,
+                links_without_arg_info: true,
+                builds_built_ins: true,
+                misreads_image_typedefs: true,
+                misreads_sampler_typedefs: true,
+                ..Self::default()
+            },
+            Driver::IntelCpu | Driver::IntelFpgaEmulator => Self {
+                out_of_order_waits_deadlock: true,
+                hangs_destroying_queues: true,
+                leaks_on_replay: true,
+                ..Self::default()
+            },
+            Driver::Nvidia => Self {
+                crashes_on_late_migration: true,
+                detaches_early_sub_buffers: true,
+                never_overtakes: true,
+                leaks_on_shared_fill: true,
+                ..Self::default()
+            },
+            Driver::Amd => Self { truncates_work_sizes: true, ..Self::default() },
+            Driver::Apple => Self { fills_need_events: true, ..Self::default() },
+            _ => Self::default(),
+        })
+    }
+
+    /// Whether a blocking call, or `clFinish`, returns when its work has ended and only then.
+    pub fn blocking_calls_work(&self) -> bool {
+        !(self.runs_in_caller || self.finish_returns_early)
+    }
+}
