@@ -3,15 +3,20 @@
 mod compiling;
 mod device_choice;
 mod each_call_failing;
+mod far_fills;
+mod forking;
 mod gpu_programs;
+mod growth;
 mod nvidia;
 mod odd_answers;
 mod old_platforms;
 mod out_of_memory;
 mod programs;
+mod streaming;
 mod strict;
 mod type_checks;
 mod vendor_toolbox;
+mod vendors;
 
 use ferrocl::info::{call, create};
 use ferrocl::prelude::*;
@@ -58,7 +63,6 @@ fn new_queue() -> ferrocl::Result<Queue> {
 }
 
 /// Holds `queue` up, as a long kernel would, until the result is called. The library sees nothing.
-#[allow(dead_code)]
 fn keep_busy(queue: &Queue) -> ferrocl::Result<impl FnOnce() -> ferrocl::Result<()> + use<>> {
     let (platform, nothing) = (queue.platform(), std::ptr::null_mut());
     // SAFETY: the context and the queue are alive, the list has one event, and that is set once.

@@ -1,5 +1,6 @@
 //! Safe code under random programs, threads, load, leaks, panics and exits.
 
+mod callbacks;
 mod drivers;
 mod exits;
 mod faulted;
@@ -9,6 +10,7 @@ mod lifetimes;
 mod load;
 mod model;
 mod panics;
+mod rectangles;
 mod threads;
 
 use std::sync::mpsc::{RecvTimeoutError, channel};
