@@ -48,6 +48,9 @@ pub(crate) struct Workarounds {
     pub fills_need_events: bool,
     /// PoCL compiles every kernel to machine code before it gives out a program's binary.
     pub slow_to_give_binaries: bool,
+    /// PoCL makes a binary by walking its cache folder, and crashes if a file vanishes meanwhile, as
+    /// the temporary ones of a build of the same program do.
+    pub binaries_race_with_builds: bool,
     /// Given link options, PoCL drops parameter info unless asked for it, which Intel refuses.
     pub links_without_arg_info: bool,
     /// PoCL needs a program of built-in kernels to be built.
@@ -85,6 +88,7 @@ impl Workarounds {
                 broken_buffer_images: major < 4,
                 revives_sub_buffers: major >= 4,
                 slow_to_give_binaries: true,
+                binaries_race_with_builds: true,
                 links_without_arg_info: true,
                 builds_built_ins: true,
                 misreads_image_typedefs: true,

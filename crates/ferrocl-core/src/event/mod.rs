@@ -17,7 +17,7 @@ pub use future::EventFuture;
 pub use user::UserEvent;
 
 use crate::order::Command;
-use crate::{Context, Error, Result};
+use crate::{Context, Error, Result, trace};
 
 /// One command's progress. Wait for it, `.await` it on any executor, or have it call back.
 ///
@@ -76,7 +76,9 @@ impl Event {
     /// Blocks until the command has ended. An error says why it failed.
     #[doc(alias = "clWaitForEvents")]
     pub fn wait(&self) -> Result<()> {
-        self.context.tracker().wait(&self.command, || "the command failed".into())
+        let outcome = self.context.tracker().wait(&self.command, || "the command failed".into());
+        trace::save();
+        outcome
     }
 
     /// Blocks until all the commands have ended, and returns the first failure.

@@ -20,8 +20,8 @@ use crate::{Context, Error, Result};
 /// Without it, some drivers give no parameter info.
 const ARG_INFO: &str = "-cl-kernel-arg-info";
 
-/// PoCL makes a binary by walking its cache folder, and crashes if a file vanishes meanwhile, as the
-/// temporary ones of a build of the same program do. Builds share this, and such a walk holds it alone.
+/// Guards the driver's own cache folder. Builds share it; on a driver whose binaries race with
+/// builds, making one holds it alone.
 static DRIVER_CACHE: RwLock<()> = RwLock::new(());
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,7 +75,7 @@ impl Target {
 
     /// The driver's binaries of `program`, each with its device.
     pub(super) fn binaries_of(&self, program: &ProgramHandle) -> Result<Vec<(Device, Vec<u8>)>> {
-        let _alone = self.workarounds().slow_to_give_binaries.then(|| DRIVER_CACHE.write());
+        let _alone = self.workarounds().binaries_race_with_builds.then(|| DRIVER_CACHE.write());
         let fetch = || Ok(program.devices()?.into_iter().zip(program.binaries()?).collect());
         fetch().attempting(|| "get the program's binaries".into())
     }

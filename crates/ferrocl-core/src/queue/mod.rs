@@ -16,7 +16,7 @@ use events::Extras;
 
 use crate::error::Attempt;
 use crate::order::{QueueCore, Wait};
-use crate::{Context, Result};
+use crate::{Context, Result, trace};
 
 /// A stream of commands for one device.
 ///
@@ -75,6 +75,7 @@ impl Queue {
 
     pub(crate) fn wait(&self, wait: Wait) -> Result<()> {
         let finished = self.context.tracker().wait_for_queue(&self.core, wait);
+        trace::save();
         // A callback that is given a failure has reported it.
         self.context.shared().callbacks.wait_for_queue(&self.core);
         finished?;

@@ -95,6 +95,8 @@ impl Queue {
 
     /// Waits for one of this queue's commands.
     pub(crate) fn wait_for(&self, command: &Command, label: Label<'_>) -> Result<()> {
-        self.context().tracker().wait(command, || format!("could not {label}"))
+        let outcome = self.context().tracker().wait(command, || format!("could not {label}"));
+        trace::save();
+        outcome
     }
 }

@@ -20,7 +20,7 @@ pub use closures::{
 
 use crate::order::Wait;
 use crate::threads::exit;
-use crate::{Context, Error, Queue, Result, trace};
+use crate::{Context, Error, Queue, Result};
 
 /// A platform, context and queue as one value, which can be sent to another thread and entered there.
 ///
@@ -110,7 +110,6 @@ impl Scope {
     fn run_and_wait<T, E: From<Error>>(&self, body: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
         let outcome = catch_unwind(AssertUnwindSafe(|| self.run(body)));
         let late = self.0.wait(Wait::Unblocked);
-        trace::save();
         let value = outcome.unwrap_or_else(|panic| resume_unwind(panic))?;
         late?;
         Ok(value)

@@ -1,9 +1,10 @@
 //! A timeline of every launch, transfer and build, for [Perfetto](https://ui.perfetto.dev).
 //!
-//! Set `FERROCL_TRACE=run.json`, or call [`start`]. The file is in the Chrome trace format, with one
-//! track for each queue. Commands are written as they end, so memory use does not grow with the
-//! length of the run. Device times need a queue that was made during the trace, as that of a scope
-//! entered during it is. On an older queue a command appears at the time that it was enqueued.
+//! Set `FERROCL_TRACE=run.json`, or call [`start`]. The file is in the Chrome trace format, with a
+//! track for each queue, and more where its commands overlap. Commands are written as they end, so
+//! memory use does not grow with the length of the run. Device times need a queue that was made
+//! during the trace, as that of a scope entered during it is. On an older queue a command is an
+//! instant at the time that it was enqueued, and its duration is marked as unknown.
 //!
 //! ```
 //! use ferrocl_core::{Buffer, trace, with_default};
@@ -21,12 +22,15 @@
 mod file;
 mod recorder;
 mod summary;
+mod timeline;
 
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use ferrocl_info::sys::variables::TRACE;
 use parking_lot::Mutex;
 
 use self::recorder::Recorder;
@@ -70,10 +74,10 @@ impl Drop for Recording {
 }
 
 fn stop() -> Result<Summary> {
-    let mut slot = RECORDER.lock();
+    let mut current = RECORDER.lock();
     IS_ON.store(false, Ordering::Relaxed);
-    let recorder = slot.take();
-    drop(slot);
+    let recorder = current.take();
+    drop(current);
     recorder.map_or(Ok(Summary::default()), Recorder::finish)
 }
 
@@ -81,21 +85,24 @@ pub(crate) fn start_from_environment() -> Result<()> {
     let mut started = FROM_ENVIRONMENT.lock();
     if started.is_none() {
         let path = crate::settings::trace_file().filter(|_| !is_on());
-        let recording = path.map(start).transpose().map_err(|error| {
-            Error::invalid(format!("cannot record the trace that FERROCL_TRACE asks for: {error}"))
-        })?;
+        let recording = path.map(start).transpose().map_err(naming_the_variable)?;
         *started = Some(recording.map(std::mem::forget).is_some());
     }
     Ok(())
 }
 
+fn naming_the_variable(error: Error) -> Error {
+    let Error::Io { path, cause } = error else { return error };
+    let message = format!("cannot record the trace that {} asks for: {cause}", TRACE.name);
+    Error::io(path, io::Error::new(cause.kind(), message))
+}
+
 /// Completes the file at exit. A trace that the environment asked for also prints its summary.
 pub(crate) fn finish_at_exit() {
-    use std::io::Write;
     let outcome = stop();
     if *FROM_ENVIRONMENT.lock() == Some(true) {
         let text = outcome.map_or_else(|error| error.to_string(), |summary| summary.to_string());
-        let _ = writeln!(std::io::stderr(), "{text}");
+        let _ = writeln!(io::stderr(), "{text}");
     }
 }
 
@@ -136,7 +143,7 @@ pub(crate) fn build(name: impl FnOnce() -> String, started: Option<Instant>) {
     record(started, |recorder, started| recorder.build(name(), started));
 }
 
-/// Writes what has ended, so that the file is complete even if the process is killed next.
+/// Writes what has ended. Every wait calls it, since Windows and a killed process run no exit handler.
 pub(crate) fn save() {
     record(now(), |recorder, _| recorder.save());
 }

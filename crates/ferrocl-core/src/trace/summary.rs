@@ -1,5 +1,7 @@
 //! Time per kernel and per kind of transfer.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
@@ -9,7 +11,7 @@ use super::file::Span;
 #[derive(Clone, Debug, Default)]
 pub struct Summary(
     /// By category and name.
-    Vec<Entry>,
+    BTreeMap<(&'static str, String), Entry>,
 );
 
 /// All the runs of one kernel, one kind of transfer or one build.
@@ -22,7 +24,9 @@ pub struct Entry {
     pub name: String,
     /// How often it ran.
     pub count: u64,
-    /// How long it ran in all.
+    /// How many of those runs have no known time, as on a queue from before the trace.
+    pub untimed: u64,
+    /// How long the other runs took in all.
     pub time: Duration,
     /// How many bytes it moved in all.
     pub bytes: u64,
@@ -31,35 +35,45 @@ pub struct Entry {
 impl Summary {
     /// The entries, longest first.
     pub fn entries(&self) -> Vec<&Entry> {
-        let mut entries: Vec<&Entry> = Vec::new();
-        for entry in &self.0 {
-            entries.insert(entries.partition_point(|longer| longer.time >= entry.time), entry);
-        }
+        let mut entries: Vec<_> = self.0.values().collect();
+        entries.sort_by_key(|entry| Reverse(entry.time));
         entries
     }
 
     pub(super) fn add(&mut self, span: &Span) {
         let Span { category, ref name, .. } = *span;
-        let place = self.0.binary_search_by_key(&(category, name), |e| (e.category, &e.name));
-        if let Err(place) = place {
-            self.0.insert(place, Entry { category, name: name.clone(), ..Entry::default() });
-        }
-        let entry = &mut self.0[place.unwrap_or_else(|new| new)];
+        let new = || Entry { category, name: name.clone(), ..Entry::default() };
+        let entry = self.0.entry((category, name.clone())).or_insert_with(new);
         entry.count += 1;
-        entry.time += span.duration;
         entry.bytes += span.bytes as u64;
+        match span.duration {
+            Some(duration) => entry.time += duration,
+            None => entry.untimed += 1,
+        }
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:>10} {:>8} {:>10}  what", "total", "count", "mean")?;
-        for Entry { category, name, count, time, bytes } in self.entries() {
-            let mean = time.div_f64(*count as f64);
-            write!(f, "\n{time:>10.2?} {count:>8} {mean:>10.2?}  {category} {name}")?;
-            if *bytes > 0 {
+        for &Entry { category, ref name, count, untimed, time, bytes } in self.entries() {
+            let [total, mean] = match count - untimed {
+                0 => ["unknown"; 2].map(String::from),
+                timed => [time, time.div_f64(timed as f64)].map(|time| format!("{time:.2?}")),
+            };
+            write!(f, "\n{total:>10} {count:>8} {mean:>10}  {category} {name}")?;
+            if bytes > 0 {
                 write!(f, ", {bytes} bytes")?;
             }
+            if 0 < untimed && untimed < count {
+                write!(f, ", {untimed} not timed")?;
+            }
+        }
+        if self.0.values().any(|entry| entry.untimed > 0) {
+            f.write_str(
+                "\nA command is timed only on a queue that was made during the trace, or with \
+                 profiling, and only if the driver has a clock.",
+            )?;
         }
         Ok(())
     }

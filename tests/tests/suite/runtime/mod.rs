@@ -15,6 +15,7 @@ mod scopes;
 mod shared_memory;
 mod staging;
 mod trace;
+mod trace_times;
 
 use std::fmt::Debug;
 

@@ -9,17 +9,22 @@ use serde_json::Value;
 
 use super::{add, another_queue, kernel, refused};
 
-fn events_in(path: &Path) -> Vec<Value> {
+pub(super) fn events_in(path: &Path) -> Vec<Value> {
     let events: Vec<Value> = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     for event in &events {
         assert!(event["name"].is_string() && event["pid"].is_u64(), "{event}");
-        let is_span = event["ts"].is_number() && event["dur"].is_number() && event["tid"].is_u64();
-        assert!(event["ph"] == if is_span { "X" } else { "M" }, "{event}");
+        let is_placed = event["ts"].is_number() && event["tid"].is_u64();
+        let phase = match (is_placed, event["dur"].is_number()) {
+            (true, true) => "X",
+            (true, false) => "i",
+            (false, _) => "M",
+        };
+        assert!(event["ph"] == phase, "{event}");
     }
     events
 }
 
-fn named<'a>(events: &'a [Value], name: &str) -> Vec<&'a Value> {
+pub(super) fn named<'a>(events: &'a [Value], name: &str) -> Vec<&'a Value> {
     events.iter().filter(|event| event["name"] == name).collect()
 }
 
@@ -51,7 +56,9 @@ fn a_trace_holds_every_build_launch_and_transfer_on_a_track_for_each_queue() {
             (&scaled(400_000, 4000).into(), &scaled("100000", "1000").into())
         );
         assert!(write[0]["tid"] == launches[0]["tid"] && write[0]["tid"] != read[0]["tid"]);
-        assert_eq!(named(&events, "thread_name").len(), 3);
+        let tracks = named(&events, "thread_name");
+        let is_first = |track: &&Value| !track["args"]["name"].as_str().unwrap().ends_with("(2)");
+        assert_eq!(tracks.into_iter().filter(is_first).count(), 3);
         assert!(
             events
                 .iter()
@@ -60,7 +67,8 @@ fn a_trace_holds_every_build_launch_and_transfer_on_a_track_for_each_queue() {
         );
         let entry = summary.entries().into_iter().find(|entry| entry.name == "add").unwrap();
         assert!(entry.count == 3 && summary.to_string().contains("kernel add"));
-        if Driver::current() != Driver::Rusticl {
+        assert_eq!(entry.untimed, if Driver::current() == Driver::Rusticl { 3 } else { 0 });
+        if entry.untimed == 0 {
             let time = |event: &Value, key| event[key].as_f64().unwrap();
             assert!(
                 launches.windows(2).all(
