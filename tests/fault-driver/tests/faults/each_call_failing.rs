@@ -11,7 +11,7 @@ use ferrocl::constants::ErrorCode;
 use ferrocl::prelude::*;
 use ferrocl::program::ProgramCache;
 use ferrocl_fault_driver::roles::failing_nth;
-use ferrocl_fault_driver::{ledger, play};
+use ferrocl_fault_driver::{ledger, play, strict};
 
 use crate::{new_queue, on_fault_driver, programs};
 
@@ -32,9 +32,9 @@ fn sweep(
             let (role, victim) = failing_nth(n, code.code());
             // Shown only if the test fails, which may be by a crash.
             println!("call {n} fails with {code}");
-            play(&[role]);
+            play(&[role, strict()]);
             let outcome = program();
-            play(&[]);
+            play(&[strict()]);
             let Some(victim) = victim.get() else {
                 assert!(n > 5, "the program made only {n} calls");
                 outcome.unwrap();
@@ -84,6 +84,9 @@ sweeps! {
     staging_survives: programs::staging, &CODES[..1];
     borrowed_memory_is_left_alone_after_a_failed_read: programs::slow_read, &CODES[1..];
     borrowed_memory_is_left_alone_after_a_failed_staged_read: programs::staged_slow_read, &CODES[1..];
+    replays_survive: programs::replays, &CODES;
+    maps_of_both_halves_survive: programs::mapped_halves, &CODES;
+    callbacks_survive: programs::callback, &CODES;
     images_survive: programs::images, &CODES;
     shared_memory_survives: programs::shared_memory, &CODES;
 }
@@ -94,7 +97,7 @@ fn finding_the_device_survives() {
     for n in 0..12 {
         on_fault_driver(|| {
             let (role, victim) = failing_nth(n, ErrorCode::OutOfHostMemory.code());
-            play(&[role]);
+            play(&[role, strict()]);
             let program = || with_default(|| programs::buffers(&Queue::current()?));
             if let Err(error) = program().or_else(|_| program()) {
                 // A platform that would not tell its version counts as 1.0 from then on.

@@ -20,12 +20,13 @@ mod vendors;
 
 use ferrocl::info::{call, create};
 use ferrocl::prelude::*;
-use ferrocl_fault_driver::{Role, attach, ledger, path, play};
+use ferrocl_fault_driver::{Role, attach, ledger, path, play, strict};
 use ferrocl_tests::{Capability, in_child, require};
 
 const POCL: &str = "/etc/OpenCL/vendors/pocl.icd";
 
 /// Runs `test` in a process whose OpenCL library is the fault driver, in front of two PoCL devices.
+/// It is strict until the test plays other roles.
 fn on_fault_driver(test: impl FnOnce()) {
     on_fault_driver_with(&[], test);
 }
@@ -43,6 +44,7 @@ fn on_fault_driver_with(more: &[(&str, &str)], test: impl FnOnce()) {
     ];
     in_child(&[&env, more].concat(), || {
         attach();
+        play(&[strict()]);
         test();
         assert_eq!(ledger().violations(), [""; 0]);
     });
@@ -51,7 +53,7 @@ fn on_fault_driver_with(more: &[(&str, &str)], test: impl FnOnce()) {
 /// Runs `test` on a queue of the driver that `vendor` plays.
 fn on_vendor(vendor: impl FnOnce() -> Vec<Role>, test: impl FnOnce(&Queue) -> ferrocl::Result<()>) {
     on_fault_driver(|| {
-        play(&vendor());
+        play(&[vendor(), vec![strict()]].concat());
         let outcome = new_queue().and_then(|queue| test(&queue));
         assert_eq!(ledger().violations(), [""; 0]);
         outcome.unwrap();

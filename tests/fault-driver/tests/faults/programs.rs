@@ -1,6 +1,7 @@
 //! Representative programs. Each returns a driver's error, and panics on a wrong result.
 
 use std::hint::black_box;
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
@@ -86,6 +87,40 @@ pub fn slow_read(queue: &Queue) -> Result<()> {
 pub fn staged_slow_read(queue: &Queue) -> Result<()> {
     queue.context().set_transfer_mode(TransferMode::Staged);
     slow_read(queue)
+}
+
+pub fn replays(queue: &Queue) -> Result<()> {
+    let (mut input, mut output) = (queue.zeros::<u32>(2)?, queue.zeros::<u32>(2)?);
+    let mut commands = queue.record(|into| {
+        into.copy(&input, &mut output)?;
+        into.fill(&mut input, 9)
+    })?;
+    for round in 1..=2 {
+        queue.fill(&mut input, round)?;
+        commands.replay()?;
+        assert_eq!([queue.to_vec(&input)?, queue.to_vec(&output)?], [[9; 2], [round; 2]]);
+    }
+    Ok(())
+}
+
+/// One half is mapped, and meanwhile the other is mapped, and then filled.
+pub fn mapped_halves(queue: &Queue) -> Result<()> {
+    let mut numbers = queue.zeros::<u32>(4)?;
+    let (mut front, mut back) = numbers.split_at_mut(2)?;
+    queue.with_mapped_mut(&mut back, |back| {
+        back[0] = 3;
+        queue.with_mapped_mut(&mut front, |front| front[0] = 1)?;
+        queue.fill(&mut front.slice_mut(1..)?, 2)
+    })??;
+    assert_eq!(queue.to_vec(&numbers)?, [1, 2, 3, 0]);
+    Ok(())
+}
+
+pub fn callback(queue: &Queue) -> Result<()> {
+    let (mut numbers, (sender, called)) = (queue.zeros::<u32>(4)?, mpsc::channel());
+    queue.event_of(|queue| queue.fill(&mut numbers, 1))?.notify(&sender, ())?;
+    queue.finish()?;
+    called.try_recv().expect("`finish` waits for callbacks").1
 }
 
 pub fn images(queue: &Queue) -> Result<()> {
