@@ -40,7 +40,10 @@ pub fn failing_nth(n: usize, code: i32) -> (Role, Arc<OnceLock<&'static str>>) {
     let (calls, victim) = (AtomicUsize::new(0), Arc::new(OnceLock::new()));
     let report = victim.clone();
     let role: Role = Arc::new(move |call| {
-        if calls.fetch_add(1, Ordering::Relaxed) != n {
+        // Without its release function, an extension's object could only leak.
+        if call.text("func_name").starts_with("clRelease")
+            || calls.fetch_add(1, Ordering::Relaxed) != n
+        {
             return None;
         }
         victim.get_or_init(|| call.name);

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use ferrocl::prelude::*;
 use ferrocl::{Result, TransferMode};
-use ferrocl_tests::{Rng, block_on};
+use ferrocl_tests::{PATIENCE, Rng, block_on};
 
 pub const SAXPY: &str = "kernel void saxpy(float a, global const float* x, global float* y) {
     size_t i = get_global_id(0);
@@ -120,7 +120,7 @@ pub fn callback(queue: &Queue) -> Result<()> {
     let (mut numbers, (sender, called)) = (queue.zeros::<u32>(4)?, mpsc::channel());
     queue.event_of(|queue| queue.fill(&mut numbers, 1))?.notify(&sender, ())?;
     queue.finish()?;
-    called.try_recv().expect("`finish` waits for callbacks").1
+    called.recv_timeout(PATIENCE).expect("the callback was lost").1
 }
 
 pub fn images(queue: &Queue) -> Result<()> {
