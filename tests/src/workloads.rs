@@ -3,9 +3,10 @@
 //! A test counts what each costs at `n` and at ten times `n`, and the benchmark `growth` times it.
 
 use std::sync::{Arc, OnceLock};
+use std::task::{self, Waker};
 
 use ferrocl::prelude::*;
-use ferrocl::{Result, TransferMode};
+use ferrocl::{Assertions, Result, TransferMode};
 
 /// Makes `n` things on the queue, calls the function while it has them all, and ends them.
 pub type Workload = fn(&Queue, usize, &mut dyn FnMut()) -> Result<()>;
@@ -22,7 +23,7 @@ pub const WORKLOADS: &[(&str, Workload)] = &[
     ("images", |_, n, peak| keep(n, peak, |_| Image::zeros(Shape::D2([2, 2]), Format::RGBA8))),
     ("events", |queue, n, peak| keep(n, peak, |_| queue.marker())),
     ("user events", |queue, n, peak| keep(n, peak, |_| UserEvent::new(queue.context()))),
-    ("kernels", |queue, n, peak| keep(n, peak, |_| set_kernel(queue))),
+    ("kernels", |queue, n, peak| keep(n, peak, |_| kernel(queue, "set"))),
     ("queues that read one buffer", |queue, n, peak| {
         let source = queue.zeros::<u32>(4)?;
         keep(n, peak, |_| {
@@ -68,6 +69,27 @@ pub const WORKLOADS: &[(&str, Workload)] = &[
     ("held callbacks", |queue, n, peak| {
         hold(queue, n, peak, |_| queue.marker()?.on_complete(drop))
     }),
+    ("held futures", |queue, n, peak| {
+        hold(queue, n, peak, |_| {
+            let mut future = Box::pin(queue.marker()?.into_future());
+            _ = future.as_mut().poll(&mut task::Context::from_waker(Waker::noop()));
+            Ok(future)
+        })
+    }),
+    ("held native kernels", |queue, n, peak| hold(queue, n, peak, |_| queue.run_native((), drop))),
+    ("held launches that can fail", launches_that_can_fail),
+    ("finishes beside held callbacks", |queue, n, peak| {
+        let other = queue.sibling(QueueProperties::empty())?;
+        hold(queue, n, peak, |_| queue.marker()?.on_complete(drop).and_then(|()| other.finish()))
+    }),
+    ("allocations beside held blocks of the pool", |queue, n, peak| {
+        let other = queue.sibling(QueueProperties::empty())?;
+        let mut held = (0..n).map(|_| queue.zeros::<u32>(16)).collect::<Result<Vec<_>>>()?;
+        hold(queue, n, peak, |_| {
+            held.pop().map_or(Ok(()), |mut last| queue.fill(&mut last, 1))?;
+            other.zeros::<u32>(16)
+        })
+    }),
     ("held readers on an out-of-order queue", |queue, n, peak| {
         let unordered = queue.sibling(QueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE)?;
         let source = queue.zeros::<u32>(4)?;
@@ -88,11 +110,14 @@ pub const WORKLOADS: &[(&str, Workload)] = &[
     ("failed parts of one buffer", failed_parts),
 ];
 
+const SOURCE: &str = "kernel void set(global uint* x) { x[0] += 1; }
+    kernel void check(global uint* x, global uint* reports, uint report) { x[0] += 1; }";
+
 /// Its program is built once for a context.
-fn set_kernel(queue: &Queue) -> Result<Kernel> {
+fn kernel(queue: &Queue, name: &str) -> Result<Kernel> {
     let program = queue.context().local::<OnceLock<Program>>();
-    let source = Program::source("kernel void set(global uint* x) { x[0] += 1; }");
-    program.get_or_init(|| source.build_in(&queue.context().unowned()).unwrap()).kernel("set")
+    let source = Program::source(SOURCE);
+    program.get_or_init(|| source.build_in(&queue.context().unowned()).unwrap()).kernel(name)
 }
 
 fn keep<T>(n: usize, peak: &mut dyn FnMut(), make: impl FnMut(usize) -> Result<T>) -> Result<()> {
@@ -121,14 +146,24 @@ fn launch(queue: &Queue, set: &Kernel, target: &mut BufferSlice<u32>) -> Result<
     unsafe { queue.launch(set, 1, (target,)) }
 }
 
+#[allow(unsafe_code)]
+fn launches_that_can_fail(queue: &Queue, n: usize, peak: &mut dyn FnMut()) -> Result<()> {
+    let (check, mut numbers) = (kernel(queue, "check")?, queue.zeros::<u32>(4)?);
+    let assertions = Assertions::new(|_| String::new());
+    // SAFETY: one work-item changes the first element.
+    hold(queue, n, peak, |_| unsafe {
+        queue.launch_checked(&check, 1, (&mut numbers,), &assertions)
+    })
+}
+
 fn sub_buffers(queue: &Queue, n: usize, peak: &mut dyn FnMut()) -> Result<()> {
-    let (set, mut rows) = (set_kernel(queue)?, queue.zeros(128 * n)?);
+    let (set, mut rows) = (kernel(queue, "set")?, queue.zeros(128 * n)?);
     keep(n, peak, |i| launch(queue, &set, &mut rows.slice_mut(128 * i..=128 * i)?))
 }
 
 /// A launch reads what the one before wrote, so it depends on every user event so far.
 fn behind_each(queue: &Queue, n: usize, peak: &mut dyn FnMut(), reads: bool) -> Result<()> {
-    let (set, mut numbers) = (set_kernel(queue)?, queue.zeros::<u32>(4)?);
+    let (set, mut numbers) = (kernel(queue, "set")?, queue.zeros::<u32>(4)?);
     let mut events = Vec::new();
     keep(n, peak, |_| {
         let go = UserEvent::new(queue.context())?;
