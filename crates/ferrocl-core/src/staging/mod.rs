@@ -31,8 +31,6 @@ const MIB: usize = 1 << 20;
 const SMALLEST_STAGED: usize = 2 * MIB;
 /// Below this, one thread copies within the caches, and mapping adds round trips for nothing.
 const SMALLEST_MAPPED: usize = 16 * MIB;
-/// Pinning a MiB takes as long as staging saves on up to this many.
-const PAYS_FOR_PINNING: usize = 16;
 
 /// How a transfer is moved.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,13 +97,13 @@ impl Staging {
         self.rings.lock().bytes
     }
 
-    pub fn route(&self, device: &Device, transfer: &Transfer) -> Route {
+    pub fn route(&self, transfer: &Transfer) -> Route {
         let (mode, bytes) = (*self.mode.lock(), transfer.bytes());
         if mode == TransferMode::Plain || self.workarounds.runs_in_caller {
             Route::Plain
         } else if mode == TransferMode::Staged {
             Route::Staged
-        } else if bytes < SMALLEST_STAGED || copying::threads() == 1 {
+        } else if bytes < SMALLEST_STAGED || !copying::helpers_are_free() {
             Route::Plain
         } else if self.host_memory {
             let is_linear = matches!(transfer.place, Place::Linear { .. });
@@ -113,7 +111,7 @@ impl Staging {
             if gains { Route::Mapped } else { Route::Plain }
         } else if UserPinned::holds(transfer.host) {
             Route::Plain
-        } else if bytes / PAYS_FOR_PINNING >= Ring::SMALL || self.largest_idle(device) > 0 {
+        } else if bytes >= Ring::PRICE || self.pinned_bytes() > 0 {
             Route::Staged
         } else {
             Route::PlainUntilPinned
@@ -139,64 +137,54 @@ impl Staging {
             // SAFETY: the caller's promise is the same.
             unsafe { mapped::run(self, device, transfer)? };
         } else {
-            let ring = self.take_or_pin(device, transfer.bytes()).ok_or(Incomplete)?;
+            // Whoever asks for staging gets a full ring at once.
+            let bytes = if *self.mode.lock() == TransferMode::Staged {
+                usize::MAX
+            } else {
+                transfer.bytes()
+            };
             // SAFETY: the caller's promise is the same.
-            let moved = unsafe { ring.run(transfer) };
-            let is_small = ring.size < Ring::FULL;
-            self.rings.lock().idle.push(ring);
-            if is_small {
-                self.pin_in_background(device);
-            }
-            moved?;
+            self.with_ring(device, bytes, |ring| unsafe { ring.run(transfer) })?;
         }
         trace::host_span(queue, transfer.label(), started);
         Ok(())
     }
 
-    fn largest_idle(&self, device: &Device) -> usize {
-        let rings = self.rings.lock();
-        rings
-            .idle
-            .iter()
-            .filter(|ring| ring.device == *device)
-            .map(|ring| ring.size)
-            .max()
-            .unwrap_or(0)
-    }
-
-    fn take_or_pin(&self, device: &Device, bytes: usize) -> Option<Ring> {
+    /// Lends the largest idle ring of `device`, or a new one, after it has grown as `bytes` pay for.
+    fn with_ring(
+        &self,
+        device: &Device,
+        bytes: usize,
+        body: impl FnOnce(&mut Ring) -> Result<(), Incomplete>,
+    ) -> Result<(), Incomplete> {
         let mut rings = self.rings.lock();
         let own = (0..rings.idle.len()).filter(|&index| rings.idle[index].device == *device);
-        if let Some(largest) = own.max_by_key(|&index| rings.idle[index].size) {
-            return Some(rings.idle.remove(largest));
-        }
+        let idle =
+            own.max_by_key(|&index| rings.idle[index].size()).map(|index| rings.idle.remove(index));
         drop(rings);
-        PINNING.run(copying::start);
-        // A small ring is nearly as fast, and this transfer has to wait for it.
-        let is_huge = bytes / PAYS_FOR_PINNING >= 4 * Ring::FULL;
-        let is_forced = *self.mode.lock() == TransferMode::Staged;
-        self.pin(
-            device,
-            if is_huge || is_forced { Ring::FULL } else { copying::tune("T_SMALL", 4) * MIB },
-        )
+        let mut ring =
+            idle.or_else(|| Ring::new(&self.queues.context, device)).ok_or(Incomplete)?;
+        let before = ring.size();
+        if before == 0 {
+            PINNING.run(copying::start);
+        }
+        ring.grow(&self.queues.context, bytes);
+        if ring.size() == 0 {
+            return Err(Incomplete);
+        }
+        let (grown, moved) = (ring.size() - before, body(&mut ring));
+        let mut rings = self.rings.lock();
+        rings.bytes += grown;
+        rings.idle.push(ring);
+        moved
     }
 
-    fn pin(&self, device: &Device, size: usize) -> Option<Ring> {
-        let ring = Ring::pin(&self.queues.context, device, size)?;
-        self.rings.lock().bytes += size;
-        Some(ring)
-    }
-
-    /// Gets a full ring and the threads ready for the next large transfer.
+    /// Gets a ring and the threads ready for the next large transfer.
     pub fn pin_in_background(self: &Arc<Self>, device: &Device) {
         let (staging, device) = (Arc::downgrade(self), device.clone());
         PINNING.run(move || {
-            copying::start();
-            if let Some(staging) = staging.upgrade()
-                && staging.largest_idle(&device) < Ring::FULL
-                && let Some(ring) = staging.pin(&device, Ring::FULL)
-            {
-                staging.rings.lock().idle.push(ring);
+            if let Some(staging) = staging.upgrade().filter(|staging| staging.pinned_bytes() == 0) {
+                let _ = staging.with_ring(&device, 0, |_| Ok(()));
             }
         });
     }

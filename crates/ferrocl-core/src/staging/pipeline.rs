@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Incomplete;
-use crate::threads::copying::{Parts, wait_until};
+use crate::threads::{Parts, spin_until};
 
 /// Moves pieces between their slots and the device, in the order that they are sent.
 pub(super) trait Bus {
@@ -80,7 +80,7 @@ impl Pipeline {
                 // Blocking would leave the device idle if it has nothing to go on with.
                 let goes_on = frees_a_slot && in_flight.len() > usize::from(self.upload);
                 takes_oldest = goes_on || sent == self.pieces;
-                wait_until(|| takes_oldest || self.is_ready_to_send(sent));
+                spin_until(|| takes_oldest || self.is_ready_to_send(sent));
             }
             if let Some(oldest) = in_flight.pop_front_if(|_| takes_oldest) {
                 if !bus.wait(&oldest) {

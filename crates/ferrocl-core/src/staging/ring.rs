@@ -20,79 +20,92 @@ const BUDGET: usize = 256 * MIB;
 const SMALLEST_PIECE: usize = MIB / 2;
 /// With fewer, the device and the threads take turns instead of overlapping.
 const FEWEST_SLOTS: usize = 8;
+/// With fewer, the device waits long for the first piece, or the host for the last.
+const FEWEST_PIECES: usize = 16;
 const PART: usize = 64 << 10;
 /// A larger download does not stay in the caches anyway.
-const LARGEST_CACHED: usize = 16 * MIB;
+const LARGEST_CACHED: usize = 32 * MIB;
+/// Up to this size, further threads cost more than they bring.
+const FEW_THREADS_UP_TO: usize = 64 * MIB;
+const FEW_THREADS: usize = 8;
+/// A ring grows by this much at a time, which keeps the driver from all other calls for over a millisecond.
+const BLOCK: usize = FEWEST_SLOTS * SMALLEST_PIECE;
+const MOST_BLOCKS: usize = 8;
 
 static PINNED: AtomicUsize = AtomicUsize::new(0);
 
 /// Pinned memory, and a queue that no user event can hold up.
 pub(super) struct Ring {
-    pub size: usize,
     pub device: Device,
-    memory: PinnedBlock,
+    blocks: Vec<PinnedBlock>,
     queue: QueueHandle,
-    _share: BudgetShare,
+    /// Bytes moved that have not paid for a block yet.
+    credit: usize,
+    /// Where the next transfer begins. The device writes slowly to what is still in a core's cache, so
+    /// transfers go round the whole ring.
+    start: usize,
 }
 
-struct BudgetShare(usize);
-
-impl Drop for BudgetShare {
+impl Drop for Ring {
     fn drop(&mut self) {
-        PINNED.fetch_sub(self.0, Ordering::Relaxed);
+        PINNED.fetch_sub(self.size(), Ordering::Relaxed);
     }
 }
 
 impl Ring {
-    pub const SMALL: usize = FEWEST_SLOTS * SMALLEST_PIECE;
-    pub const FULL: usize = 32 * MIB;
+    /// Staging this many bytes saves several times what it takes to pin a block.
+    pub const PRICE: usize = 32 * BLOCK;
 
-    /// A new ring, unless the budget is spent or the driver refuses.
-    pub fn pin(context: &ContextHandle, device: &Device, size: usize) -> Option<Self> {
-        let spend = |pinned: usize| Some(pinned + size).filter(|total| *total <= BUDGET);
-        PINNED.try_update(Ordering::Relaxed, Ordering::Relaxed, spend).ok()?;
-        let share = BudgetShare(size);
+    /// It has no memory yet.
+    pub fn new(context: &ContextHandle, device: &Device) -> Option<Self> {
         let queue = create_queue(context, device, QueueProperties::empty(), &[]).ok()?;
-        let memory = PinnedBlock::new(context, queue.clone(), size).ok()?;
-        Some(Self { size, device: device.clone(), memory, queue, _share: share })
+        Some(Self { device: device.clone(), blocks: Vec::new(), queue, credit: 0, start: 0 })
+    }
+
+    pub fn size(&self) -> usize {
+        self.blocks.len() * BLOCK
+    }
+
+    /// Pins a first block, and as many more as transfers have paid for, this one of `bytes`
+    /// included, unless the budget is spent or the driver refuses.
+    pub fn grow(&mut self, context: &ContextHandle, bytes: usize) {
+        self.credit = self.credit.saturating_add(bytes);
+        let spend = |pinned: usize| Some(pinned + BLOCK).filter(|total| *total <= BUDGET);
+        while (self.blocks.is_empty()
+            || (self.blocks.len() < MOST_BLOCKS && self.credit >= Self::PRICE))
+            && PINNED.try_update(Ordering::Relaxed, Ordering::Relaxed, spend).is_ok()
+        {
+            self.credit = self.credit.saturating_sub(Self::PRICE);
+            let Ok(block) = PinnedBlock::new(context, self.queue.clone(), BLOCK) else {
+                PINNED.fetch_sub(BLOCK, Ordering::Relaxed);
+                return;
+            };
+            self.blocks.push(block);
+        }
     }
 
     /// # Safety
     ///
-    /// As for [`Staging::run`](super::Staging::run), and nothing else uses the ring.
-    pub unsafe fn run(&self, transfer: Transfer) -> Result<(), Incomplete> {
-        static T: std::sync::OnceLock<[usize; 6]> = std::sync::OnceLock::new();
-        let [t_div, t_min, t_slots, t_part, t_cached, t_ring] = *T.get_or_init(|| {
-            use copying::tune;
-            [
-                tune("T_DIV", 16),
-                tune("T_MIN", SMALLEST_PIECE),
-                tune("T_SLOTS", FEWEST_SLOTS),
-                tune("T_PART", PART),
-                tune("T_CACHED", LARGEST_CACHED),
-                tune("T_RING", 32) * MIB,
-            ]
-        });
-        let bytes = transfer.bytes();
+    /// As for [`Staging::run`](super::Staging::run).
+    pub unsafe fn run(&mut self, transfer: Transfer) -> Result<(), Incomplete> {
+        let (bytes, size, start) = (transfer.bytes(), self.size(), self.start);
         if transfer.host_is_new {
             // SAFETY: new memory is packed, and about to be overwritten.
             unsafe { fault_in(transfer.host, bytes) };
         }
-        let size = self.size.min(t_ring);
-        let piece_size = (1 << (bytes / t_div).max(t_min).ilog2()).min(size / t_slots);
-        let slots = Slots {
-            ring: self,
-            pieces: transfer.pieces(piece_size),
-            piece_size,
-            count: size / piece_size,
-        };
-        let parts_each = slots.pieces.get(0).map_or(1, |(first, _)| first.pieces(t_part).len());
-        let pipeline = Pipeline::new(transfer.upload, slots.pieces.len(), parts_each, slots.count);
-        let is_read_next = !transfer.upload && (transfer.host_is_new || bytes <= t_cached);
-        let stores = if is_read_next { Stores::Cached } else { Stores::Streaming };
+        let piece_size =
+            1 << (bytes / FEWEST_PIECES).clamp(SMALLEST_PIECE, size / FEWEST_SLOTS).ilog2();
+        self.start = (start + bytes.next_multiple_of(piece_size)) % size;
+        let (pieces, first, count) =
+            (transfer.pieces(piece_size), start / piece_size, size / piece_size);
+        let slots = Slots { ring: self, pieces, piece_size, first, count };
+        let parts_each = slots.pieces.get(0).map_or(1, |(first, _)| first.pieces(PART).len());
+        let pipeline = Pipeline::new(transfer.upload, slots.pieces.len(), parts_each, count);
+        let stays_cached = !transfer.upload && (transfer.host_is_new || bytes <= LARGEST_CACHED);
+        let stores = if stays_cached { Stores::Cached } else { Stores::Streaming };
         let copy = |piece: usize, part: usize| {
             if let Some((part, skip)) =
-                slots.pieces.get(piece).and_then(|(own, _)| own.pieces(t_part).get(part))
+                slots.pieces.get(piece).and_then(|(own, _)| own.pieces(PART).get(part))
             {
                 // SAFETY: the pipeline gives each part to one thread, while its slot is not the device's.
                 unsafe { part.copy_through(slots.address(piece).add(skip), stores) };
@@ -100,7 +113,8 @@ impl Ring {
         };
         let (count, available) = pipeline.parts();
         let work = |number| pipeline.copy_part(number, copy);
-        copying::share(count, available, &work, |parts| pipeline.drive(parts, &slots))
+        let threads = if bytes <= FEW_THREADS_UP_TO { FEW_THREADS } else { usize::MAX };
+        copying::share(threads, count, available, &work, |parts| pipeline.drive(parts, &slots))
     }
 }
 
@@ -109,12 +123,14 @@ struct Slots<'a> {
     ring: &'a Ring,
     pieces: Pieces,
     piece_size: usize,
+    first: usize,
     count: usize,
 }
 
 impl Slots<'_> {
     fn address(&self, piece: usize) -> *mut u8 {
-        self.ring.memory.address().wrapping_add(piece % self.count * self.piece_size)
+        let offset = (piece + self.first) % self.count * self.piece_size;
+        self.ring.blocks[offset / BLOCK].address().wrapping_add(offset % BLOCK)
     }
 }
 

@@ -1,9 +1,4 @@
 //! A few parked threads that share the copying of large transfers.
-//!
-//! The work is cut into small numbered parts. Its owner takes parts too, and waits only for those
-//! that were taken, so a helper that comes late, or never, costs nothing.
-
-#![allow(unsafe_code)]
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -13,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::poll_until;
+use super::{Parts, poll_until};
 
 /// Beyond this, more threads only contend for memory bandwidth.
 const MOST_THREADS: usize = 12;
@@ -21,14 +16,11 @@ const MOST_THREADS: usize = 12;
 const WAKES_EACH: usize = 3;
 /// Transfers tend to come in runs, and a parked thread takes about this long to start again.
 const LINGER: Duration = Duration::from_micros(100);
-/// A thread that runs finishes its part within this time.
-const LONGEST_SPIN: Duration = Duration::from_micros(50);
+
+/// After helpers have stayed away, work is not shared for this many times as long as that work took.
+const BACK_OFF: u32 = 32;
 
 static HELPERS: Helpers = Helpers::new();
-
-pub(crate) fn tune(name: &str, default: usize) -> usize {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
 
 /// How many threads can usefully copy at once, the caller's included.
 pub(crate) fn threads() -> usize {
@@ -36,128 +28,49 @@ pub(crate) fn threads() -> usize {
     *THREADS.get_or_init(|| {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         // The driver has threads of its own.
-        (cores - cores / 8).min(tune("T_THREADS", MOST_THREADS))
+        (cores - cores / 8).min(MOST_THREADS)
     })
+}
+
+/// Whether sharing work is likely to pay: there are cores for helpers, and they have lately come.
+pub(crate) fn helpers_are_free() -> bool {
+    threads() > 1 && HELPERS.state.lock().busy_until.is_none_or(|until| Instant::now() >= until)
 }
 
 /// Calls `work` with each number below `count`, on as many threads as come to help.
 pub(crate) fn for_each(count: usize, work: &(dyn Fn(usize) + Sync)) {
-    share(count, count, work, |parts| while parts.run_one() {});
+    share(usize::MAX, count, count, work, |parts| while parts.run_one() {});
 }
 
 /// Offers the numbers below `count` to the helpers while `own` runs. The first `available` can be
 /// taken at once. On return, no call of `work` is running, and none will start.
 pub(crate) fn share<T>(
+    most_threads: usize,
     count: usize,
     available: usize,
     work: &(dyn Fn(usize) + Sync),
     own: impl FnOnce(&Parts) -> T,
 ) -> T {
-    Parts::lend(count, available, work, |parts| {
-        HELPERS.ask(parts, threads().min(count).saturating_sub(1));
-        let value = own(parts);
-        HELPERS.withdraw(parts);
-        value
-    })
+    let (start, wanted) =
+        (Instant::now(), threads().min(most_threads).min(count).saturating_sub(1));
+    let (value, parts) = Parts::lend(count, available, work, |parts| {
+        HELPERS.ask(parts, wanted);
+        (own(parts), parts.clone())
+    });
+    HELPERS.change(|state| {
+        state.requests.retain(|request| !Arc::ptr_eq(request, &parts));
+        // Once can be chance, such as threads that were only just started.
+        let were_absent = wanted > 0 && parts.helped() < count / 4;
+        if std::mem::replace(&mut state.were_absent, were_absent) && were_absent {
+            state.busy_until = Some(Instant::now() + start.elapsed() * BACK_OFF);
+        }
+    });
+    value
 }
 
 /// Starts the helpers ahead of their first work.
 pub(crate) fn start() {
     (1..threads()).for_each(|_| HELPERS.start_another());
-}
-
-/// Waits for a part that another thread has taken.
-pub(crate) fn wait_until(mut is_done: impl FnMut() -> bool) {
-    // Yielding at once would give the core away for milliseconds on a busy host.
-    let start = Instant::now();
-    while !is_done() {
-        if start.elapsed() > LONGEST_SPIN {
-            poll_until(None, is_done);
-            return;
-        }
-        std::hint::spin_loop();
-    }
-}
-
-/// Numbered parts of one piece of work, which are taken in order.
-pub(crate) struct Parts {
-    /// Borrowed for as long as a part can be taken or is running.
-    work: *const (dyn Fn(usize) + Sync),
-    count: usize,
-    available: AtomicUsize,
-    next: AtomicUsize,
-    finished: AtomicUsize,
-}
-
-// SAFETY: the pointer is to a `Sync` closure, and is followed only while that is borrowed.
-unsafe impl Send for Parts {}
-// SAFETY: as above.
-unsafe impl Sync for Parts {}
-
-/// Runs its closure when dropped, so also on a panic.
-struct Finally<F: FnMut()>(F);
-
-impl<F: FnMut()> Drop for Finally<F> {
-    fn drop(&mut self) {
-        self.0();
-    }
-}
-
-impl Parts {
-    /// The parts can be taken, through any clone, only while `body` runs.
-    pub fn lend<T>(
-        count: usize,
-        available: usize,
-        work: &(dyn Fn(usize) + Sync),
-        body: impl FnOnce(&Arc<Self>) -> T,
-    ) -> T {
-        type Work<'a> = *const (dyn Fn(usize) + Sync + 'a);
-        // SAFETY: only the lifetime changes, and `_close` outlasts every use of the pointer.
-        let work = unsafe { std::mem::transmute::<Work<'_>, Work<'static>>(work) };
-        let (available, next, finished) = (available.min(count).into(), 0.into(), 0.into());
-        let parts = Arc::new(Self { work, count, available, next, finished });
-        let _close = Finally(|| {
-            let taken = parts.next.swap(count, Ordering::Relaxed);
-            wait_until(|| parts.finished.load(Ordering::Acquire) == taken);
-        });
-        body(&parts)
-    }
-
-    /// Lets the numbers below `available` be taken.
-    pub fn release(&self, available: usize) {
-        self.available.store(available.min(self.count), Ordering::Release);
-    }
-
-    /// Whether a part can be taken now.
-    pub fn has_one(&self) -> bool {
-        self.next.load(Ordering::Relaxed) < self.available.load(Ordering::Relaxed)
-    }
-
-    /// Runs one part, if there is one to take now.
-    pub fn run_one(&self) -> bool {
-        let available = self.available.load(Ordering::Acquire);
-        let take = |next: usize| (next < available).then_some(next + 1);
-        let Ok(number) = self.next.try_update(Ordering::Relaxed, Ordering::Relaxed, take) else {
-            return false;
-        };
-        let _count = Finally(|| _ = self.finished.fetch_add(1, Ordering::Release));
-        // SAFETY: `lend` does not return until this part is counted as finished.
-        unsafe { (*self.work)(number) };
-        true
-    }
-
-    /// Runs parts until none is left.
-    pub fn help(&self) {
-        let is_over = || self.next.load(Ordering::Relaxed) == self.count;
-        while !is_over() {
-            if self.run_one() {
-                // On a busy host, give way here rather than be preempted in the middle of a part.
-                thread::yield_now();
-            } else {
-                poll_until(None, || self.has_one() || is_over());
-            }
-        }
-    }
 }
 
 struct Helpers {
@@ -173,11 +86,21 @@ struct State {
     /// Threads that are awake and have no request yet.
     looking: usize,
     started: usize,
+    /// Whether the helpers did little of the latest work.
+    were_absent: bool,
+    busy_until: Option<Instant>,
 }
 
 impl Helpers {
     const fn new() -> Self {
-        let state = State { requests: VecDeque::new(), parked: Vec::new(), looking: 0, started: 0 };
+        let state = State {
+            requests: VecDeque::new(),
+            parked: Vec::new(),
+            looking: 0,
+            started: 0,
+            were_absent: false,
+            busy_until: None,
+        };
         Self { state: Mutex::new(state), requested: AtomicUsize::new(0) }
     }
 
@@ -193,13 +116,8 @@ impl Helpers {
         self.wake_some();
     }
 
-    fn withdraw(&self, parts: &Arc<Parts>) {
-        self.change(|state| state.requests.retain(|request| !Arc::ptr_eq(request, parts)));
-    }
-
     fn wake_some(&'static self) {
-        static W: OnceLock<usize> = OnceLock::new();
-        for _ in 0..*W.get_or_init(|| tune("T_WAKES", WAKES_EACH)) {
+        for _ in 0..WAKES_EACH {
             let mut state = self.state.lock();
             if state.requests.len() <= state.looking {
                 return;
@@ -225,9 +143,8 @@ impl Helpers {
 
     fn serve(&'static self) {
         let me = thread::current();
-        let linger = Duration::from_micros(tune("T_LINGER", LINGER.as_micros() as usize) as u64);
         loop {
-            poll_until(Some(linger), || self.requested.load(Ordering::Relaxed) > 0);
+            poll_until(Some(LINGER), || self.requested.load(Ordering::Relaxed) > 0);
             let request = self.change(|state| {
                 state.looking -= 1;
                 let request = state.requests.pop_front();

@@ -3,10 +3,12 @@
 pub(crate) mod callback;
 pub(crate) mod copying;
 pub(crate) mod exit;
+mod parts;
 mod poll;
 mod worker;
 
-pub(crate) use poll::poll_until;
+pub(crate) use parts::Parts;
+pub(crate) use poll::{poll_until, spin_until};
 pub(crate) use worker::Worker;
 
 /// Work for another thread.

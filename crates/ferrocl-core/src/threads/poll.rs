@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 /// Sleeping cannot time a shorter pause.
 const SHORTEST_SLEEP: Duration = Duration::from_micros(20);
+const LONGEST_SPIN: Duration = Duration::from_micros(50);
 const LONGEST_SLEEP: Duration = Duration::from_millis(1);
 
 /// Asks `is_done` until it holds, or for at most `limit`, and gives its last answer.
@@ -22,4 +23,17 @@ pub(crate) fn poll_until(limit: Option<Duration>, mut is_done: impl FnMut() -> b
         }
     }
     true
+}
+
+/// Waits for a step of another thread that takes microseconds. Yielding at once would give the core
+/// away for milliseconds on a busy host.
+pub(crate) fn spin_until(mut is_done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while start.elapsed() < LONGEST_SPIN {
+        if is_done() {
+            return;
+        }
+        std::hint::spin_loop();
+    }
+    poll_until(None, is_done);
 }

@@ -19,7 +19,7 @@ impl Queue {
         // Whoever captures an event wants one command, with the device's own times.
         match self.is_capturing() {
             true => Route::Plain,
-            false => self.context().shared().staging.route(self.device(), transfer),
+            false => self.context().shared().staging.route(transfer),
         }
     }
 }
