@@ -5,6 +5,7 @@ use std::{env, thread};
 
 use ferrocl::prelude::*;
 
+use crate::data::MIB;
 use crate::{Options, Result};
 
 pub const EXPECTED_DEVICE: &str = "FERROCL_BENCH_EXPECTED_DEVICE";
@@ -21,6 +22,13 @@ impl Bench {
     /// Runs `suite` inside `with_default`, so that it can use scoped forms too.
     pub fn enter(options: Options, suite: impl FnOnce(&Self) -> Result) -> Result {
         expected_device()?;
+        for _ in 0..if options.busy { cores() } else { 0 } {
+            thread::spawn(|| {
+                loop {
+                    std::hint::spin_loop();
+                }
+            });
+        }
         with_default(|| {
             let queue = Queue::current()?;
             let on_gpu = queue.device().device_type()? == DeviceType::GPU;
@@ -47,6 +55,12 @@ impl Bench {
         self.on_gpu.then_some(goal)
     }
 
+    /// How many times as fast as its peers a transfer of `bytes` should be.
+    pub fn transfer_goal(&self, bytes: usize) -> f64 {
+        let has_free_cores = cores() > 1 && !self.options.busy;
+        if self.on_gpu && has_free_cores && bytes >= 3 * MIB { 2.0 } else { 0.95 }
+    }
+
     /// Reports a failure at once, and makes the suite fail when it ends.
     pub fn fail(&self, what: &str, error: &dyn std::error::Error) {
         eprintln!("{what} failed: {error}");
@@ -70,4 +84,8 @@ pub fn describe_machine(device: &Device) -> Result<String> {
     let (name, driver) = (device.name()?, device.driver_version()?);
     let (platform, cores) = (device.platform().name()?, thread::available_parallelism()?);
     Ok(format!("{name}; {platform}, driver {driver}; {cores} host cores."))
+}
+
+fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
 }

@@ -33,6 +33,9 @@ struct Options {
     /// Fewer sizes and repeats
     #[arg(long)]
     quick: bool,
+    /// Keep every core busy with another thread
+    #[arg(long)]
+    busy: bool,
     /// Only the cases whose name holds this text
     #[arg(long, value_name = "TEXT", default_value = "")]
     only: String,

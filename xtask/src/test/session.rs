@@ -12,8 +12,8 @@ use crate::shell::{Run, cargo, fresh_folder, heading, target_dir};
 use crate::{Result, compilers};
 
 /// Packages, test targets and suite modules that one driver is enough for.
-const DRIVER_INDEPENDENT: [&str; 6] =
-    ["bench", "constants", "derive", "compile_fail", "faults", "fuzz"];
+const DRIVER_INDEPENDENT: [&str; 7] =
+    ["bench", "constants", "derive", "compile_fail", "faults", "fuzz", "interleavings"];
 
 /// How the harness begins the lines that must be seen although the test passes.
 const NOTICES: [&str; 2] = ["skipped: ", "known bug: "];

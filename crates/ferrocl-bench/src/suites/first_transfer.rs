@@ -16,7 +16,8 @@ pub fn run(bench: &Bench) -> Result {
                 |library| Ok(first_call(serve::command(library)?, operation, move || bytes / 4));
             let entries = || serve::LIBRARIES.into_iter().map(entry).collect();
             let case = format!("{operation} {}", show_bytes(bytes));
-            table.row(&case, entries, |times| Some(times.at_least(0.95)));
+            let goal = if bytes >= 256 * MIB { bench.transfer_goal(bytes) } else { 0.95 };
+            table.row(&case, entries, |times| Some(times.at_least(goal)));
         }
     }
     Ok(())

@@ -12,7 +12,7 @@ use opencl3::types::CL_BLOCKING;
 
 use crate::Result;
 use crate::bench::Bench;
-use crate::data::{MIB, random_words, show_bytes};
+use crate::data::{random_words, show_bytes};
 use crate::libraries::{Libraries, Library};
 use crate::measure::{Entry, transferring};
 use crate::table::Table;
@@ -30,9 +30,9 @@ struct Case<'a> {
 pub fn run(bench: &Bench) -> Result {
     let libraries = &Libraries::open(&bench.queue)?;
     let table = Table::new(bench, "Rectangles and images", [&["ferrocl"], Libraries::PEERS, &[]]);
-    for side in bench.sizes(&[100, 3000, 8000], &[3000], 3000) {
+    for side in bench.sizes(&[100, 900, 3000, 8000], &[900, 3000], 3000) {
         let data = &random_words(side * side);
-        let goal = if bench.on_gpu && 4 * data.len() >= 16 * MIB { 2.0 } else { 0.95 };
+        let goal = bench.transfer_goal(4 * data.len());
         for (verb, is_upload) in [("write", true), ("read", false)] {
             let case = Case { libraries, is_upload, data, side };
             let name =

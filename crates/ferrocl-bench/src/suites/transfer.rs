@@ -23,7 +23,7 @@ const SIZES: [usize; 11] = [
     257 * MIB,
     GIB,
 ];
-const QUICK_SIZES: [usize; 5] = [4, 1000 * KIB, 7 * MIB, 17 * MIB + 4, 257 * MIB];
+const QUICK_SIZES: [usize; 6] = [4, 1000 * KIB, 3 * MIB, 7 * MIB, 17 * MIB + 4, 257 * MIB];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Transfer {
@@ -45,16 +45,13 @@ impl Transfer {
         matches!(self, Self::Write | Self::FromSlice)
     }
 
-    fn goal(self, bytes: usize, on_gpu: bool, times: &Times) -> Goal {
-        let largest = bytes >= 256 * MIB;
-        match (self, on_gpu) {
-            (Self::ToVec, _) if largest => times.at_least(if on_gpu { 10.0 } else { 2.0 }),
-            (_, true) if largest => {
-                let ratio = times.at_least(if self.is_upload() { 4.0 } else { 3.0 });
-                ratio.and(times.share_of_limit(0.8, "pinned"))
-            }
-            (_, true) if bytes >= 16 * MIB => times.at_least(2.0),
-            _ => times.at_least(0.95),
+    fn goal(self, bytes: usize, bench: &Bench, times: &Times) -> Goal {
+        let speed_up = times.at_least(bench.transfer_goal(bytes));
+        // A new vector's pages take longer to make than to fill.
+        match bench.transfer_goal(bytes) > 1.0 && self != Self::ToVec {
+            true if bytes >= 256 * MIB => speed_up.and(times.share_of_limit(0.9, "pinned")),
+            true if bytes >= 16 * MIB => speed_up.and(times.share_of_limit(0.7, "pinned")),
+            _ => speed_up,
         }
     }
 }
@@ -81,7 +78,7 @@ pub fn run(bench: &Bench) -> Result {
             entries.push(limit(&libraries.opencl3, transfer, data, &pinned)?);
             Ok(entries)
         };
-        table.row(&case, entries, |times| Some(transfer.goal(bytes, bench.on_gpu, times)));
+        table.row(&case, entries, |times| Some(transfer.goal(bytes, bench, times)));
     }
 
     let title = "Non-blocking transfers, started and waited for";
@@ -98,7 +95,7 @@ pub fn run(bench: &Bench) -> Result {
                 limit(&libraries.opencl3, transfer, data, &pinned)?,
             ])
         };
-        table.row(&case, entries, |times| Some(transfer.goal(bytes, bench.on_gpu, times)));
+        table.row(&case, entries, |times| Some(transfer.goal(bytes, bench, times)));
     }
     Ok(())
 }

@@ -103,7 +103,7 @@ impl Staging {
             Route::Plain
         } else if mode == TransferMode::Staged {
             Route::Staged
-        } else if bytes < SMALLEST_STAGED || !copying::helpers_are_free() {
+        } else if bytes < SMALLEST_STAGED || !copying::HELPERS.are_free() {
             Route::Plain
         } else if self.host_memory {
             let is_linear = matches!(transfer.place, Place::Linear { .. });

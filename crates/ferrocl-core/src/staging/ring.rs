@@ -114,7 +114,8 @@ impl Ring {
         let (count, available) = pipeline.parts();
         let work = |number| pipeline.copy_part(number, copy);
         let threads = if bytes <= FEW_THREADS_UP_TO { FEW_THREADS } else { usize::MAX };
-        copying::share(threads, count, available, &work, |parts| pipeline.drive(parts, &slots))
+        copying::HELPERS
+            .share(threads, count, available, &work, |parts| pipeline.drive(parts, &slots))
     }
 }
 

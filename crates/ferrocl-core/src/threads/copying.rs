@@ -20,7 +20,7 @@ const LINGER: Duration = Duration::from_micros(100);
 /// After helpers have stayed away, work is not shared for this many times as long as that work took.
 const BACK_OFF: u32 = 32;
 
-static HELPERS: Helpers = Helpers::new();
+pub(crate) static HELPERS: Helpers = Helpers::new();
 
 /// How many threads can usefully copy at once, the caller's included.
 pub(crate) fn threads() -> usize {
@@ -32,40 +32,9 @@ pub(crate) fn threads() -> usize {
     })
 }
 
-/// Whether sharing work is likely to pay: there are cores for helpers, and they have lately come.
-pub(crate) fn helpers_are_free() -> bool {
-    threads() > 1 && HELPERS.state.lock().busy_until.is_none_or(|until| Instant::now() >= until)
-}
-
 /// Calls `work` with each number below `count`, on as many threads as come to help.
 pub(crate) fn for_each(count: usize, work: &(dyn Fn(usize) + Sync)) {
-    share(usize::MAX, count, count, work, |parts| while parts.run_one() {});
-}
-
-/// Offers the numbers below `count` to the helpers while `own` runs. The first `available` can be
-/// taken at once. On return, no call of `work` is running, and none will start.
-pub(crate) fn share<T>(
-    most_threads: usize,
-    count: usize,
-    available: usize,
-    work: &(dyn Fn(usize) + Sync),
-    own: impl FnOnce(&Parts) -> T,
-) -> T {
-    let (start, wanted) =
-        (Instant::now(), threads().min(most_threads).min(count).saturating_sub(1));
-    let (value, parts) = Parts::lend(count, available, work, |parts| {
-        HELPERS.ask(parts, wanted);
-        (own(parts), parts.clone())
-    });
-    HELPERS.change(|state| {
-        state.requests.retain(|request| !Arc::ptr_eq(request, &parts));
-        // Once can be chance, such as threads that were only just started.
-        let were_absent = wanted > 0 && parts.helped() < count / 4;
-        if std::mem::replace(&mut state.were_absent, were_absent) && were_absent {
-            state.busy_until = Some(Instant::now() + start.elapsed() * BACK_OFF);
-        }
-    });
-    value
+    HELPERS.share(usize::MAX, count, count, work, |parts| while parts.run_one() {});
 }
 
 /// Starts the helpers ahead of their first work.
@@ -73,7 +42,7 @@ pub(crate) fn start() {
     (1..threads()).for_each(|_| HELPERS.start_another());
 }
 
-struct Helpers {
+pub(crate) struct Helpers {
     state: Mutex<State>,
     /// The length of `State::requests`, for those who poll it.
     requested: AtomicUsize,
@@ -92,7 +61,7 @@ struct State {
 }
 
 impl Helpers {
-    const fn new() -> Self {
+    pub const fn new() -> Self {
         let state = State {
             requests: VecDeque::new(),
             parked: Vec::new(),
@@ -102,6 +71,38 @@ impl Helpers {
             busy_until: None,
         };
         Self { state: Mutex::new(state), requested: AtomicUsize::new(0) }
+    }
+
+    /// Whether sharing work is likely to pay: there are cores for helpers, and they have lately come.
+    pub fn are_free(&self) -> bool {
+        threads() > 1 && self.state.lock().busy_until.is_none_or(|until| Instant::now() >= until)
+    }
+
+    /// Offers the numbers below `count` to the helpers while `own` runs. The first `available` can be
+    /// taken at once. On return, no call of `work` is running, and none will start.
+    pub fn share<T>(
+        &'static self,
+        most_threads: usize,
+        count: usize,
+        available: usize,
+        work: &(dyn Fn(usize) + Sync),
+        own: impl FnOnce(&Parts) -> T,
+    ) -> T {
+        let (start, wanted) =
+            (Instant::now(), threads().min(most_threads).min(count).saturating_sub(1));
+        let (value, parts) = Parts::lend(count, available, work, |parts| {
+            self.ask(parts, wanted);
+            (own(parts), parts.clone())
+        });
+        self.change(|state| {
+            state.requests.retain(|request| !Arc::ptr_eq(request, &parts));
+            // Once can be chance, such as threads that were only just started.
+            let were_absent = wanted > 0 && parts.helped() < count / 4;
+            if std::mem::replace(&mut state.were_absent, were_absent) && were_absent {
+                state.busy_until = Some(Instant::now() + start.elapsed() * BACK_OFF);
+            }
+        });
+        value
     }
 
     fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {

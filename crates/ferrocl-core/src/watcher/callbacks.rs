@@ -8,7 +8,7 @@ use ferrocl_info::constants::ExecutionStatus;
 use parking_lot::{Condvar, Mutex};
 
 use crate::error::{Error, Result};
-use crate::order::{Command, QueueCore, Tracker};
+use crate::order::{Command, QueueCore, Tracker, has_ended};
 use crate::threads::{callback, exit};
 
 /// After this long without its callback, the driver is suspected of having lost it.
@@ -80,7 +80,8 @@ impl Callbacks {
         let chosen = state.pending.iter().filter(|(_, command)| is_chosen(command));
         let mut due: Vec<_> = chosen.map(|(id, command)| (*id, command.clone())).collect();
         drop(state);
-        due.retain(|(_, command)| command.has_ended());
+        // A status that cannot be had must not pass a callback over.
+        due.retain(|(_, command)| !command.is_blocked() && has_ended(&command.event));
 
         let (mut state, mut has_swept) = (self.state.lock(), false);
         for (id, _) in &due {

@@ -12,6 +12,7 @@ mod odd_answers;
 mod old_platforms;
 mod out_of_memory;
 mod programs;
+mod staging;
 mod streaming;
 mod strict;
 mod type_checks;

@@ -1,5 +1,6 @@
 //! Scopes, queues, memory, launches and events, as a program uses them.
 
+mod assertions;
 mod buffers;
 mod command_buffers;
 mod contexts;
