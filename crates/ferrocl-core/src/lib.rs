@@ -35,6 +35,8 @@ mod kernel;
 
 mod commands;
 
+pub mod sharing;
+
 mod scope;
 
 mod integrations;
@@ -42,7 +44,7 @@ mod integrations;
 pub use ferrocl_info as info;
 pub use ferrocl_info::{Device, Partition, Platform, Version, constants, sys};
 
-pub use self::commands::{CommandBuffer, NativeArg, NativeArgs, Recorder};
+pub use self::commands::{CommandBuffer, NativeArg, NativeArgs, Preview, Recorder};
 pub use self::context::{Context, ContextBuilder, PartitionDevice};
 pub use self::error::{Error, Result};
 pub use self::event::{Event, EventFuture, UserEvent};

@@ -47,10 +47,6 @@ pub(crate) enum Problem {
 /// An integer that can be one dimension of an [`Extent`].
 ///
 /// It includes `i32` because Rust gives that type to a plain literal.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a work size",
-    note = "pass an integer, a tuple of up to 3, an array or slice of `usize`, or a `WorkSize`"
-)]
 pub trait Length: TryInto<usize> {}
 
 impl Length for usize {}

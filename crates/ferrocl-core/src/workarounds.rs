@@ -61,6 +61,8 @@ pub(crate) struct Workarounds {
     pub misreads_image_typedefs: bool,
     /// The same for a sampler, on which PoCL crashes and Oclgrind reads zeros.
     pub misreads_sampler_typedefs: bool,
+    /// NVIDIA's driver cannot link a kernel without parameters that was compiled with parameter info.
+    pub fails_on_parameterless_kernels: bool,
 }
 
 impl Workarounds {
@@ -105,6 +107,7 @@ impl Workarounds {
                 crashes_on_late_migration: true,
                 detaches_early_sub_buffers: true,
                 never_overtakes: true,
+                fails_on_parameterless_kernels: true,
                 leaks_on_shared_fill: true,
                 ..Self::default()
             },

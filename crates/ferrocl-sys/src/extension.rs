@@ -74,6 +74,8 @@ extensions! {
     RecordApi = "cl_khr_command_buffer";
     LegacyRecordApi = "cl_khr_command_buffer";
     GlSharingApi = "cl_khr_gl_sharing", else library::export;
+    ExternalMemoryApi = "cl_khr_external_memory";
+    SemaphoreApi = "cl_khr_semaphore";
     IlProgramApi = "cl_khr_il_program";
     SubGroupsApi = "cl_khr_subgroups";
     SuggestedLocalWorkSizeApi = "cl_khr_suggested_local_work_size";

@@ -33,8 +33,8 @@ pub use library::INSTALL_ADVICE;
 pub use library::{LIBRARY_VARIABLE, LoadAttempt, LoadError, Origin, api, origin};
 pub use structs::*;
 pub use tables::{
-    Api, CommandBufferApi, GlSharingApi, IlProgramApi, LegacyRecordApi, RecordApi, SubGroupsApi,
-    SuggestedLocalWorkSizeApi,
+    Api, CommandBufferApi, ExternalMemoryApi, GlSharingApi, IlProgramApi, LegacyRecordApi,
+    RecordApi, SemaphoreApi, SubGroupsApi, SuggestedLocalWorkSizeApi,
 };
 
 /// The status of a call that succeeded.

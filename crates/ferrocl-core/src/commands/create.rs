@@ -144,7 +144,7 @@ impl Queue {
     }
 
     /// Memory straight from the driver: `size` bytes, which start as `contents` if given.
-    pub(super) fn allocate(
+    pub(crate) fn allocate(
         &self,
         options: &MemOptions,
         size: usize,

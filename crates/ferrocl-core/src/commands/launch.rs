@@ -179,7 +179,9 @@ impl BoundKernel {
     /// no other thread is using a buffer in a way that `&` and `&mut` would have ruled out.
     pub unsafe fn launch_on(&self, queue: &Queue, size: impl Into<WorkSize>) -> Result<()> {
         // SAFETY: the caller's promise is the same.
-        unsafe { queue.launch_values(self.kernel(), size.into(), &self.values()?, Fallible::No) }
+        self.with_values(|values| unsafe {
+            queue.launch_values(self.kernel(), size.into(), values, Fallible::No)
+        })
     }
 }
 

@@ -10,9 +10,11 @@ mod launch;
 mod map;
 mod native;
 mod pipe;
+mod preview;
 mod read_write;
 mod record;
 mod rect;
 
 pub use native::{NativeArg, NativeArgs};
+pub use preview::Preview;
 pub use record::{CommandBuffer, Recorder};

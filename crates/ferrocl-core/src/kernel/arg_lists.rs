@@ -9,7 +9,8 @@ use super::{Arg, Value};
     message = "`{Self}` is not a list of kernel arguments",
     note = "pass a tuple of up to 40 arguments, or a `&[&dyn Arg]`",
     note = "numbers have a fixed width: `len as u32` for a `usize`, `flag as i32` for a `bool` or an enum",
-    note = "a buffer is `&buffer` or `&mut buffer`, and a struct needs `#[derive(ClType)]`"
+    note = "a buffer is `&buffer` or `&mut buffer`, and a struct needs `#[derive(ClType)]`",
+    note = "to find which argument is wrong, try each in `let _: &dyn Arg = &(argument);`"
 )]
 pub trait Args {
     #[doc(hidden)]

@@ -218,6 +218,19 @@ buffer_args!(
     &mut Buffer<T>: Modify, &mut BufferSlice<T>: Modify, &mut SliceMut<'_, T>: Modify
 );
 
+macro_rules! optional_buffers {
+    ($($Borrow:ty: $mode:ident),+) => {$(
+        impl<T: ClType> Arg for $Borrow {
+            fn value(&self) -> Value<'_> {
+                let (role, mode) = (Role::Buffer(T::INFO), Mode::$mode);
+                Value(self.as_ref().map_or(Kind::Null, |buffer| Kind::Memory { view: &buffer.view, role, mode }))
+            }
+        }
+    )+};
+}
+
+optional_buffers!(&Option<Buffer<T>>: Read, &mut Option<Buffer<T>>: Modify);
+
 impl<T: ClType> Arg for InPlace<'_, T> {
     fn value(&self) -> Value<'_> {
         Value(Kind::Memory { view: &self.0.view, role: Role::Buffer(T::INFO), mode: Mode::Modify })

@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 
 use ferrocl_info::constants::ErrorCode;
 
+use super::arg_lists::with_slice;
 use super::value::{Kind, Role, Value};
 use super::{Arg, Args, Kernel};
 use crate::memory::View;
@@ -145,21 +146,25 @@ impl BoundKernel {
         &self.kernel
     }
 
-    /// The arguments, if all are set and may be used now.
-    pub(crate) fn values(&self) -> Result<Vec<Value<'_>>> {
+    /// Lends the arguments to `body`, if all are set and may be used now.
+    pub(crate) fn with_values<T>(&self, body: impl FnOnce(&[Value<'_>]) -> Result<T>) -> Result<T> {
         let kernel = &self.kernel;
         if let Some(index) = self.args.iter().position(Option::is_none) {
             let problem = format_args!("parameter {index} of `{}` is not set", kernel.signature());
             return Err(kernel.misuse(ErrorCode::InvalidKernelArgs, problem));
         }
-        let values: Vec<_> =
-            self.args.iter().flatten().chain(&self.indirect).map(OwnedValue::value).collect();
-        if values.iter().filter_map(Value::memory).any(|(view, _)| view.allocation.is_mapped()) {
-            let problem =
-                format_args!("one of its arguments is mapped; launch it after `with_mapped`");
+        let values = self.args.iter().flatten().chain(&self.indirect).map(OwnedValue::value);
+        if values
+            .clone()
+            .filter_map(|value| value.memory())
+            .any(|(view, _)| view.allocation.is_lent())
+        {
+            let problem = format_args!(
+                "one of its arguments is mapped or not acquired; launch it after `with_mapped`, or inside `with_acquired`"
+            );
             return Err(kernel.misuse(ErrorCode::InvalidOperation, problem));
         }
-        Ok(values)
+        with_slice(values, body)
     }
 }
 

@@ -17,20 +17,18 @@ impl Kernel {
         let is_as_before = |(value, accepted): (&Value<'_>, &AcceptedTypes)| {
             self.needs_only_its_type_checked(value, limits) && accepted.is_latest(value)
         };
-        if values.len() == accepted.len()
-            && values.iter().zip(accepted).all(is_as_before)
-            && limits.own_local_memory <= limits.local_memory
-        {
-            return Ok(());
+        if values.len() == accepted.len() && values.iter().zip(accepted).all(is_as_before) {
+            return self.check_local_memory(values, limits);
         }
-        self.check_each_arg(values, limits)
+        self.check_each_arg(values, limits)?;
+        self.check_local_memory(values, limits)
     }
 
-    /// True of the commonest arguments: a value, or a whole unrestricted buffer of this context.
+    /// True of the commonest arguments: values, local memory, and whole unrestricted buffers of this context.
     #[inline]
     fn needs_only_its_type_checked(&self, value: &Value<'_>, limits: &GroupLimits) -> bool {
         match value.0 {
-            Kind::Data { .. } => true,
+            Kind::Data { .. } | Kind::Local { .. } | Kind::Null => true,
             Kind::Memory {
                 view, role: role @ (Role::Buffer(ty) | Role::FromStart(ty)), ..
             } => {
@@ -48,17 +46,21 @@ impl Kernel {
     #[cold]
     fn check_each_arg(&self, values: &[Value<'_>], limits: &GroupLimits) -> Result<()> {
         self.check_all(values)?;
+        direct(values).try_for_each(|(index, value)| match value.0 {
+            Kind::Memory { view, .. } if view.size > limits.constant_memory => {
+                self.check_not_constant(index, view, limits)
+            }
+            _ => Ok(()),
+        })
+    }
+
+    #[inline]
+    fn check_local_memory(&self, values: &[Value<'_>], limits: &GroupLimits) -> Result<()> {
         let mut local = limits.own_local_memory;
-        for (index, value) in direct(values) {
-            match value.0 {
-                Kind::Local { ty, len } => {
-                    local = local.next_multiple_of(ty.align as u128)
-                        + ty.size as u128 * len.max(1) as u128;
-                }
-                Kind::Memory { view, .. } if view.size > limits.constant_memory => {
-                    self.check_not_constant(index, view, limits)?;
-                }
-                _ => {}
+        for value in values {
+            if let Kind::Local { ty, len } = value.0 {
+                local =
+                    local.next_multiple_of(ty.align as u128) + ty.size as u128 * len.max(1) as u128;
             }
         }
         if local > limits.local_memory {
@@ -80,7 +82,11 @@ impl Kernel {
                 format_args!("got {given} arguments for the {} of `{signature}`", signature.len());
             return Err(self.misuse(ErrorCode::InvalidKernelArgs, problem));
         }
-        self.prepare_type_checks(direct(values))?;
+        let is_new =
+            |(index, value): &(usize, Value<'_>)| !self.0.accepted[*index].is_latest(value);
+        if direct(values).any(|each| is_new(&each)) {
+            self.prepare_type_checks(direct(values))?;
+        }
         for (index, value) in direct(values) {
             self.check_context(index, &value)?;
             self.check_type(index, &value)?;

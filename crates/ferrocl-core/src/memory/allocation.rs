@@ -37,6 +37,8 @@ pub(crate) struct Allocation {
     pub history: History,
     /// How many [`MappedOnHost`]s there are.
     mappings: AtomicUsize,
+    /// Shared with another API, which has it now.
+    is_released: AtomicBool,
     /// Map commands that may not have run yet. Locked while a map or an unmap is enqueued.
     pub(super) maps: Mutex<Vec<Arc<Command>>>,
     /// Counted by the pool as in use.
@@ -70,6 +72,7 @@ impl Allocation {
             alignment: context.shared().limits.base_alignment,
             history: context.tracker().new_history(),
             mappings: 0.into(),
+            is_released: false.into(),
             maps: Mutex::default(),
             from_pool: false,
             exported: false.into(),
@@ -147,8 +150,14 @@ impl Allocation {
         MappedOnHost(self)
     }
 
-    pub fn is_mapped(&self) -> bool {
-        self.mappings.load(Ordering::Acquire) > 0
+    /// Notes that another API has the memory, or has it no longer. Set it before the release command.
+    pub fn set_released(&self, is_released: bool) {
+        self.is_released.store(is_released, Ordering::Release);
+    }
+
+    /// Whether the host or another API has the memory, so that commands with no borrow must not use it.
+    pub fn is_lent(&self) -> bool {
+        self.mappings.load(Ordering::Acquire) > 0 || self.is_released.load(Ordering::Acquire)
     }
 
     /// Keeps the memory out of the pool, so that dropping it releases it.

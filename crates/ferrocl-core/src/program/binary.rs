@@ -190,7 +190,7 @@ impl Object {
         let target = binaries.target(context)?;
         target.require_linker()?;
         // SAFETY: the caller vouches for the bytes.
-        Ok(Self::without_source(unsafe { binaries.load(&target)? }, target))
+        Ok(Self::new(unsafe { binaries.load(&target)? }, target, None))
     }
 }
 

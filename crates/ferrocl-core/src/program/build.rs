@@ -5,7 +5,6 @@ use super::binary::Executable;
 use super::build_log::parse_log;
 use super::cache::CacheEntry;
 use super::check::{KeptSource, Prober};
-use super::object::Part;
 use super::source::{Source, Unit};
 use super::target::{Step, Target};
 use super::{Built, Object, Program, ProgramCache, parameterless};
@@ -52,8 +51,8 @@ impl SourceBuild {
     pub(super) fn compile(&self) -> Result<Object> {
         self.with_unit(|unit| {
             let source = Some(KeptSource::new(unit, self.cache.as_ref(), &self.target).into());
-            let (handle, lacks_arg_info) = parameterless::compile(&self.target, unit)?;
-            Ok(Object::of_part(Part { handle, source, lacks_arg_info }, self.target.clone()))
+            let handle = self.target.translate(Step::Compile, unit)?;
+            Ok(Object::new(handle, self.target.clone(), source))
         })
     }
 

@@ -42,12 +42,13 @@ pub(super) struct Part {
 }
 
 impl Object {
-    pub(super) fn of_part(part: Part, target: Target) -> Self {
-        Self { handle: part.handle.clone(), target, parts: vec![part] }
-    }
-
-    pub(super) fn without_source(handle: ProgramHandle, target: Target) -> Self {
-        Self::of_part(Part { handle, source: None, lacks_arg_info: false }, target)
+    pub(super) fn new(
+        handle: ProgramHandle,
+        target: Target,
+        source: Option<Arc<KeptSource>>,
+    ) -> Self {
+        let part = Part { handle: handle.clone(), source, lacks_arg_info: false };
+        Self { handle, target, parts: vec![part] }
     }
 
     /// Bundles objects and libraries into one library.

@@ -28,17 +28,7 @@ pub(super) fn build(target: &Target, unit: &Unit<'_>) -> Result<Built> {
     Ok(built)
 }
 
-/// Compiles for linking, and says whether that had to be without parameter info.
-pub(super) fn compile(target: &Target, unit: &Unit<'_>) -> Result<(ProgramHandle, bool)> {
-    match target.translate(Step::Compile, unit) {
-        Err(Error::Build(error)) if error.may_be_from_a_parameterless_kernel() => {
-            Ok((target.without_arg_info().translate(Step::Compile, unit)?, true))
-        }
-        handle => Ok((handle?, false)),
-    }
-}
-
-/// Links `inputs`. If the fault shows only now, their `parts` are first compiled again.
+/// Links `inputs`. If that meets the fault, their `parts` are compiled again.
 pub(super) fn link(
     target: &Target,
     inputs: &[&ProgramHandle],
@@ -46,7 +36,11 @@ pub(super) fn link(
     flags: &str,
 ) -> Result<ProgramHandle> {
     match target.link(inputs, flags) {
-        Err(Error::Build(error)) if error.may_be_from_a_parameterless_kernel() => {
+        // NVIDIA's linker gives no log, so only trying tells whether this is the cause.
+        Err(Error::Build(error))
+            if error.log().trim().is_empty()
+                && target.workarounds().fails_on_parameterless_kernels =>
+        {
             let target = target.without_arg_info();
             for part in &mut *parts {
                 (part.handle, part.lacks_arg_info) = (recompile(&target, part, &[])?, true);

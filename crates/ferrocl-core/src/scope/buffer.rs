@@ -91,6 +91,11 @@ impl<T: ClType> BufferSlice<T> {
         self.view.on_queue(|queue| queue.get(self, index))
     }
 
+    /// Reads the first and last few elements, for printing with `{:?}`. The buffer's own `Debug` reads none.
+    pub fn preview(&self) -> Result<crate::Preview<T>> {
+        self.view.on_queue(|queue| queue.preview(self))
+    }
+
     /// Starts to overwrite the elements: see [`Queue::write_async`].
     pub fn write_async<O>(&mut self, data: O) -> Result<Pending<O>, Refused<O>>
     where

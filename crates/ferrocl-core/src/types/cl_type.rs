@@ -18,7 +18,7 @@ use super::name::{Name, starts_with};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no OpenCL C counterpart",
     note = "use a number of fixed width such as `u32`, a vector such as `Float4`, an array, or a struct with `#[derive(ClType)]`",
-    note = "write `u8` for a `bool` or a C `char`, `u32` or `i32` for an enum, and `u32` or `u64` for a `usize`"
+    note = "write `u8` for a `bool`, `i8` for C's `char`, `u32` or `i32` for an enum, and `u32` or `u64` for a `usize`"
 )]
 pub unsafe trait ClType: bytemuck::AnyBitPattern + Send + Sync {
     /// The type's OpenCL C name and its layout.
@@ -119,7 +119,7 @@ impl FieldType {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a field of a struct that is shared with kernels",
     note = "use a number of fixed width such as `u32`, a vector such as `Float4`, a struct with `#[derive(ClType)]`, or an array of these",
-    note = "write `u8` for a `bool` or a C `char`, `u32` or `i32` for an enum, and `u64` for a pointer"
+    note = "write `u8` for a `bool`, `i8` for C's `char`, `u32` or `i32` for an enum, and `u64` for a pointer"
 )]
 pub unsafe trait ClField: Copy {
     /// The field's layout.

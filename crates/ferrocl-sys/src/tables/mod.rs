@@ -47,11 +47,13 @@ macro_rules! functions {
 
 mod command_buffer;
 mod core;
+mod external;
 mod gl;
 mod promoted;
 
 pub use self::core::Api;
 pub use command_buffer::{CommandBufferApi, LegacyRecordApi, RecordApi};
+pub use external::{ExternalMemoryApi, SemaphoreApi};
 pub use gl::GlSharingApi;
 pub use promoted::{IlProgramApi, SubGroupsApi, SuggestedLocalWorkSizeApi};
 

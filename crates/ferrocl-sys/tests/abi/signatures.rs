@@ -66,6 +66,8 @@ macro_rules! functions {
 mod command_buffer;
 #[path = "../../src/tables/core.rs"]
 mod core;
+#[path = "../../src/tables/external.rs"]
+mod external;
 #[path = "../../src/tables/gl.rs"]
 mod gl;
 #[path = "../../src/tables/promoted.rs"]
@@ -105,6 +107,8 @@ fn every_function_that_the_headers_declare_has_their_signature() {
     let is_current = known.contains("cl_command_properties_khr");
     let tables = [
         core::Api(),
+        external::ExternalMemoryApi(),
+        external::SemaphoreApi(),
         gl::GlSharingApi(),
         promoted::IlProgramApi(),
         promoted::SubGroupsApi(),

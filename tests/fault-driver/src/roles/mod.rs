@@ -1,5 +1,7 @@
 //! The ways in which the driver can misbehave.
 
+#[cfg(unix)]
+pub mod graphics;
 mod memory;
 mod old_platform;
 mod sources;

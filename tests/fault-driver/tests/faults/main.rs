@@ -12,6 +12,8 @@ mod odd_answers;
 mod old_platforms;
 mod out_of_memory;
 mod programs;
+#[cfg(unix)]
+mod sharing;
 mod staging;
 mod streaming;
 mod strict;

@@ -4,7 +4,7 @@ use std::fs;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ferrocl::constants::{ErrorCode, ProgramBuildInfo};
+use ferrocl::constants::{ErrorCode, PlatformInfo};
 use ferrocl::prelude::*;
 use ferrocl::program::ProgramCache;
 use ferrocl_fault_driver::roles::answering;
@@ -106,31 +106,19 @@ fn a_linked_programs_answers_are_stored_too() {
 }
 
 #[test]
-fn nvidias_fault_with_a_parameterless_kernel_is_overcome_in_either_step_of_linking() {
+fn nvidias_refusal_to_link_a_parameterless_kernel_is_overcome() {
     on_fault_driver(|| {
-        let queue = new_queue().unwrap();
-        for (step, code) in [
-            ("clCompileProgram", ErrorCode::CompileProgramFailure),
-            ("clLinkProgram", ErrorCode::LinkProgramFailure),
-        ] {
-            let has_failed = AtomicBool::new(false);
-            let fails_once: Role = Arc::new(move |call| {
-                (call.name == step && !has_failed.swap(true, Ordering::Relaxed)).then(|| {
-                    // A failed link still gives a program, which holds the log.
-                    let program = call.forward();
-                    call.fail(code.code()) | program
-                })
-            });
-            let log = b"ptxas application ptx input, line 9; fatal: Parsing error near '}'\0";
-            play(&[
-                fails_once,
-                answering("clGetProgramBuildInfo", ProgramBuildInfo::BuildLog.code(), log),
-            ]);
-            let source = format!("{TYPES} kernel void idle() {{}} {KERNEL}");
-            let object = Program::source(source).compile_in(queue.context()).unwrap();
-            let program = Program::link(&[&object]).unwrap();
-            assert!(program.signature("idle").unwrap().is_empty());
-            assert!(message(launch::<u32>(&program)).contains("`value` is float there"), "{step}");
-        }
+        let has_failed = AtomicBool::new(false);
+        let fails_once: Role = Arc::new(move |call| {
+            let fails = call.name == "clLinkProgram" && !has_failed.swap(true, Ordering::Relaxed);
+            fails.then(|| call.fail(ErrorCode::LinkProgramFailure.code()))
+        });
+        let name = answering("clGetPlatformInfo", PlatformInfo::Name.code(), b"NVIDIA CUDA\0");
+        play(&[name, fails_once]);
+        let source = format!("{TYPES} kernel void idle() {{}} {KERNEL}");
+        let object = Program::source(source).compile_in(new_queue().unwrap().context()).unwrap();
+        let program = Program::link(&[&object]).unwrap();
+        assert!(program.signature("idle").unwrap().is_empty());
+        assert!(message(launch::<u32>(&program)).contains("`value` is float there"));
     });
 }

@@ -68,3 +68,13 @@ fn keep_a_buffer_that_became_an_image(mut x: Buffer<u8>) {
     let _image = Image::from_buffer(x, Format::R8);
     x.fill(1); //~ E0382 moved value
 }
+
+fn use_a_buffer_while_it_is_passed_in_place(kernel: &Kernel, x: &mut Buffer<u8>) {
+    let both = InPlace::new(x);
+    x.to_vec(); //~ E0502 cannot borrow
+    unsafe { kernel.launch(1, (both, both)) };
+}
+
+fn keep_acquired_memory(queue: &Queue, shared: &mut ferrocl::sharing::Shared<Buffer<u8>>) {
+    queue.with_acquired(shared, |lent| Ok(lent)); //~ error lifetime may not live long enough
+}

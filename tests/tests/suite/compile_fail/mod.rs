@@ -17,12 +17,12 @@ fn newest_library(folder: &Path) -> PathBuf {
     libraries.max_by_key(|path| path.metadata().unwrap().modified().unwrap()).unwrap()
 }
 
-fn compile(source: &str) -> String {
+fn compile_as(format: &str, source: &str) -> String {
     let (tests, output) = (std::env::current_exe().unwrap(), tempfile::tempdir().unwrap());
     let folder = tests.parent().unwrap();
     let mut rustc = Command::new("rustc");
     rustc.args(["-", "--edition=2024", "--crate-type=lib", "--emit=metadata", "-Awarnings"]);
-    rustc.args(["--error-format=short", "--out-dir"]).arg(output.path()).arg("-L").arg(folder);
+    rustc.args(["--error-format", format, "--out-dir"]).arg(output.path()).arg("-L").arg(folder);
     rustc.arg(format!("--extern=ferrocl={}", newest_library(folder).display()));
     let mut rustc = rustc.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     rustc.stdin.take().unwrap().write_all(source.as_bytes()).unwrap();
@@ -31,7 +31,7 @@ fn compile(source: &str) -> String {
 
 fn assert_errors_as_marked(source: &str) {
     require!(Capability::Program("rustc"));
-    let log = compile(source);
+    let log = compile_as("short", source);
     for (line, number) in source.lines().zip(1..) {
         let place = format!("<anon>:{number}:");
         let errors: Vec<_> = log.lines().filter(|error| error.starts_with(&place)).collect();
@@ -59,4 +59,15 @@ fn bounds_keep_out_types_that_would_be_unsound() {
 #[test]
 fn what_cannot_be_checked_needs_unsafe() {
     assert_errors_as_marked(include_str!("unsafety.rs"));
+}
+
+#[test]
+fn a_mistake_of_type_comes_with_its_fix() {
+    require!(Capability::Program("rustc"));
+    let log = compile_as("human", include_str!("advice.rs"));
+    for advice in
+        ["`len as u32` for a `usize`", "`u32` or `i32` for an enum", "`u64` for a pointer"]
+    {
+        assert!(log.contains(advice), "`{advice}` is not in:\n{log}");
+    }
 }

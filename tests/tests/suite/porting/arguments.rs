@@ -37,6 +37,9 @@ fn options_references_and_shared_pointers_are_arguments() {
             assert_eq!(out.get(0)?, 7);
             add.launch(1, (Some(input.clone()), &mut out, 3u32))?;
             assert_eq!(out.get(0)?, 8);
+            let (absent, mut present) = (None::<Buffer<u32>>, Some(Buffer::<u32>::zeros(1)?));
+            add.launch(1, (&absent, &mut present, 9u32))?;
+            assert_eq!(present.unwrap().get(0)?, 9);
             assert_refused(add.launch(1, (&input, &mut out, &2.0f32)), "got f32");
             assert_refused(add.launch(1, (&input, &mut out, None::<u32>)), "takes a value");
             let floats = Buffer::<f32>::zeros(1)?;
@@ -122,9 +125,11 @@ fn a_linked_program_may_have_a_kernel_without_parameters() {
     scoped(|| {
         let one = Program::source("int one(void) { return 1; } kernel void idle() {}").compile()?;
         let set = Program::source("int one(void); kernel void set(global int* x) { *x = one(); }");
-        let library = ferrocl::program::Object::library(&[&one])?;
         let set = set.compile()?;
-        for program in [Program::link(&[&one, &set])?, Program::link(&[&set, &library])?] {
+        for in_library in [false, true] {
+            let one =
+                if in_library { ferrocl::program::Object::library(&[&one])? } else { one.clone() };
+            let program = Program::link(&[&set, &one])?;
             let (set, mut x) = (program.kernel("set")?, Buffer::<i32>::zeros(1)?);
             // SAFETY: the first does nothing, and the second writes the one element.
             unsafe {

@@ -1,4 +1,4 @@
-//! The user's own errors, inside scopes.
+//! Finding what is wrong: the user's own errors inside scopes, and a look at a buffer.
 
 use std::num::ParseIntError;
 
@@ -28,4 +28,15 @@ fn a_wrapped_error_stays_in_anyhows_chain() {
     let parse = || with_queue(&queue(), || "x".parse::<u8>().map_err(ferrocl::Error::other));
     let error = anyhow::Error::from(parse().unwrap_err());
     assert!(error.chain().any(|cause| cause.is::<ParseIntError>()));
+}
+
+#[test]
+fn a_preview_shows_both_ends_and_debug_reads_nothing() {
+    let queue = queue();
+    let numbers = queue.upload(&Vec::from_iter(0..100u8)).unwrap();
+    let shown = |len| format!("{:?}", numbers.slice(..len).unwrap().preview().unwrap());
+    assert_eq!(shown(100), "[0, 1, 2, .., 97, 98, 99] (100 of u8)");
+    assert_eq!(shown(6), "[0, 1, 2, 3, 4, 5] (6 of u8)");
+    assert_eq!(shown(0), "[] (0 of u8)");
+    assert_eq!(format!("{numbers:?}"), "[u8; 100] on the device");
 }

@@ -156,9 +156,8 @@ fn refusals_name_the_fix_and_the_checks_print_nothing() {
 fn images_and_samplers_behind_typedefs_are_checked() {
     require!(Capability::Images);
     scoped(|| {
-        let source =
-            "typedef sampler_t S; typedef image2d_t Picture; typedef write_only image2d_t Canvas;
-            kernel void k(Picture from, S sampler, Canvas to, float gain) {
+        let source = "typedef sampler_t S; typedef image2d_t Picture;
+            kernel void k(Picture from, S sampler, write_only image2d_t to, float gain) {
                 write_imagef(to, (int2)(0), gain * read_imagef(from, sampler, (int2)(5, 0)));
             }";
         let k = Program::build(source)?.kernel("k")?;
@@ -188,5 +187,50 @@ fn images_and_samplers_behind_typedefs_are_checked() {
         }
         assert_eq!(to.to_vec()?, [[6.0; 4]]);
         Ok(())
+    });
+}
+
+#[test]
+fn unions_halves_and_qualified_typedefs_are_checked_under_each_standard() {
+    #[derive(Clone, Copy, ClType)]
+    #[repr(C)]
+    struct Words<T> {
+        words: [T; 2],
+    }
+    #[derive(Clone, Copy, ClType)]
+    #[repr(C)]
+    struct Padded {
+        small: ferrocl::types::Half,
+        inner: Words<u32>,
+    }
+    let source = "typedef union { uchar bytes[5]; uint words[2]; } U;
+        typedef struct { half small; volatile U inner; } P;
+        typedef global const P GlobalP;
+        kernel void u(constant U* u) {} kernel void p(GlobalP* p) {}";
+    let mut standards = vec!["-cl-std=CL1.2"];
+    standards.extend(Capability::Pipes.is_present().then_some("-cl-std=CL2.0"));
+    for standard in standards {
+        scoped(|| {
+            let program = Program::source(source).option(standard).build()?;
+            pass::<Padded>(&program, "p")?;
+            pass::<Words<u32>>(&program, "u")?;
+            assert_refused(
+                pass::<Words<i32>>(&program, "u"),
+                "`words[0]` is uint there and int in",
+            );
+            Ok(())
+        });
+    }
+}
+
+#[test]
+fn a_pointer_to_pointers_takes_addresses() {
+    require!(Capability::Pipes);
+    scoped(|| {
+        let source = "kernel void k(global float* global* rows) {}";
+        let program = Program::source(source).option("-cl-std=CL2.0").build()?;
+        assert_refused(pass::<f32>(&program, "k"), "pass elements of u64");
+        println!("{}", program.signature("k")?);
+        pass::<u64>(&program, "k")
     });
 }

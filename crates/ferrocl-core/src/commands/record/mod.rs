@@ -133,14 +133,14 @@ impl Queue {
         let (uses, reports) = (commands.uses.values().flatten(), &commands.reports);
         let accesses: Vec<_> = uses.clone().map(|(view, mode)| view.access(*mode)).collect();
         let fallible = if reports.is_empty() { Fallible::No } else { Fallible::Replays(reports) };
-        let (_no_holds, mut is_mapped) = (wait_for_holds(self.context())?, false);
+        let (_no_holds, mut is_lent) = (wait_for_holds(self.context())?, false);
         let replay = self.submit_with_event(
             self.submission(REPLAY, fallible),
             &accesses,
             true,
             &mut |with| {
-                is_mapped = uses.clone().any(|(view, _)| view.allocation.is_mapped());
-                if is_mapped {
+                is_lent = uses.clone().any(|(view, _)| view.allocation.is_lent());
+                if is_lent {
                     let code = ErrorCode::InvalidOperation.code();
                     return Err(ferrocl_info::Error::call("clEnqueueCommandBufferKHR", code));
                 }
@@ -148,8 +148,8 @@ impl Queue {
                 unsafe { commands.enqueue(with) }
             },
         );
-        if is_mapped {
-            let message = "a buffer of the recorded commands is mapped; replay them afterwards";
+        if is_lent {
+            let message = "a buffer of the recorded commands is mapped or not acquired; replay them after `with_mapped`, or inside `with_acquired`";
             return Err(Error::misuse(ErrorCode::InvalidOperation, message));
         }
         replay

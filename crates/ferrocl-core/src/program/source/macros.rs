@@ -30,10 +30,10 @@ impl<'a> Macros<'a> {
     pub fn of(texts: &[&'a [u8]]) -> Self {
         let mut macros = Self::default();
         for (index, text) in texts.iter().enumerate() {
-            let tokens: Vec<_> = lexemes(text).collect();
-            for line in tokens.split(Lexeme::ends_line) {
-                let Some(hash) = line.iter().position(|token| token.text == "#") else { continue };
-                match &line[hash + 1..] {
+            let mut tokens = lexemes(text);
+            while tokens.any(|token| token.text == "#") {
+                let line: Vec<_> = tokens.by_ref().take_while(|token| !token.ends_line()).collect();
+                match &line[..] {
                     [word, name, rest @ ..] if word.text == "define" => macros.define(name, rest),
                     [word, rest @ ..] if word.text == "include" && header_name(rest).is_none() => {
                         macros.includes.push((index, rest.to_vec()));
