@@ -199,29 +199,33 @@ impl fmt::Display for Param {
             AccessQualifier::ReadWrite => "read_write ",
             _ => "read_only ",
         };
-        match self.kind() {
-            ParamKind::Pointer => {
-                f.write_str(match self.address {
-                    AddressQualifier::Local => "local ",
-                    AddressQualifier::Constant => "constant ",
-                    _ if has(TypeQualifier::CONST) => "global const ",
-                    _ => "global ",
-                })?;
-                f.write_str(if has(TypeQualifier::VOLATILE) { "volatile " } else { "" })?;
-            }
-            ParamKind::Image(_) => f.write_str(access)?,
-            ParamKind::Pipe => write!(f, "{access}pipe ")?,
-            ParamKind::Value | ParamKind::Sampler | ParamKind::Queue => {}
-        }
         let restrict = if has(TypeQualifier::RESTRICT) { " restrict" } else { "" };
-        match split_arrays(&self.type_name) {
-            Some((element, dimensions)) if restrict.is_empty() => {
-                write!(f, "{element} (*{}){dimensions}", self.name)
+        let Self { name, type_name, .. } = self;
+        match self.kind() {
+            ParamKind::Pointer => {}
+            ParamKind::Image(_) => return write!(f, "{access}{type_name} {name}"),
+            ParamKind::Pipe => return write!(f, "{access}pipe {type_name} {name}"),
+            ParamKind::Value | ParamKind::Sampler | ParamKind::Queue => {
+                return write!(f, "{type_name} {name}");
             }
-            Some((element, dimensions)) => {
-                write!(f, "{element} (*restrict {}){dimensions}", self.name)
-            }
-            None => write!(f, "{}{restrict} {}", self.type_name, self.name),
+        }
+        let space = match self.address {
+            AddressQualifier::Local => "local",
+            AddressQualifier::Constant => "constant",
+            _ if has(TypeQualifier::CONST) => "global const",
+            _ => "global",
+        };
+        let volatile = if has(TypeQualifier::VOLATILE) { " volatile" } else { "" };
+        // Drivers leave qualifiers in the name of an array's element, and of an inner pointer's target.
+        let inner_pointer = type_name.strip_suffix('*').filter(|inner| inner.contains('*'));
+        if let Some((element, dimensions)) = split_arrays(type_name) {
+            let name = format!("{restrict} {name}");
+            write!(f, "{space}{volatile} {element} (*{}){dimensions}", name.trim_start())
+        } else if let Some(inner) = inner_pointer {
+            let inner = inner.replace("__global", "global").replace(" *", "*");
+            write!(f, "{inner} {space}{volatile}*{restrict} {name}")
+        } else {
+            write!(f, "{space}{volatile} {type_name}{restrict} {name}")
         }
     }
 }

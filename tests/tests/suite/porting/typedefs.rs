@@ -230,7 +230,7 @@ fn a_pointer_to_pointers_takes_addresses() {
         let source = "kernel void k(global float* global* rows) {}";
         let program = Program::source(source).option("-cl-std=CL2.0").build()?;
         assert_refused(pass::<f32>(&program, "k"), "pass elements of u64");
-        println!("{}", program.signature("k")?);
+        assert_eq!(program.signature("k")?.to_string(), "k(global float* global* rows)");
         pass::<u64>(&program, "k")
     });
 }
