@@ -14,10 +14,42 @@
 using Keys = std::vector<uint32_t>;
 using Floats = std::vector<float>;
 
+const uint64_t STEP = 0x9e3779b97f4a7c15;
+
 inline uint64_t mix(uint64_t z) {
     z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
     z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
     return z ^ (z >> 31);
+}
+
+// The input of the suite `algorithms`, as src/suites/algorithms/columns.rs makes it.
+struct Columns {
+    Keys runs, rising, other_rising, groups, offsets{0};
+    std::vector<uint8_t> mask;
+
+    explicit Columns(const Keys& keys) {
+        uint32_t run = 0, low = 0, other_low = 0;
+        for (uint32_t key : keys) {
+            if ((key >> 8) % 1000 == 0) offsets.push_back(runs.size());
+            runs.push_back(run += key % 16 == 0);
+            rising.push_back(low += key & 7);
+            other_rising.push_back(other_low += key >> 3 & 7);
+            groups.push_back(key >> 24);
+            mask.push_back(key & 1);
+        }
+        offsets.push_back(keys.size());
+    }
+};
+
+// It fits a double, and depends on the order.
+inline uint64_t digest(const Keys& words) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < words.size(); i++) total += mix(words[i] + i * STEP);
+    return total >> 12;
+}
+
+inline bool is_basic(const std::string& operation) {
+    return operation == "sum" || operation == "scan" || operation == "filter" || operation == "sort";
 }
 
 struct Input {
@@ -26,7 +58,7 @@ struct Input {
 
     explicit Input(size_t length = 0) : keys(length), floats(length) {
         for (size_t i = 0; i < length; i++) {
-            keys[i] = mix((i + 1) * 0x9e3779b97f4a7c15) >> 32;
+            keys[i] = mix((i + 1) * STEP) >> 32;
             floats[i] = (keys[i] >> 8) * 0x1p-24f;
         }
     }
@@ -57,17 +89,21 @@ struct Input {
     }
 };
 
-// A Peer has load(input), prepare(operation), run(operation), total and output().
+// A Peer has load(input), load(columns), prepare(operation), run(operation), total and output().
 template <class Peer>
 void serve(Peer& peer) {
     Input input;
     std::string operation;
-    size_t length, runs;
+    size_t length, runs, columns_length = 0;
     while (std::cin >> operation >> length >> runs) {
         try {
             if (input.keys.size() != length) {
                 input = Input(length);
                 peer.load(input);
+            }
+            if (!is_basic(operation) && columns_length != length) {
+                peer.load(Columns(input.keys));
+                columns_length = length;
             }
             for (size_t run = 0; run < std::max<size_t>(runs, 1); run++) {
                 peer.prepare(operation);
@@ -76,13 +112,17 @@ void serve(Peer& peer) {
                 std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
                 if (runs > 0) std::cout << time.count() << ' ';
             }
-            if (runs == 0) {
+            if (runs == 0 && !is_basic(operation)) {
+                std::cout << digest(peer.output());
+            } else if (runs == 0) {
                 bool right = operation == "sum" ? input.sums_to(peer.total)
                                                 : input.gives(operation, peer.output());
                 if (!right) throw std::runtime_error("wrong result");
             }
         } catch (const std::exception& error) {
-            std::cout << "error " << error.what();
+            std::string message = error.what();
+            std::replace(message.begin(), message.end(), '\n', ' ');
+            std::cout << "error " << message;
         }
         std::cout << std::endl;
     }

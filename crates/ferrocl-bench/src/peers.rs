@@ -17,7 +17,7 @@ const SOURCES: [(&str, &str); 5] = [
     ("kernels.cl", KERNELS),
 ];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Peer {
     PyOpenCl,
     BoostCompute,

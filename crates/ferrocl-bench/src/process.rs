@@ -1,13 +1,15 @@
 //! Contenders in other processes: peers in other languages, and anyone's first call.
 //!
 //! A request is a line `OPERATION NUMBER RUNS`. The answer is a line with the seconds of each run,
-//! or `error MESSAGE`. Zero runs asks for one untimed run whose result is checked.
+//! or `error MESSAGE`. Zero runs asks for one untimed run whose result is checked, or whose digest
+//! is the answer.
 
 use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use crate::Result;
+use crate::data::check;
 use crate::measure::{Contender, Entry};
 
 pub struct Server {
@@ -34,7 +36,11 @@ impl Server {
         }
         let times = answer.split_whitespace().map(|time| Ok(time.parse()?));
         let times = times.collect::<Result<Vec<f64>>>()?;
-        if times.len() == runs { Ok(times) } else { Err(format!("it answered {answer:?}").into()) }
+        if times.len() == runs || runs == 0 {
+            Ok(times)
+        } else {
+            Err(format!("it answered {answer:?}").into())
+        }
     }
 
     /// The seconds of one run, after which the result is checked.
@@ -44,7 +50,17 @@ impl Server {
     }
 
     pub fn entry<'a>(&'a self, operation: &'a str, number: usize) -> Entry<'a> {
-        Some(Box::new(Request { server: self, operation, number }))
+        Some(Box::new(Request { server: self, operation, number, digest: None }))
+    }
+
+    /// A contender whose result must have this digest, of at most 53 bits.
+    pub fn entry_with_digest<'a>(
+        &'a self,
+        operation: &'a str,
+        number: usize,
+        digest: u64,
+    ) -> Entry<'a> {
+        Some(Box::new(Request { server: self, operation, number, digest: Some(digest as f64) }))
     }
 }
 
@@ -59,6 +75,7 @@ struct Request<'a> {
     server: &'a Server,
     operation: &'a str,
     number: usize,
+    digest: Option<f64>,
 }
 
 impl Contender for Request<'_> {
@@ -67,7 +84,7 @@ impl Contender for Request<'_> {
     }
 
     fn verify(&mut self) -> Result {
-        self.time(0).map(drop)
+        check(self.time(0)?.first().copied() == self.digest)
     }
 }
 

@@ -6,7 +6,10 @@ use ferrocl_core::types::ClType;
 use ferrocl_core::{BufferSlice, Queue};
 
 mod sealed {
-    pub trait Sealed {}
+    pub trait Sealed {
+        /// Whether the caller chose the queue, and not the scope.
+        const NAMES_QUEUE: bool;
+    }
 }
 
 /// A buffer or range that primitives read: a [`BufferSlice`], or one [`On`] a queue.
@@ -24,7 +27,9 @@ pub trait OperandMut: Operand {
     fn parts_mut(&mut self) -> (Queue, &mut BufferSlice<Self::Element>);
 }
 
-impl<T: ClType> sealed::Sealed for BufferSlice<T> {}
+impl<T: ClType> sealed::Sealed for BufferSlice<T> {
+    const NAMES_QUEUE: bool = false;
+}
 
 impl<T: ClType> Operand for BufferSlice<T> {
     type Element = T;
@@ -47,7 +52,9 @@ pub struct On<'q, S> {
     queue: &'q Queue,
 }
 
-impl<S> sealed::Sealed for On<'_, S> {}
+impl<S> sealed::Sealed for On<'_, S> {
+    const NAMES_QUEUE: bool = true;
+}
 
 impl<T: ClType, S: Deref<Target = BufferSlice<T>>> Operand for On<'_, S> {
     type Element = T;

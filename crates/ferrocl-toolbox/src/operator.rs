@@ -5,11 +5,7 @@ use ferrocl_core::types::{ClType, TypeInfo};
 
 use crate::engine::Call;
 use crate::expr::{Expr, Function, param, trace};
-use crate::scalar::{Integer, Kind, Repr, Scalar};
-
-/// What a reduction or scan accumulates in.
-pub(crate) trait Accumulator: Repr + ClType {}
-impl<A: Repr + ClType> Accumulator for A {}
+use crate::scalar::{Arithmetic, Integer, Kind, Number, Scalar};
 
 pub(crate) struct Operator<A> {
     pub identity: Function,
@@ -22,7 +18,7 @@ pub(crate) struct Operator<A> {
     pub lanes: Option<&'static TypeInfo>,
 }
 
-impl<A: Accumulator> Operator<A> {
+impl<A: ClType> Operator<A> {
     pub fn ordered(
         identity: impl FnOnce() -> Expr<A>,
         combine: impl FnOnce(Expr<A>, Expr<A>) -> Expr<A>,
@@ -31,22 +27,35 @@ impl<A: Accumulator> Operator<A> {
         Ok(Self { identity, combine, commutes: false, on_host: None, lanes: None })
     }
 
+    pub fn custom(identity: A, combine: impl FnOnce(Expr<A>, Expr<A>) -> Expr<A>) -> Result<Self> {
+        Self::ordered(|| Expr::constant(identity), combine)
+    }
+
     pub fn commuting(self) -> Self {
         Self { commutes: true, ..self }
     }
 }
 
-impl<A: Scalar> Operator<A> {
-    pub fn custom(identity: A, combine: impl FnOnce(Expr<A>, Expr<A>) -> Expr<A>) -> Result<Self> {
-        Self::ordered(|| identity.into(), combine)
-    }
-
+impl<A: Arithmetic> Operator<A> {
     pub fn sum() -> Result<Self> {
-        let on_device = Self::custom(A::default(), |a, b| a + b)?.commuting();
-        let lanes = if A::TYPE.kind == Kind::Signed { A::Bits::INFO } else { A::INFO };
-        Ok(Self { on_host: Some(A::wrapping_sum), lanes: Some(lanes), ..on_device })
+        let on_host = |mut a: A, b: A| {
+            let sums: &mut [A::Lane] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut a));
+            for (sum, &lane) in sums.iter_mut().zip(bytemuck::cast_slice(&[b])) {
+                *sum = sum.wrapping_sum(lane);
+            }
+            a
+        };
+        let lanes = match A::TYPE.kind {
+            Kind::Vector => None,
+            Kind::Signed => Some(<A::Lane as Number>::Bits::INFO),
+            _ => Some(A::INFO),
+        };
+        let on_device = Self::ordered(Expr::zeroed, |a, b| a + b)?.commuting();
+        Ok(Self { on_host: Some(on_host), lanes, ..on_device })
     }
+}
 
+impl<A: Scalar> Operator<A> {
     /// The lesser or the greater operand, passing over NaN.
     pub fn extreme(call: &Call, extreme: Extreme) -> Result<Self> {
         // A half's subnormals are optional apart from those of `f32`.
@@ -89,7 +98,7 @@ impl Extreme {
 
 /// A function of an index, its element and the previous one, which tells whether a run of equal
 /// elements starts there.
-pub(crate) fn starts_run<T: Scalar>() -> Result<Function> {
+pub(crate) fn starts_run<T: ClType>() -> Result<Function> {
     if T::INFO != f32::INFO {
         return trace(|| param::<u64>().eq(0) | param::<T>().ne(param()));
     }

@@ -1,5 +1,6 @@
 //! The suites. Each prints one or more tables.
 
+mod algorithms;
 mod bandwidth;
 mod build;
 mod cliffs;
@@ -9,6 +10,7 @@ mod growth;
 mod job;
 mod launch;
 mod memory;
+mod narrow;
 mod overlap;
 pub mod primitives;
 mod shapes;
@@ -42,6 +44,10 @@ pub enum Suite {
     Job,
     /// Sum, scan, filter and sort beside Boost.Compute, PyOpenCL and CUB
     Primitives,
+    /// The primitives by key, by segment and by order, beside Boost.Compute and CUB
+    Algorithms,
+    /// Primitives on 8- and 16-bit elements against the device's copy bandwidth
+    Narrow,
     /// The other primitives against the device's copy bandwidth
     Bandwidth,
     /// Primitives on ordered keys, odd lengths and 64-bit types
@@ -64,6 +70,8 @@ impl Suite {
             Self::Build => build::run(bench),
             Self::Job => job::run(bench),
             Self::Primitives => primitives::run(bench),
+            Self::Algorithms => algorithms::run(bench),
+            Self::Narrow => narrow::run(bench),
             Self::Bandwidth => bandwidth::run(bench),
             Self::Cliffs => cliffs::run(bench),
             Self::FirstPrimitive => first_primitive::run(bench),

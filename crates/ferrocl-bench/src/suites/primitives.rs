@@ -2,6 +2,7 @@
 
 use ferrocl::prelude::*;
 use ferrocl::toolbox::{Path, Scalar, Tuning};
+use rayon::slice::ParallelSliceMut;
 
 use crate::Result;
 use crate::bench::Bench;
@@ -11,7 +12,7 @@ use crate::peers::Peer;
 use crate::table::{Goal, Table, Times};
 
 pub const OPERATIONS: [&str; 4] = ["sum", "scan", "filter", "sort"];
-const LENGTHS: [usize; 7] = [1 << 12, 1 << 16, 300_007, 1 << 20, 1 << 24, 50_000_017, 1 << 28];
+const LENGTHS: [usize; 7] = [1 << 10, 1 << 12, 1 << 16, 1 << 20, 3_000_017, 1 << 24, 1 << 28];
 
 pub fn run(bench: &Bench) -> Result {
     let [boost, pyopencl, cub] =
@@ -24,7 +25,6 @@ pub fn run(bench: &Bench) -> Result {
         [&["ferrocl"], &["Boost.Compute", "PyOpenCL"], &["CUB", "portable path"]];
     let table = Table::new(bench, title, columns);
 
-    let mut ratios = Vec::new();
     for len in bench.sizes(&LENGTHS, &[1 << 12, 1 << 20], 1 << 24) {
         let keys = random_words(len);
         for operation in OPERATIONS {
@@ -39,33 +39,38 @@ pub fn run(bench: &Bench) -> Result {
                 Ok(entries)
             };
             let goal = |times: &Times| match bench.on_gpu {
-                true => Some(gpu_goal(operation, len, times)),
+                true => Some(near_cub(times.ours, times.limits[0])),
                 false => Some(times.at_least(1.0)),
             };
-            let times = table.row(&format!("{operation} {}", show_len(len)), entries, goal);
-            ratios.extend(times.map(|times| times.ratio()));
+            table.row(&format!("{operation} {}", show_len(len)), entries, goal);
         }
     }
-
-    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-    if !mean.is_nan() {
-        let goal = Goal { text: "2x".into(), met: mean >= 2.0 };
-        println!(
-            "\nGeometric mean of the ratios: {mean:.2}x. The goal is {}: {}.",
-            goal.text,
-            goal.verdict()
-        );
+    if !bench.on_gpu {
+        beside_rayon(bench);
     }
     Ok(())
 }
 
-fn gpu_goal(operation: &str, len: usize, times: &Times) -> Goal {
-    let of_cub = |factor| Goal::within(factor, times.ours, times.limits[0], "CUB");
-    let goal = times.at_least(2.0).or(Goal { text: "1.1x CUB".into(), ..of_cub(1.1) });
-    match (operation, len >= 1 << 24) {
-        (_, false) => goal,
-        ("sort", true) => goal.and(of_cub(1.5)),
-        (_, true) => goal.and(of_cub(1.25)),
+/// The goal of at most 1.1 times CUB's time, plus 3 µs.
+pub fn near_cub(ours: f64, cub: f64) -> Goal {
+    Goal { text: format!("1.1x CUB + 3 µs (is {:.2})", ours / cub), met: ours <= 1.1 * cub + 3e-6 }
+}
+
+fn beside_rayon(bench: &Bench) {
+    let table =
+        Table::new(bench, "Sort of u32 on the host's cores", [&["ferrocl"], &["rayon"], &[]]);
+    for len in bench.sizes(&[1 << 20, 1 << 22, 1 << 24], &[1 << 20], 1 << 24) {
+        let keys = random_words(len);
+        let rayon = entry(|_| {
+            let mut copy = keys.clone();
+            let (seconds, ()) = timed(|| {
+                copy.par_sort_unstable();
+                Ok(())
+            })?;
+            check(copy.is_sorted()).map(|()| seconds)
+        });
+        let entries = || Ok(vec![sort(&bench.queue, &keys)?, rayon]);
+        table.row(&format!("sort {}", show_len(len)), entries, |times| Some(times.at_least(2.0)));
     }
 }
 
@@ -96,6 +101,14 @@ fn primitive<'a>(queue: &'a Queue, operation: &str, keys: &'a [u32]) -> Result<E
 /// An unsigned integer whose values are spread over all its bits.
 pub trait Key: Scalar + Ord + Into<u64> {
     const HALF: Self;
+}
+
+impl Key for u8 {
+    const HALF: Self = 1 << 7;
+}
+
+impl Key for u16 {
+    const HALF: Self = 1 << 15;
 }
 
 impl Key for u32 {

@@ -1,30 +1,41 @@
 //! One call of a primitive, from its first command to its last.
 
+use std::cell::RefCell;
+use std::panic::Location;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use ferrocl_core::constants::{ErrorCode, MemFlags};
 use ferrocl_core::types::ClType;
-use ferrocl_core::{BufferSlice, Error, FromStart, Queue, Result};
+use ferrocl_core::{BufferSlice, Context, Error, FromStart, Hold, Overwrite, Queue, Result};
 
 use super::View;
 use super::programs::{Programs, Registry};
 use super::table::Profile;
 use crate::operand::{Operand, OperandMut};
+use crate::scalar::Integer;
 
 /// What all the commands of a primitive share.
+///
+/// Kernels trust what an earlier command found in their input: that indices are in range, or how
+/// many keys have each digit. A borrow does not stop the replay of a command buffer from changing
+/// that, but a hold does. So a [`View`] can be had only here, and its memory is held until the call
+/// ends.
 pub(crate) struct Call {
+    /// Its launches appear in a trace under the primitive's name, and the caller's file and line.
     pub queue: Queue,
     pub name: &'static str,
     pub(super) programs: Arc<Programs>,
+    holds: RefCell<Vec<Hold>>,
 }
 
 impl Call {
     #[track_caller]
     pub fn new(name: &'static str, queue: &Queue) -> Result<Self> {
+        let caller = Location::caller();
         let programs = queue.context().local::<Registry>().programs(queue.device())?;
-        let queue = queue.clone();
-        Ok(Self { queue, name, programs })
+        let queue = queue.traced_as(|| format!("{name} {}:{}", caller.file(), caller.line()));
+        Ok(Self { queue, name, programs, holds: RefCell::default() })
     }
 
     /// A call of a method that reads `operand`, and its elements.
@@ -73,15 +84,25 @@ impl Call {
         Ok(View::new(slice, |slice| Rc::new(FromStart(slice))))
     }
 
-    /// Refuses memory that is of another context or was made with a `forbidden` flag.
-    fn admit<T: ClType>(&self, slice: &BufferSlice<T>, forbidden: MemFlags) -> Result<()> {
-        let name = self.name;
-        if slice.context() != self.queue.context() {
-            let message =
-                format!("`{name}` got a buffer that belongs to another context than its queue");
-            return Err(Error::misuse(ErrorCode::InvalidContext, message));
+    /// A view of which a launch writes every element, and reads none. That clears an earlier failure.
+    pub fn overwrite<'a, T: ClType>(&self, slice: &'a mut BufferSlice<T>) -> Result<View<'a>> {
+        self.admit(slice, MemFlags::READ_ONLY)?;
+        Ok(View::new(slice, |slice| Rc::new(Overwrite(FromStart(slice)))))
+    }
+
+    pub(super) fn check_context(&self, context: &Context) -> Result<()> {
+        if context == self.queue.context() {
+            return Ok(());
         }
-        let flag = slice.flags() & forbidden;
+        let message =
+            format!("`{}` got a buffer that belongs to another context than its queue", self.name);
+        Err(Error::misuse(ErrorCode::InvalidContext, message))
+    }
+
+    /// Holds the memory, unless it is of another context or was made with a `forbidden` flag.
+    fn admit<T: ClType>(&self, slice: &BufferSlice<T>, forbidden: MemFlags) -> Result<()> {
+        self.check_context(slice.context())?;
+        let (name, flag) = (self.name, slice.flags() & forbidden);
         if !flag.is_empty() {
             let verb = if flag == MemFlags::WRITE_ONLY { "read" } else { "write" };
             let message = format!(
@@ -90,6 +111,7 @@ impl Call {
             );
             return Err(Error::misuse(ErrorCode::InvalidArgValue, message));
         }
+        self.holds.borrow_mut().push(slice.hold());
         Ok(())
     }
 }
@@ -98,6 +120,15 @@ impl Call {
 #[cold]
 pub(crate) fn invalid(message: String) -> Error {
     Error::misuse(ErrorCode::InvalidValue, message)
+}
+
+/// Refuses a type that cannot hold `greatest`, a position or a count among `len` elements.
+pub(crate) fn check_index_type<I: Integer>(greatest: usize, len: usize) -> Result<()> {
+    if greatest as u64 <= I::MIN_IDENTITY.constant_bits() {
+        return Ok(());
+    }
+    let name = I::INFO.rust_name;
+    Err(invalid(format!("`{name}` cannot hold the positions of {len} elements; use a wider type")))
 }
 
 pub(crate) fn same_length(what: &str, first: usize, second: usize) -> Result<()> {

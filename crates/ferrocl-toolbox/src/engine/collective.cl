@@ -20,7 +20,8 @@ INLINE acc_t shuffle_value_up(acc_t value, int distance) {
     words_t moved;
     moved.words[0] = 0;
     moved.value = value;
-    UNROLL for (int word = 0; word < WORDS; word++)
+    // PoCL 7 loses the words if it has to loop over shuffles.
+    _Pragma("unroll") for (int word = 0; word < WORDS; word++)
         moved.words[word] = shuffle_up(moved.words[word], distance);
     return moved.value;
 }

@@ -1,14 +1,19 @@
 //! Launching the kernels of a compiled program.
 #![allow(unsafe_code)]
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use ferrocl_core::constants::ErrorCode;
-use ferrocl_core::{Arg, Buffer, Error, Result, WorkSize};
+use ferrocl_core::{Arg, Buffer, Error, Null, Result, WorkSize};
 
 use super::programs::Compiled;
 use super::table::Shape;
-use super::{Call, View};
+use super::{Call, View, loop_limit};
+use crate::expr::Captured;
+
+/// It bounds the chain of roundings from tile to tile.
+const MOST_TILES_IN_A_RUN: usize = 64;
 
 /// What fills a kernel's parameters: an [`Arg`] one, and a [`View`] a pointer and a `ulong` offset.
 pub(crate) trait Pass {
@@ -27,11 +32,25 @@ impl Pass for View<'_> {
     }
 }
 
+/// A view, or a null pointer in its place.
+pub(crate) struct OrNull<'a>(pub Option<&'a View<'a>>);
+
+impl Pass for OrNull<'_> {
+    fn append_to<'a>(&'a self, args: &mut Vec<&'a dyn Arg>) {
+        match self.0 {
+            Some(view) => view.append_to(args),
+            None => args.extend([&Null as &dyn Arg, &0u64]),
+        }
+    }
+}
+
 /// What PARAMS stands for.
+#[derive(Clone)]
 pub(super) struct CommonArgs<'a> {
     pub len: u64,
     pub inputs: &'a [View<'a>],
     pub constants: Vec<u64>,
+    pub captured: Vec<Arc<dyn Captured>>,
 }
 
 pub(crate) struct Launcher<'a> {
@@ -40,7 +59,7 @@ pub(crate) struct Launcher<'a> {
     pub(super) compiled: Arc<Compiled>,
     pub(super) common: CommonArgs<'a>,
     /// The constants, if they are too many to be arguments.
-    pub(super) constant_buffer: Option<Buffer<u64>>,
+    pub(super) constant_buffer: Option<Rc<Buffer<u64>>>,
 }
 
 impl Launcher<'_> {
@@ -54,10 +73,27 @@ impl Launcher<'_> {
         self.shape.tiles(self.len())
     }
 
-    /// The `status` of `look_back.cl`, for totals of type `A`.
-    pub fn look_back_status<A>(&self) -> Result<Buffer<u64>> {
-        let nodes = self.tiles() + self.tiles().div_ceil(31);
-        self.call.queue.zeros(1 + nodes * size_of::<A>().div_ceil(4))
+    /// Whole tiles for each group to loop over: enough groups to fill the device, and so few that
+    /// each can add up what the others found.
+    pub fn spread_run(&self) -> usize {
+        let profile = self.call.profile();
+        let wanted = self.len().div_ceil(profile.busy_groups());
+        profile.run(self.shape, wanted.min(MOST_TILES_IN_A_RUN * self.shape.tile()))
+    }
+
+    /// The same program on another input, which is of the type and length of its only one.
+    pub fn reading<'b>(&'b self, input: &'b View<'b>) -> Launcher<'b> {
+        assert!(
+            matches!(self.common.inputs, [old] if (old.len, old.element) == (input.len, input.element))
+        );
+        let common = CommonArgs { inputs: std::slice::from_ref(input), ..self.common.clone() };
+        Launcher {
+            shape: self.shape,
+            call: self.call,
+            compiled: self.compiled.clone(),
+            common,
+            constant_buffer: self.constant_buffer.clone(),
+        }
     }
 
     /// Launches `groups` groups of the kernel `name`, with `rest` after PARAMS.
@@ -76,8 +112,9 @@ impl Launcher<'_> {
         let Some(kernel) = self.compiled.kernels.iter().find(|kernel| kernel.name() == name) else {
             return Err(Error::unsupported(format!("a kernel of `{primitive}`"), queue.device()));
         };
-        let CommonArgs { len, inputs, constants } = &self.common;
-        let constant_buffer = self.constant_buffer.as_ref();
+        let CommonArgs { len, inputs, constants, captured } = &self.common;
+        let constant_buffer = self.constant_buffer.as_deref();
+        let captured = Vec::from_iter(captured.iter().map(|value| value.as_arg()));
         let mut args: Vec<&dyn Arg> =
             Vec::with_capacity(1 + 2 * (inputs.len() + rest.len()) + constants.len());
         args.push(len);
@@ -86,10 +123,19 @@ impl Launcher<'_> {
             Some(buffer) => args.push(buffer),
             None => args.extend(constants.iter().map(|constant| constant as &dyn Arg)),
         }
+        args.extend(captured.iter().map(|value| &**value));
         rest.iter().for_each(|arg| arg.append_to(&mut args));
         let size = WorkSize::new(groups * self.shape.group).local(self.shape.group);
-        // SAFETY: the caller vouches for the kernel.
-        let launched = unsafe { queue.launch(kernel, size, &args[..]) };
+        // SAFETY: the caller vouches for the kernel. With a limit on loops it was built with the
+        // two parameters of a checked launch.
+        let launched = unsafe {
+            match self.call.profile().limits_loops {
+                true => {
+                    queue.launch_checked(kernel, size, &args[..], &loop_limit::report(primitive))
+                }
+                false => queue.launch(kernel, size, &args[..]),
+            }
+        };
         launched.map_err(|error| in_the_callers_terms(error, name, primitive))
     }
 }

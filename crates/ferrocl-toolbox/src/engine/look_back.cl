@@ -5,8 +5,9 @@
 // is fixed, so floats round the same way on every run, and no chain of waits is longer than the
 // tree is deep.
 //
-// `status` starts zeroed: a ticket counter, then the levels. Each 32 bits of a total travel in one
-// 64-bit word with their own ready flag, so no fence is needed.
+// `status` is a ticket counter, which is zero between launches, and then the levels. Each 32 bits of
+// a total travel in one 64-bit word with the launch's `epoch`, which shows that they are ready. So no
+// fence is needed, and the next launch can use the same memory with another epoch.
 
 #if NVIDIA
 
@@ -16,7 +17,11 @@
 // Tiles are handed out in the order in which groups start, so a group waits only for running ones.
 INLINE uint claim_tile(global ulong* status, local uint* claimed) {
     if (get_num_groups(0) == 1) return 0;
-    if (item() == 0) *claimed = atomic_inc((global uint*)status);
+    if (item() == 0) {
+        const uint ticket = atomic_inc((global uint*)status);
+        if (ticket == get_num_groups(0) - 1) *(volatile global uint*)status = 0;
+        *claimed = ticket;
+    }
     group_barrier();
     return *claimed;
 }
@@ -32,7 +37,7 @@ INLINE void prefetch_ahead(PARAMS) {
 }
 
 // The siblings before `node`, combined in the sub-group's last lane.
-INLINE acc_t await_siblings(PARAMS, volatile global ulong* level, uint node) {
+INLINE acc_t await_siblings(PARAMS, volatile global ulong* level, uint epoch, uint node) {
     words_t sibling;
     sibling.value = identity();
     if (lane() < (node & 31)) {
@@ -43,7 +48,7 @@ INLINE acc_t await_siblings(PARAMS, volatile global ulong* level, uint node) {
             UNROLL for (int word = 0; word < WORDS; word++) {
                 const ulong flagged = entry[word];
                 sibling.words[word] = flagged;
-                ready &= flagged >> 32;
+                ready &= (uint)(flagged >> 32) == epoch;
             }
         } while (!ready);
     }
@@ -51,7 +56,7 @@ INLINE acc_t await_siblings(PARAMS, volatile global ulong* level, uint node) {
     return scan_sub_group(ARGS, sibling.value);
 }
 
-INLINE void publish_total(PARAMS, global ulong* status, uint tile, acc_t total) {
+INLINE void publish_total(PARAMS, global ulong* status, uint epoch, uint tile, acc_t total) {
     if (sub_group() != MAX_SUB_GROUPS - 1 || tile == get_num_groups(0) - 1) return;
     volatile global ulong* level = status + 1;
     for (uint node = tile, nodes = get_num_groups(0);; node >>= 5, nodes >>= 5) {
@@ -60,21 +65,21 @@ INLINE void publish_total(PARAMS, global ulong* status, uint tile, acc_t total) 
             entry.words[0] = 0;
             entry.value = total;
             UNROLL for (int word = 0; word < WORDS; word++)
-                level[(ulong)node * WORDS + word] = 1ul << 32 | entry.words[word];
+                level[(ulong)node * WORDS + word] = (ulong)epoch << 32 | entry.words[word];
         }
         if ((node & 31) != 31) return;
-        total = combine(await_siblings(ARGS, level, node), total);
+        total = combine(await_siblings(ARGS, level, epoch, node), total);
         level += (ulong)nodes * WORDS;
     }
 }
 
 // Combines the totals of the tiles before `tile`, one sub-group to a level. It holds a barrier.
-INLINE acc_t look_back(PARAMS, global ulong* status, uint tile, local acc_t* levels) {
+INLINE acc_t look_back(PARAMS, global ulong* status, uint epoch, uint tile, local acc_t* levels) {
     volatile global ulong* level = status + 1;
     int depth = 0;
     for (uint node = tile, nodes = get_num_groups(0); node; node >>= 5, nodes >>= 5, depth++) {
         if (depth % MAX_SUB_GROUPS == sub_group()) {
-            const acc_t siblings = await_siblings(ARGS, level, node);
+            const acc_t siblings = await_siblings(ARGS, level, epoch, node);
             if (lane() == 31) levels[depth] = siblings;
         }
         level += (ulong)nodes * WORDS;

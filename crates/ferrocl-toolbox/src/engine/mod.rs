@@ -1,18 +1,22 @@
 //! Generates, caches and launches the programs of all primitives.
 
-mod blueprint;
 mod builder;
 mod call;
+mod device_profile;
+mod key;
 mod launcher;
+mod loop_limit;
 mod programs;
 mod source;
+mod status;
 mod table;
 mod tuning;
 
-pub(crate) use self::blueprint::Algorithm;
 pub(crate) use self::builder::Builder;
-pub(crate) use self::call::{Call, invalid, same_length};
-pub(crate) use self::launcher::{Launcher, Pass};
+pub(crate) use self::call::{Call, check_index_type, invalid, same_length};
+pub use self::device_profile::DeviceProfile;
+pub(crate) use self::key::Algorithm;
+pub(crate) use self::launcher::{Launcher, OrNull, Pass};
 pub(crate) use self::source::{Source, View};
 pub(crate) use self::table::Workload;
 pub use self::tuning::{Path, Tuning};

@@ -7,9 +7,10 @@ use ferrocl_core::info::Device;
 use ferrocl_core::{Error, Kernel, Program, Queue, Result};
 use parking_lot::Mutex;
 
-use super::Tuning;
-use super::blueprint::Blueprint;
+use super::key::ProgramKey;
+use super::status::KeptStatus;
 use super::table::{Profile, Shape};
+use super::{Tuning, loop_limit};
 
 /// Past this many programs on a device all are dropped, so that generated expressions cannot
 /// take up ever more memory.
@@ -39,7 +40,8 @@ impl Registry {
             return Ok(programs.clone());
         }
         let profile = Profile::new(device, tuning.map_or_else(Tuning::from_environment, Ok)?)?;
-        let programs = Arc::new(Programs { profile, slots: Mutex::default() });
+        let programs =
+            Arc::new(Programs { profile, status: Mutex::default(), slots: Mutex::default() });
         devices.insert(device.clone(), programs.clone());
         Ok(programs)
     }
@@ -50,7 +52,8 @@ type Slot = Mutex<Option<Arc<Compiled>>>;
 
 pub(super) struct Programs {
     pub profile: Profile,
-    slots: Mutex<HashMap<Blueprint, Arc<Slot>>>,
+    pub status: Mutex<Option<KeptStatus>>,
+    slots: Mutex<HashMap<ProgramKey, Arc<Slot>>>,
 }
 
 pub(super) struct Compiled {
@@ -61,7 +64,7 @@ pub(super) struct Compiled {
 impl Programs {
     /// Compiles the program for the queue's device, unless that was done before. `primitive` names
     /// it in errors.
-    pub fn get(&self, queue: &Queue, key: Blueprint, primitive: &str) -> Result<Arc<Compiled>> {
+    pub fn get(&self, queue: &Queue, key: ProgramKey, primitive: &str) -> Result<Arc<Compiled>> {
         let slot = self.slot(&key);
         let mut slot = slot.lock();
         match &*slot {
@@ -70,7 +73,7 @@ impl Programs {
         }
     }
 
-    fn slot(&self, key: &Blueprint) -> Arc<Slot> {
+    fn slot(&self, key: &ProgramKey) -> Arc<Slot> {
         let mut slots = self.slots.lock();
         if let Some(slot) = slots.get(key) {
             return slot.clone();
@@ -84,7 +87,7 @@ impl Programs {
     /// Only the compiler knows the group size and local memory that a kernel can have, so this asks
     /// for less until the kernels fit. Most drivers build a kernel that is too large and then report
     /// its limits, but Adreno's refuses the build, and Apple's refuses to make the kernel.
-    fn compile(&self, queue: &Queue, key: &Blueprint, primitive: &str) -> Result<Compiled> {
+    fn compile(&self, queue: &Queue, key: &ProgramKey, primitive: &str) -> Result<Compiled> {
         let (device, profile) = (queue.device(), &self.profile);
         let (mut group, mut memory) = (profile.group, profile.local_memory);
         let mut first_refusal = None;
@@ -123,9 +126,11 @@ impl Programs {
     }
 
     fn build(&self, queue: &Queue, text: String) -> Result<Vec<Kernel>> {
+        let text = if self.profile.limits_loops { loop_limit::with_checks(&text) } else { text };
         Program::source(text)
             .devices(std::slice::from_ref(queue.device()))
             .option(self.profile.options.join(" "))
+            .trust_types()
             .build_in(&queue.context().unowned())?
             .kernels()
     }

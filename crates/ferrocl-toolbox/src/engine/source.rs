@@ -1,7 +1,7 @@
 //! What a kernel reads: buffers, and the function that makes one value of their elements.
 
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 use ferrocl_core::types::{ClType, TypeInfo};
@@ -9,7 +9,6 @@ use ferrocl_core::{Arg, BufferSlice, Result};
 
 use super::{Call, same_length};
 use crate::expr::{Expr, Function, param, trace};
-use crate::scalar::Repr;
 
 /// A range as kernels take it: its allocation and an offset, so that it may start anywhere.
 #[derive(Clone)]
@@ -18,7 +17,7 @@ pub(crate) struct View<'a> {
     pub(super) offset: u64,
     pub len: usize,
     pub element: &'static TypeInfo,
-    /// Whether it starts where a vector of four elements could.
+    /// Whether its elements are scalars, and it starts where a vector of four could.
     pub holds_quads: bool,
 }
 
@@ -31,10 +30,25 @@ impl<'a> View<'a> {
             offset: slice.offset() as u64,
             len: slice.len(),
             element: T::INFO,
-            holds_quads: slice.alignment() >= 4 * size_of::<T>(),
+            holds_quads: is_scalar(T::INFO) && slice.alignment() >= 4 * size_of::<T>(),
             allocation: pass(slice),
         }
     }
+
+    /// Some of its elements.
+    pub fn range(&self, range: Range<usize>) -> Self {
+        assert!(range.start <= range.end && range.end <= self.len);
+        Self {
+            offset: self.offset + range.start as u64,
+            len: range.len(),
+            holds_quads: self.holds_quads && range.start.is_multiple_of(4),
+            ..self.clone()
+        }
+    }
+}
+
+fn is_scalar(info: &TypeInfo) -> bool {
+    !info.is_struct() && !info.name.ends_with(char::is_numeric)
 }
 
 /// `len` values of `A`, which kernels read with `load(index)`. Every input has that length.
@@ -45,7 +59,7 @@ pub(crate) struct Source<'a, A> {
     of: PhantomData<A>,
 }
 
-impl<'a, A: Repr> Source<'a, A> {
+impl<'a, A: ClType> Source<'a, A> {
     /// `element` gets the index, and takes each input's element with [`param`], in order.
     pub fn new(inputs: Vec<View<'a>>, element: impl FnOnce(Expr<u64>) -> Expr<A>) -> Result<Self> {
         let len = inputs[0].len;
@@ -59,7 +73,7 @@ impl<'a, A: Repr> Source<'a, A> {
         Ok(Self { inputs: Vec::new(), element: trace(|| element(param()))?, len, of: PhantomData })
     }
 
-    pub fn mapped<T: Repr + ClType>(
+    pub fn mapped<T: ClType>(
         call: &Call,
         slice: &'a BufferSlice<T>,
         map: impl FnOnce(Expr<T>) -> Expr<A>,
@@ -67,7 +81,7 @@ impl<'a, A: Repr> Source<'a, A> {
         Self::new(vec![call.read(slice)?], |_| map(param()))
     }
 
-    pub fn zipped<T: Repr + ClType, U: Repr + ClType>(
+    pub fn zipped<T: ClType, U: ClType>(
         call: &Call,
         (first, second): (&'a BufferSlice<T>, &'a BufferSlice<U>),
         zip: impl FnOnce(Expr<T>, Expr<U>) -> Expr<A>,
@@ -76,11 +90,14 @@ impl<'a, A: Repr> Source<'a, A> {
     }
 
     /// The elements of a view of `A`s.
-    pub fn plain(input: View<'a>) -> Result<Self>
-    where
-        A: ClType,
-    {
+    pub fn plain(input: View<'a>) -> Result<Self> {
         Self::new(vec![input], |_| param())
+    }
+
+    /// The values of some of the elements. The index that makes them starts at 0 again.
+    pub fn range(&self, range: Range<usize>) -> Self {
+        let inputs = self.inputs.iter().map(|input| input.range(range.clone())).collect();
+        Self { inputs, element: self.element.clone(), len: range.len(), of: PhantomData }
     }
 
     pub fn len(&self) -> usize {

@@ -18,56 +18,63 @@ INLINE int count_before(ulong end, ulong start, int size) { return min(end - sta
 // batch is loaded before `body` runs, so the loads overlap even where `body` writes to the input.
 #define FOR_EACH_VALUE(start, count, body)                                     \
     do {                                                                       \
-        int next = item();                                                     \
-        for (; next + (BATCH - 1) * GROUP < (count); next += BATCH * GROUP) {  \
-            value_t batch[BATCH];                                              \
-            UNROLL for (int slot = 0; slot < BATCH; slot++)                    \
-                batch[slot] = load((start) + next + slot * GROUP);             \
-            UNROLL for (int slot = 0; slot < BATCH; slot++) {                  \
-                const long i = (long)next + slot * GROUP;                      \
-                const value_t value = batch[slot];                             \
-                body;                                                          \
+        int cursor = item();                                                   \
+        WHOLE_BATCHES(start, count, body)                                      \
+        for (; cursor < (count); cursor += LAST_BATCH * GROUP) {               \
+            value_t batch[LAST_BATCH];                                         \
+            UNROLL for (int slot = 0; slot < LAST_BATCH; slot++) {             \
+                const int i = cursor + slot * GROUP;                           \
+                batch[slot] = load((start) + (i < (count) ? i : cursor));      \
             }                                                                  \
-        }                                                                      \
-        for (int i = next; i < (count); i += GROUP) {                          \
-            const int slot = 0;                                                \
-            const value_t value = load((start) + i);                           \
-            body;                                                              \
+            UNROLL for (int slot = 0; slot < LAST_BATCH; slot++) {             \
+                const int i = cursor + slot * GROUP;                           \
+                const value_t value = batch[slot];                             \
+                if (i < (count)) { body; }                                     \
+            }                                                                  \
         }                                                                      \
     } while (0)
 
-#if GROUP > 1
+// What is left after the whole batches goes in smaller ones, whose loads still overlap on a GPU.
+#define LAST_BATCH (UNROLLED && BATCH >= 8 && !QUAD_LOADS ? 4 : 1)
 
-// A tile in local memory. A segmented scan's pairs are a `flagged_t` and a flag of one byte.
-#ifdef flagged_t
-typedef struct {
-    flagged_t values[TILE];
-    uchar flags[TILE];
-} tile_t;
-
-INLINE value_t get_staged(local const tile_t* tile, int i) {
-    return (value_t)(tile->values[i], tile->flags[i]);
-}
-
-INLINE void set_staged(local tile_t* tile, int i, value_t value) {
-    tile->values[i] = value.x;
-    tile->flags[i] = value.y;
-}
-#else
-typedef struct {
-    value_t values[TILE];
-} tile_t;
-
-INLINE value_t get_staged(local const tile_t* tile, int i) { return tile->values[i]; }
-INLINE void set_staged(local tile_t* tile, int i, value_t value) { tile->values[i] = value; }
+#ifndef QUAD_LOADS
+#define QUAD_LOADS 0
 #endif
 
-// Copies a tile to local memory, padded to full size, so that each work-item can then take ITEMS
-// consecutive elements. ITEMS is odd there, which spreads those reads over the memory banks.
-INLINE void stage(PARAMS, ulong start, int count, value_t padding, local tile_t* staged) {
-    FOR_EACH_VALUE(start, count, set_staged(staged, i, value));
-    for (int i = count + item(); i < TILE; i += GROUP) set_staged(staged, i, padding);
-    group_barrier();
-}
-
+#if QUAD_LOADS
+// As many whole quads as there are, and then `cursor` is at what is left.
+#define QUAD_BATCH (BATCH < 8 ? BATCH : 8)
+#define WHOLE_BATCHES(start, count, body)                                      \
+    const int quads = (start) % 4 ? 0 : (count) / 4;                           \
+    for (; cursor < quads; cursor += QUAD_BATCH * GROUP) {                     \
+        value_t batch[QUAD_BATCH][4];                                          \
+        UNROLL for (int k = 0; k < QUAD_BATCH; k++) {                          \
+            const ulong quad = (start) / 4 + (cursor + k * GROUP < quads ? cursor + k * GROUP : cursor); \
+            batch[k][0] = load_lane(quad, 0);                                  \
+            batch[k][1] = load_lane(quad, 1);                                  \
+            batch[k][2] = load_lane(quad, 2);                                  \
+            batch[k][3] = load_lane(quad, 3);                                  \
+        }                                                                      \
+        UNROLL for (int k = 0; k < QUAD_BATCH; k++) {                          \
+            if (cursor + k * GROUP >= quads) continue;                         \
+            UNROLL for (int part = 0; part < 4; part++) {                      \
+                const int i = 4 * (cursor + k * GROUP) + part, slot = k;       \
+                const value_t value = batch[k][part];                          \
+                body;                                                          \
+            }                                                                  \
+        }                                                                      \
+    }                                                                          \
+    cursor = 4 * quads + item();
+#else
+#define WHOLE_BATCHES(start, count, body)                                      \
+    for (; cursor + (BATCH - 1) * GROUP < (count); cursor += BATCH * GROUP) {  \
+        value_t batch[BATCH];                                                  \
+        UNROLL for (int slot = 0; slot < BATCH; slot++)                        \
+            batch[slot] = load((start) + cursor + slot * GROUP);               \
+        UNROLL for (int slot = 0; slot < BATCH; slot++) {                      \
+            const long i = (long)cursor + slot * GROUP;                        \
+            const value_t value = batch[slot];                                 \
+            body;                                                              \
+        }                                                                      \
+    }
 #endif

@@ -5,16 +5,19 @@ mod edges;
 
 use std::ops::Range;
 
-use ferrocl_core::{Buffer, Local, Null, Result};
+use ferrocl_core::types::ClType;
+use ferrocl_core::{Buffer, BufferSlice, Local, Null, Result};
 
 use self::edges::{Format, edges};
 use crate::engine::{Algorithm, Builder, Call, Pass, Source, Workload, invalid};
 use crate::expr::{Expr, param, trace};
 use crate::operand::Operand;
-use crate::scalar::{Float, Integer, Scalar};
+use crate::scalar::{Float, Integer};
+
+pub(crate) const WIDE_COUNT: &str = include_str!("wide_count.cl");
 
 static HISTOGRAM: Algorithm =
-    Algorithm { name: "histogram", files: &[include_str!("histogram.cl")] };
+    Algorithm { name: "histogram", files: &[WIDE_COUNT, include_str!("histogram.cl")] };
 
 /// Histograms. An element that falls in no bin is not counted.
 ///
@@ -26,7 +29,7 @@ static HISTOGRAM: Algorithm =
 /// assert_eq!(ages.histogram(4, |age| age / 10)?.to_vec()?, [1, 1, 0, 2]);
 /// # Ok(()) }).unwrap();
 /// ```
-pub trait Histogram<T: Scalar>: Operand<Element = T> {
+pub trait Histogram<T: ClType>: Operand<Element = T> {
     /// How many elements `bin_of` puts in each of the bins `0..bins`.
     #[track_caller]
     fn histogram<I: Integer>(
@@ -35,11 +38,7 @@ pub trait Histogram<T: Scalar>: Operand<Element = T> {
         bin_of: impl FnOnce(Expr<T>) -> Expr<I>,
     ) -> Result<Buffer<u64>> {
         let (call, x) = Call::on("histogram", self)?;
-        let source = Source::mapped(&call, x, |value| bin_of(value).cast::<u64>())?;
-        if bins == 0 || x.is_empty() {
-            return call.queue.zeros(bins);
-        }
-        count_bins(&call, call.program(&HISTOGRAM, Workload::Fold, &source), bins, None)
+        count_by(&call, x, bins, bin_of)
     }
 
     /// How many elements lie in each of `bins` equal parts of `range`, which leaves out its end.
@@ -86,7 +85,20 @@ pub trait Histogram<T: Scalar>: Operand<Element = T> {
     }
 }
 
-impl<T: Scalar, S: Operand<Element = T> + ?Sized> Histogram<T> for S {}
+impl<T: ClType, S: Operand<Element = T> + ?Sized> Histogram<T> for S {}
+
+pub(crate) fn count_by<T: ClType, I: Integer>(
+    call: &Call,
+    x: &BufferSlice<T>,
+    bins: usize,
+    bin_of: impl FnOnce(Expr<T>) -> Expr<I>,
+) -> Result<Buffer<u64>> {
+    let source = Source::mapped(call, x, |value| bin_of(value).cast::<u64>())?;
+    if bins == 0 || x.is_empty() {
+        return call.queue.zeros(bins);
+    }
+    count_bins(call, call.program(&HISTOGRAM, Workload::Fold, &source), bins, None)
+}
 
 /// The program's source is bin numbers, or with `edges` floats. Neither it nor `bins` is empty.
 fn count_bins(
@@ -99,9 +111,10 @@ fn count_bins(
     let room = profile.local_memory * 3 / 4 / size_of::<u32>();
     let shared = bins > room;
     let slots = if shared { 1 << (room / 2).max(1).ilog2() } else { bins };
-    let histogram = program.define("SHARED", shared).define("EVEN", edges.is_some()).build()?;
+    let histogram =
+        program.quad_loads().define("SHARED", shared).define("EVEN", edges.is_some()).build()?;
     // Long runs spread the cost of adding each group's counts to the result.
-    let (len, groups) = (histogram.len(), 8 * profile.compute_units.max(1));
+    let (len, groups) = (histogram.len(), profile.busy_groups());
     let run = profile.run(histogram.shape, len.div_ceil(groups).max(slots));
     let partial = Local::<u32>::new(if shared { 2 * slots } else { slots });
     let edges: &dyn Pass = edges.as_ref().map_or(&Null, |edges| edges);

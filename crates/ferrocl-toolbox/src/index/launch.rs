@@ -2,12 +2,12 @@
 #![allow(unsafe_code)]
 
 use ferrocl_core::types::ClType;
-use ferrocl_core::{Buffer, BufferSlice, Result};
+use ferrocl_core::{Buffer, BufferSlice, Null, Result};
 
 use crate::engine::{Algorithm, Call, Pass, Source, Workload, invalid};
-use crate::expr::Expr;
-use crate::operator::{Extreme, Operator};
-use crate::reduce::{fold, position};
+use crate::expr::{Expr, param};
+use crate::operator::Operator;
+use crate::reduce::{find, fold};
 use crate::scalar::Integer;
 use crate::sort::{Order, argsort};
 
@@ -17,6 +17,15 @@ static SCATTER: Algorithm = Algorithm { name: "scatter", files: &[include_str!("
 /// As `u64`, a negative index is past the end of anything.
 fn widened<'a, I: Integer>(call: &Call, indices: &'a BufferSlice<I>) -> Result<Source<'a, u64>> {
     Source::mapped(call, indices, Expr::cast)
+}
+
+pub(crate) fn gather_or<T: ClType, I: Integer>(
+    call: &Call,
+    data: &BufferSlice<T>,
+    indices: &BufferSlice<I>,
+    fallback: T,
+) -> Result<Buffer<T>> {
+    gather(call, data, indices, fallback, &Null)
 }
 
 /// `out_of_range` is null, or a mutable `u32` that is set if an index is out of range.
@@ -45,7 +54,7 @@ pub(super) fn gather<T: ClType, I: Integer>(
 }
 
 /// `values` and `indices` are of one length, which is not 0.
-pub(super) fn scatter<T: ClType, I: Integer>(
+pub(crate) fn scatter<T: ClType, I: Integer>(
     call: &Call,
     target: &mut BufferSlice<T>,
     indices: &BufferSlice<I>,
@@ -85,14 +94,9 @@ pub(super) fn check_range<I: Integer>(
     indices: &BufferSlice<I>,
     len: usize,
 ) -> Result<()> {
-    let is_outside = |index: Expr<I>| index.cast::<u64>().ge(len as u64).cast::<u32>();
-    let Some(at) = position(call, indices, is_outside, Extreme::Greatest)? else {
-        return Ok(());
-    };
+    let is_outside = || param::<I>().cast::<u64>().ge(len as u64);
+    let Some(at) = find(call, vec![call.read(indices)?], is_outside)? else { return Ok(()) };
     let index = call.queue.get(indices, at)?;
-    if index >= I::default() && index.constant_bits() < len as u64 {
-        return Ok(());
-    }
     let message = format!(
         "index {index:?}, at position {at} of the indices, is out of range for {len} elements"
     );

@@ -3,8 +3,9 @@
 mod launch;
 
 use ferrocl_core::types::ClType;
-use ferrocl_core::{Buffer, BufferSlice, Null, Result};
+use ferrocl_core::{Buffer, BufferSlice, Result};
 
+pub(crate) use self::launch::{gather_or, scatter};
 use crate::engine::{Call, same_length};
 use crate::operand::{Operand, OperandMut};
 use crate::scalar::Integer;
@@ -38,7 +39,7 @@ pub trait Gather<T: ClType>: Operand<Element = T> {
     #[track_caller]
     fn gather_or<I: Integer>(&self, indices: &BufferSlice<I>, fallback: T) -> Result<Buffer<T>> {
         let (call, data) = Call::on("gather_or", self)?;
-        launch::gather(&call, data, indices, fallback, &Null)
+        gather_or(&call, data, indices, fallback)
     }
 
     /// Writes each of `values` at its index. Where an index repeats, its last value stays.

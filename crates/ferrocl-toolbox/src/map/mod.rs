@@ -2,6 +2,7 @@
 
 mod launch;
 
+use ferrocl_core::types::ClType;
 use ferrocl_core::{Buffer, BufferSlice, Queue, Result};
 
 pub(crate) use self::launch::collect;
@@ -9,13 +10,13 @@ use self::launch::store;
 use crate::engine::{Call, Source};
 use crate::expr::{Expr, param};
 use crate::operand::{Operand, OperandMut};
-use crate::scalar::Scalar;
+use crate::scalar::{Arithmetic, Scalar};
 
 macro_rules! zips {
     ($($(#[$doc:meta])* $new:ident, $in_place:ident($($other:ident: $ty:ident),*);)*) => {$(
         $(#[$doc])*
         #[track_caller]
-        fn $new<$($ty: Scalar,)* R: Scalar>(
+        fn $new<$($ty: ClType,)* R: ClType>(
             &self,
             $($other: &BufferSlice<$ty>,)*
             f: impl FnOnce(Expr<T> $(, Expr<$ty>)*) -> Expr<R>,
@@ -28,7 +29,7 @@ macro_rules! zips {
 
         #[doc = concat!("[`", stringify!($new), "`](Self::", stringify!($new), ") that overwrites these elements.")]
         #[track_caller]
-        fn $in_place<$($ty: Scalar),*>(
+        fn $in_place<$($ty: ClType),*>(
             &mut self,
             $($other: &BufferSlice<$ty>,)*
             f: impl FnOnce(Expr<T> $(, Expr<$ty>)*) -> Expr<T>,
@@ -59,7 +60,7 @@ macro_rules! zips {
 /// assert_eq!(y.to_vec()?, [12.0, 24.0]);
 /// # Ok(()) }).unwrap();
 /// ```
-pub trait Map<T: Scalar>: Operand<Element = T> {
+pub trait Map<T: ClType>: Operand<Element = T> {
     zips! {
         /// A new buffer of `f` of each element.
         map, map_in_place();
@@ -73,7 +74,10 @@ pub trait Map<T: Scalar>: Operand<Element = T> {
 
     /// A new buffer of the elements as another type, by the rules of [`Expr::cast`].
     #[track_caller]
-    fn convert<U: Scalar>(&self) -> Result<Buffer<U>> {
+    fn convert<U: Scalar>(&self) -> Result<Buffer<U>>
+    where
+        T: Scalar,
+    {
         let (call, x) = Call::on("convert", self)?;
         collect(&call, &Source::mapped(&call, x, Expr::cast)?)
     }
@@ -85,7 +89,7 @@ pub trait Map<T: Scalar>: Operand<Element = T> {
         Self: OperandMut,
     {
         let (call, out) = Call::on_mut("fill_with", self)?;
-        store(&call, &Source::generated(out.len(), f)?, &call.write(out)?)
+        store(&call, &Source::generated(out.len(), f)?, &call.overwrite(out)?)
     }
 
     /// Sets each element to its index, by the rules of [`Expr::cast`].
@@ -93,12 +97,52 @@ pub trait Map<T: Scalar>: Operand<Element = T> {
     fn fill_iota(&mut self) -> Result<()>
     where
         Self: OperandMut,
+        T: Scalar,
     {
         self.fill_with(Expr::cast)
     }
+
+    /// A new buffer of the first element, and then each element less the one before it. It undoes
+    /// an inclusive scan.
+    #[doc(alias = "diff")]
+    #[track_caller]
+    fn adjacent_difference(&self) -> Result<Buffer<T>>
+    where
+        T: Arithmetic,
+    {
+        self.adjacent_difference_by(|element, previous| element - previous)
+    }
+
+    /// A new buffer of the first element, and then `f(element, previous)` of each later one.
+    #[track_caller]
+    fn adjacent_difference_by(
+        &self,
+        f: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>,
+    ) -> Result<Buffer<T>> {
+        let (call, x) = Call::on("adjacent_difference", self)?;
+        launch::adjacent(&call, x, f)
+    }
+
+    /// Reverses the order of the elements.
+    #[track_caller]
+    fn reverse(&mut self) -> Result<()>
+    where
+        Self: OperandMut,
+    {
+        let (call, x) = Call::on_mut("reverse", self)?;
+        let x = call.modify(x)?;
+        launch::reverse(&call, &x, &x)
+    }
+
+    /// A new buffer of the elements in reverse order.
+    #[track_caller]
+    fn reversed(&self) -> Result<Buffer<T>> {
+        let (call, x) = Call::on("reversed", self)?;
+        launch::reversed(&call, x)
+    }
 }
 
-impl<T: Scalar, S: Operand<Element = T> + ?Sized> Map<T> for S {}
+impl<T: ClType, S: Operand<Element = T> + ?Sized> Map<T> for S {}
 
 /// Constructors of buffers on the current scope's queue. [`GenerateOn`] has them for another queue,
 /// and [`Map::fill_with`] and [`Map::fill_iota`] do the same to an existing buffer.
@@ -110,19 +154,22 @@ impl<T: Scalar, S: Operand<Element = T> + ?Sized> Map<T> for S {}
 /// assert_eq!(Buffer::<u32>::iota(4)?.to_vec()?, [0, 1, 2, 3]);
 /// # Ok(()) }).unwrap();
 /// ```
-pub trait Generate<T: Scalar>: Sized {
+pub trait Generate<T: ClType>: Sized {
     /// A buffer of `f` of each index.
     #[track_caller]
     fn from_fn(len: usize, f: impl FnOnce(Expr<u64>) -> Expr<T>) -> Result<Self>;
 
     /// A buffer of 0, 1, 2 and so on, by the rules of [`Expr::cast`].
     #[track_caller]
-    fn iota(len: usize) -> Result<Self> {
+    fn iota(len: usize) -> Result<Self>
+    where
+        T: Scalar,
+    {
         Self::from_fn(len, Expr::cast)
     }
 }
 
-impl<T: Scalar> Generate<T> for Buffer<T> {
+impl<T: ClType> Generate<T> for Buffer<T> {
     fn from_fn(len: usize, f: impl FnOnce(Expr<u64>) -> Expr<T>) -> Result<Self> {
         Queue::current()?.from_fn(len, f)
     }
@@ -141,7 +188,7 @@ pub trait GenerateOn {
     /// A buffer of `f` of each index.
     #[allow(clippy::wrong_self_convention, reason = "it is named after its scoped form")]
     #[track_caller]
-    fn from_fn<T: Scalar>(
+    fn from_fn<T: ClType>(
         &self,
         len: usize,
         f: impl FnOnce(Expr<u64>) -> Expr<T>,
@@ -155,7 +202,7 @@ pub trait GenerateOn {
 }
 
 impl GenerateOn for Queue {
-    fn from_fn<T: Scalar>(
+    fn from_fn<T: ClType>(
         &self,
         len: usize,
         f: impl FnOnce(Expr<u64>) -> Expr<T>,

@@ -61,7 +61,7 @@ impl Philox {
         }
         let per_block =
             BLOCK_BYTES / if precision == 0 { size_of::<T>() } else { size_of::<T::Word>() };
-        let out = call.write(slice)?;
+        let out = call.overwrite(slice)?;
         let indices = Source::generated(out.len, |index| index)?;
         let program = call
             .program(&PHILOX, Workload::Stream { bytes: BLOCK_BYTES }, &indices)

@@ -1,10 +1,11 @@
 //! Reducing along one axis, level by level.
 #![allow(unsafe_code)]
 
-use ferrocl_core::{Buffer, Result};
+use ferrocl_core::types::ClType;
+use ferrocl_core::{Buffer, BufferSlice, Result};
 
 use crate::engine::{Algorithm, COLLECTIVE, Call, Launcher, Source, Workload};
-use crate::operator::{Accumulator, Operator};
+use crate::operator::Operator;
 
 pub(crate) const TILES: &str = include_str!("tiles.cl");
 
@@ -26,7 +27,7 @@ pub(super) struct Axes {
 }
 
 /// The total of a source that is not empty.
-pub(super) fn total<A: Accumulator>(
+pub(super) fn total<A: ClType>(
     call: &Call,
     source: &Source<A>,
     operator: &Operator<A>,
@@ -39,6 +40,17 @@ pub(super) fn total<A: Accumulator>(
     Ok(pairwise(&call.queue.to_vec(&partial)?, combine))
 }
 
+/// The total of each column of a matrix that is not empty.
+pub(crate) fn column_totals<A: ClType>(
+    call: &Call,
+    matrix: &BufferSlice<A>,
+    columns: usize,
+    operator: &Operator<A>,
+) -> Result<Buffer<A>> {
+    let axes = Axes { outer: 1, len: matrix.len() / columns, inner: columns };
+    totals(call, &Source::plain(call.read(matrix)?)?, operator, axes, 1)
+}
+
 fn pairwise<A: Copy>(values: &[A], combine: fn(A, A) -> A) -> A {
     match values.split_at(values.len() / 2) {
         ([], only) => only[0],
@@ -47,7 +59,7 @@ fn pairwise<A: Copy>(values: &[A], combine: fn(A, A) -> A) -> A {
 }
 
 /// Reduces a source that is not empty, and has exactly these axes, until `len` is at most `most`.
-pub(super) fn totals<A: Accumulator>(
+pub(super) fn totals<A: ClType>(
     call: &Call,
     source: &Source<A>,
     operator: &Operator<A>,
@@ -64,7 +76,7 @@ pub(super) fn totals<A: Accumulator>(
 }
 
 /// Shortens the middle axis once, by the kernel that suits the axes.
-fn level<A: Accumulator>(
+fn level<A: ClType>(
     call: &Call,
     source: &Source<A>,
     operator: &Operator<A>,
@@ -83,13 +95,14 @@ fn level<A: Accumulator>(
         }
     }
     let workload = if operator.commutes { Workload::Fold } else { ordered };
-    let reduce = call.program(&BY_TILES, workload, source).operator(operator).build()?;
+    let reduce =
+        call.program(&BY_TILES, workload, source).quad_loads().operator(operator).build()?;
     tile_totals(&reduce, axes.outer, profile.fold_run(reduce.shape, source.len()))
 }
 
 /// The total of each `run` elements of each of `rows` equal rows, from a program that holds
 /// [`TILES`]. A run is at most the program's tile.
-pub(crate) fn tile_totals<A: Accumulator>(
+pub(crate) fn tile_totals<A: ClType>(
     program: &Launcher,
     rows: usize,
     run: usize,
@@ -105,7 +118,7 @@ pub(crate) fn tile_totals<A: Accumulator>(
     }
 }
 
-fn row_totals<A: Accumulator>(program: &Launcher, axes: Axes) -> Result<Buffer<A>> {
+fn row_totals<A: ClType>(program: &Launcher, axes: Axes) -> Result<Buffer<A>> {
     let groups = axes.outer.div_ceil(program.shape.tile() / axes.len);
     // SAFETY: each group reads the whole rows that fit in its tile, and writes their totals.
     unsafe {
@@ -115,14 +128,14 @@ fn row_totals<A: Accumulator>(program: &Launcher, axes: Axes) -> Result<Buffer<A
     }
 }
 
-fn piece_totals<A: Accumulator>(
+fn piece_totals<A: ClType>(
     call: &Call,
     source: &Source<A>,
     operator: &Operator<A>,
     Axes { outer, len, inner }: Axes,
 ) -> Result<Buffer<A>> {
     let reduce = call.program(&BY_PIECES, Workload::Piece, source).operator(operator).build()?;
-    let steps = STEPS * size_of::<A>().div_ceil(source.bytes_per_element());
+    let steps = STEPS * size_of::<A>().div_ceil(source.bytes_per_element().max(1));
     let pieces = len.div_ceil(steps);
     let interleaved = u32::from(operator.commutes && reduce.shape.group > 1 && inner < 32);
     let count = outer * pieces * inner;

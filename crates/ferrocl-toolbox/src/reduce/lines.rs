@@ -1,16 +1,23 @@
-//! Reductions of each row or column of a matrix.
+//! Reductions of each row or column of a matrix, or of each segment of a buffer.
 
+use ferrocl_core::types::ClType;
+use ferrocl_core::types::Lanes;
 use ferrocl_core::{Buffer, BufferSlice, Queue, Result};
 
 use super::launch::{Axes, totals};
-use crate::engine::{Call, Source, invalid};
+use super::position::{least_pair, ranked};
+use crate::Summable;
+use crate::engine::{Call, Source, check_index_type, invalid};
 use crate::expr::Expr;
+use crate::map::collect;
 use crate::operator::{Extreme, Operator};
-use crate::scalar::Scalar;
+use crate::scalar::{Integer, Pair, Scalar};
+use crate::segment::{self, Offsets};
 
-/// The rows or the columns of a matrix, from [`Reduce::rows`](super::Reduce::rows) or
-/// [`columns`](super::Reduce::columns). Each method gives a buffer with one result for each, and
-/// otherwise works as the one of its name on [`Reduce`](super::Reduce).
+/// The rows or columns of a matrix, or the segments of a buffer: from
+/// [`Reduce::rows`](super::Reduce::rows), [`columns`](super::Reduce::columns) or
+/// [`segments`](super::Reduce::segments). Each method gives a buffer with one result for each line,
+/// and otherwise works as the one of its name on [`Reduce`](super::Reduce).
 ///
 /// ```
 /// # use ferrocl_core::{Buffer, with_default};
@@ -18,49 +25,95 @@ use crate::scalar::Scalar;
 /// # with_default(|| {
 /// let matrix = Buffer::from_slice(&[1.0f32, 2.0, 3.0, 4.0, 5.0, 6.0])?;
 /// assert_eq!(matrix.rows([2, 3]).sum()?.to_vec()?, [6.0, 15.0]);
-/// assert_eq!(matrix.columns([2, 3]).sum()?.to_vec()?, [5.0, 7.0, 9.0]);
+/// assert_eq!(matrix.columns([2, 3]).argmax::<u32>()?.to_vec()?, [1, 1, 1]);
+///
+/// let offsets = Buffer::from_slice(&[0u32, 2, 2, 6])?;
+/// assert_eq!(matrix.segments(&offsets).sum()?.to_vec()?, [3.0, 0.0, 18.0]);
 /// # Ok(()) }).unwrap();
 /// ```
 #[derive(Debug)]
 #[must_use]
-pub struct Lines<'a, T: Scalar> {
+pub struct Lines<'a, T: ClType, O: Integer = u64> {
     queue: Queue,
-    matrix: &'a BufferSlice<T>,
-    shape: [usize; 2],
-    axes: Axes,
+    elements: &'a BufferSlice<T>,
+    layout: Layout<'a, O>,
 }
 
-impl<'a, T: Scalar> Lines<'a, T> {
-    pub(super) fn rows((queue, matrix): (Queue, &'a BufferSlice<T>), shape: [usize; 2]) -> Self {
-        Self { queue, matrix, shape, axes: Axes { outer: shape[0], len: shape[1], inner: 1 } }
-    }
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Layout<'a, O: Integer> {
+    Rows([usize; 2]),
+    Columns([usize; 2]),
+    Segments(&'a BufferSlice<O>),
+}
 
-    pub(super) fn columns((queue, matrix): (Queue, &'a BufferSlice<T>), shape: [usize; 2]) -> Self {
-        Self { queue, matrix, shape, axes: Axes { outer: 1, len: shape[0], inner: shape[1] } }
+/// A layout that is known to fit the elements.
+enum Checked<'a, O> {
+    Matrix(Axes),
+    Segments(Offsets<'a, O>),
+}
+
+impl<'a, T: ClType, O: Integer> Lines<'a, T, O> {
+    pub(super) fn new(
+        (queue, elements): (Queue, &'a BufferSlice<T>),
+        layout: Layout<'a, O>,
+    ) -> Self {
+        Self { queue, elements, layout }
     }
 
     /// The sums, which for integers have 64 bits.
     #[track_caller]
-    pub fn sum(&self) -> Result<Buffer<T::Sum>> {
-        self.sum_as()
+    pub fn sum(&self) -> Result<Buffer<T::Sum>>
+    where
+        T: Summable,
+    {
+        let zero = bytemuck::Zeroable::zeroed();
+        self.fold(&Call::new("sum", &self.queue)?, T::widen, zero, &Operator::sum()?)
     }
 
     /// The sums, accumulated in `A`.
     #[track_caller]
-    pub fn sum_as<A: Scalar>(&self) -> Result<Buffer<A>> {
+    pub fn sum_as<A: Scalar>(&self) -> Result<Buffer<A>>
+    where
+        T: Scalar,
+    {
         self.fold(&Call::new("sum", &self.queue)?, Expr::cast, A::default(), &Operator::sum()?)
     }
 
     /// The least elements. An empty line gives the greatest integer, or NaN.
     #[track_caller]
-    pub fn min(&self) -> Result<Buffer<T>> {
+    pub fn min(&self) -> Result<Buffer<T>>
+    where
+        T: Scalar,
+    {
         self.extremes(&Call::new("min", &self.queue)?, Extreme::Least)
     }
 
     /// The greatest elements. An empty line gives the least integer, or NaN.
     #[track_caller]
-    pub fn max(&self) -> Result<Buffer<T>> {
+    pub fn max(&self) -> Result<Buffer<T>>
+    where
+        T: Scalar,
+    {
         self.extremes(&Call::new("max", &self.queue)?, Extreme::Greatest)
+    }
+
+    /// The first position of each line's least element, counted from the line's start. `I` must
+    /// hold the length of a line. An empty one gives the greatest `I`.
+    #[track_caller]
+    pub fn argmin<I: Integer>(&self) -> Result<Buffer<I>>
+    where
+        T: Scalar,
+    {
+        self.positions(&Call::new("argmin", &self.queue)?, Extreme::Least)
+    }
+
+    /// [`argmin`](Self::argmin) for the greatest elements.
+    #[track_caller]
+    pub fn argmax<I: Integer>(&self) -> Result<Buffer<I>>
+    where
+        T: Scalar,
+    {
+        self.positions(&Call::new("argmax", &self.queue)?, Extreme::Greatest)
     }
 
     /// Each line combined in order by an associative operator.
@@ -75,40 +128,108 @@ impl<'a, T: Scalar> Lines<'a, T> {
 
     /// [`reduce`](Self::reduce) of `map` of each element, in one pass.
     #[track_caller]
-    pub fn map_reduce<A: Scalar>(
+    pub fn map_reduce<A: ClType>(
         &self,
         map: impl FnOnce(Expr<T>) -> Expr<A>,
         identity: A,
         combine: impl FnOnce(Expr<A>, Expr<A>) -> Expr<A>,
     ) -> Result<Buffer<A>> {
-        self.fold(
-            &Call::new("reduce", &self.queue)?,
-            map,
-            identity,
-            &Operator::custom(identity, combine)?,
-        )
+        let operator = Operator::custom(identity, combine)?;
+        self.fold(&Call::new("reduce", &self.queue)?, map, identity, &operator)
     }
 
-    fn extremes(&self, call: &Call, extreme: Extreme) -> Result<Buffer<T>> {
-        self.fold(call, |value| value, extreme.identity(), &Operator::extreme(call, extreme)?)
-    }
-
-    fn fold<A: Scalar>(
+    fn fold<A: ClType>(
         &self,
         call: &Call,
         map: impl FnOnce(Expr<T>) -> Expr<A>,
         identity: A,
         operator: &Operator<A>,
     ) -> Result<Buffer<A>> {
-        let ([rows, columns], len) = (self.shape, self.matrix.len());
+        let source = Source::mapped(call, self.elements, map)?;
+        self.checked(call)?.totals(call, &source, identity, operator)
+    }
+
+    fn checked(&self, call: &Call) -> Result<Checked<'a, O>> {
+        let len = self.elements.len();
+        let (shape, axes) = match self.layout {
+            Layout::Rows(shape) => (shape, Axes { outer: shape[0], len: shape[1], inner: 1 }),
+            Layout::Columns(shape) => (shape, Axes { outer: 1, len: shape[0], inner: shape[1] }),
+            Layout::Segments(offsets) => {
+                return Offsets::checked(call, offsets, len).map(Checked::Segments);
+            }
+        };
+        let [rows, columns] = shape;
         if rows.checked_mul(columns) != Some(len) {
             let message =
                 format!("{len} elements are no matrix of {rows} rows and {columns} columns");
             return Err(invalid(message));
         }
-        if len == 0 {
-            return self.queue.filled(self.axes.outer * self.axes.inner, identity);
+        Ok(Checked::Matrix(axes))
+    }
+}
+
+impl<T: Scalar, O: Integer> Lines<'_, T, O> {
+    fn extremes(&self, call: &Call, extreme: Extreme) -> Result<Buffer<T>> {
+        self.fold(call, |value| value, extreme.identity(), &Operator::extreme(call, extreme)?)
+    }
+
+    fn positions<I: Integer>(&self, call: &Call, extreme: Extreme) -> Result<Buffer<I>> {
+        match u32::try_from(self.elements.len()) {
+            Ok(_) => self.positions_with_words::<I, T::Word>(call, extreme),
+            Err(_) => self.positions_with_words::<I, u64>(call, extreme),
         }
-        totals(call, &Source::mapped(call, self.matrix, map)?, operator, self.axes, 1)
+    }
+
+    fn positions_with_words<I: Integer, W: Integer + Lanes<2>>(
+        &self,
+        call: &Call,
+        extreme: Extreme,
+    ) -> Result<Buffer<I>> {
+        let (layout, none) = (self.checked(call)?, W::MIN_IDENTITY);
+        let longest = match &layout {
+            Checked::Matrix(axes) => axes.len,
+            Checked::Segments(offsets) => offsets.longest_segment,
+        };
+        check_index_type::<I>(longest, longest)?;
+        let source = ranked::<T, W>(call, self.elements, extreme)?;
+        let found = layout.totals(call, &source, Pair::splat(none), &least_pair()?)?;
+        let within_line = |pair: Expr<Pair<W>>, position: &dyn Fn(Expr<W>) -> Expr<W>| {
+            let index = pair.split().1;
+            index.eq(none).select(I::MIN_IDENTITY, position(index).cast::<I>())
+        };
+        match layout {
+            Checked::Matrix(Axes { len, inner, .. }) => {
+                let [len, inner] = [len, inner].map(|n| W::from_low_bits(n as u64));
+                let position = |pair| within_line(pair, &|index| index / inner % len);
+                collect(call, &Source::mapped(call, &found, position)?)
+            }
+            Checked::Segments(offsets) => {
+                let starts = offsets.slice.slice(..offsets.segments())?;
+                let position =
+                    |pair, start: Expr<O>| within_line(pair, &|index| index - start.cast::<W>());
+                collect(call, &Source::zipped(call, (&found, &starts), position)?)
+            }
+        }
+    }
+}
+
+impl<O: Integer> Checked<'_, O> {
+    fn totals<A: ClType>(
+        &self,
+        call: &Call,
+        source: &Source<A>,
+        identity: A,
+        operator: &Operator<A>,
+    ) -> Result<Buffer<A>> {
+        match self {
+            Self::Matrix(axes) if source.len() == 0 => {
+                call.queue.filled(axes.outer * axes.inner, identity)
+            }
+            Self::Matrix(axes) => totals(call, source, operator, *axes, 1),
+            Self::Segments(offsets) if offsets.longest_segment == 0 => {
+                call.queue.filled(offsets.segments(), identity)
+            }
+            Self::Segments(offsets) => segment::reduce(call, offsets, source, operator),
+        }
     }
 }

@@ -1,10 +1,12 @@
 #if GROUP > 1
-// Stages a tile, and combines the ITEMS consecutive elements that are this work-item's.
-INLINE acc_t stage_and_fold(PARAMS, ulong start, int count, local tile_t* staged) {
-    stage(ARGS, start, count, identity(), staged);
+// Copies a tile to local memory, padded to full size, and combines the ITEMS consecutive elements
+// that are this work-item's. ITEMS is odd, which spreads those reads over the memory banks.
+INLINE acc_t stage_and_fold(PARAMS, ulong start, int count, local acc_t* staged) {
+    FOR_EACH_VALUE(start, count, staged[i] = value);
+    for (int i = count + item(); i < TILE; i += GROUP) staged[i] = identity();
+    group_barrier();
     acc_t folded = identity();
-    UNROLL for (int k = 0; k < ITEMS; k++)
-        folded = combine(folded, get_staged(staged, item() * ITEMS + k));
+    UNROLL for (int k = 0; k < ITEMS; k++) folded = combine(folded, staged[item() * ITEMS + k]);
     return folded;
 }
 #endif
@@ -35,8 +37,8 @@ KERNEL reduce_tiles(PARAMS, ulong row_len, uint row_tiles, uint run, global acc_
         mine = combine(mine, part);
     }
 #else
-    local tile_t staged;
-    const acc_t mine = stage_and_fold(ARGS, start, count, &staged);
+    local acc_t staged[TILE];
+    const acc_t mine = stage_and_fold(ARGS, start, count, staged);
 #endif
 
     acc_t total;

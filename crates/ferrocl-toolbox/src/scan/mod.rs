@@ -1,17 +1,18 @@
 //! Prefix sums, and prefixes under other operators.
 
 mod launch;
-mod segmented;
 
+use ferrocl_core::types::ClType;
 use ferrocl_core::{Buffer, BufferSlice, Result};
 
 use self::launch::Prefix::{Exclusive, Inclusive};
 pub(crate) use self::launch::{Prefix, scan_in_place};
 use crate::engine::{Call, Source};
-use crate::expr::Expr;
+use crate::expr::{Expr, param, trace};
 use crate::operand::{Operand, OperandMut};
 use crate::operator::Operator;
-use crate::scalar::{Integer, Scalar};
+use crate::scalar::{Arithmetic, Integer, Scalar};
+use crate::segment::{self, Heads};
 
 /// Scans. An inclusive one ends each prefix with its element, and an exclusive one just before it.
 ///
@@ -27,29 +28,43 @@ use crate::scalar::{Integer, Scalar};
 /// assert_eq!(counts.exclusive_scan()?.to_vec()?, [0, 3, 4, 8]);
 /// # Ok(()) }).unwrap();
 /// ```
-pub trait Scan<T: Scalar>: Operand<Element = T> {
+pub trait Scan<T: ClType>: Operand<Element = T> {
     /// The running sums, in the elements' type.
     #[track_caller]
-    fn inclusive_scan(&self) -> Result<Buffer<T>> {
-        self.inclusive_scan_as()
+    fn inclusive_scan(&self) -> Result<Buffer<T>>
+    where
+        T: Arithmetic,
+    {
+        scanned(Call::on("inclusive_scan", self)?, &Operator::sum()?, Inclusive)
     }
 
     /// The sums before each element, in the elements' type.
     #[track_caller]
-    fn exclusive_scan(&self) -> Result<Buffer<T>> {
-        self.exclusive_scan_as()
+    fn exclusive_scan(&self) -> Result<Buffer<T>>
+    where
+        T: Arithmetic,
+    {
+        scanned(Call::on("exclusive_scan", self)?, &Operator::sum()?, Exclusive)
     }
 
     /// The running sums, with each element [cast](Expr::cast) to `A` before any is added.
     #[track_caller]
-    fn inclusive_scan_as<A: Scalar>(&self) -> Result<Buffer<A>> {
-        scanned(Call::on("inclusive_scan", self)?, &Operator::sum()?, Inclusive)
+    fn inclusive_scan_as<A: Scalar>(&self) -> Result<Buffer<A>>
+    where
+        T: Scalar,
+    {
+        let (call, x) = Call::on("inclusive_scan", self)?;
+        launch::scan(&call, &Source::mapped(&call, x, Expr::cast)?, &Operator::sum()?, Inclusive)
     }
 
     /// The sums before each element, with each [cast](Expr::cast) to `A` before any is added.
     #[track_caller]
-    fn exclusive_scan_as<A: Scalar>(&self) -> Result<Buffer<A>> {
-        scanned(Call::on("exclusive_scan", self)?, &Operator::sum()?, Exclusive)
+    fn exclusive_scan_as<A: Scalar>(&self) -> Result<Buffer<A>>
+    where
+        T: Scalar,
+    {
+        let (call, x) = Call::on("exclusive_scan", self)?;
+        launch::scan(&call, &Source::mapped(&call, x, Expr::cast)?, &Operator::sum()?, Exclusive)
     }
 
     /// The inclusive prefixes under `combine`.
@@ -77,6 +92,7 @@ pub trait Scan<T: Scalar>: Operand<Element = T> {
     fn inclusive_scan_in_place(&mut self) -> Result<()>
     where
         Self: OperandMut,
+        T: Arithmetic,
     {
         sum_in_place(Call::on_mut("inclusive_scan_in_place", self)?, Inclusive)
     }
@@ -86,20 +102,27 @@ pub trait Scan<T: Scalar>: Operand<Element = T> {
     fn exclusive_scan_in_place(&mut self) -> Result<()>
     where
         Self: OperandMut,
+        T: Arithmetic,
     {
         sum_in_place(Call::on_mut("exclusive_scan_in_place", self)?, Exclusive)
     }
 
     /// The running sums within each segment.
     #[track_caller]
-    fn segmented_inclusive_scan<F: Integer>(&self, heads: &BufferSlice<F>) -> Result<Buffer<T>> {
-        self.segmented_inclusive_scan_by(heads, T::default(), |a, b| a + b)
+    fn segmented_inclusive_scan<F: Integer>(&self, heads: &BufferSlice<F>) -> Result<Buffer<T>>
+    where
+        T: Arithmetic,
+    {
+        self.segmented_inclusive_scan_by(heads, T::zeroed(), |a, b| a + b)
     }
 
     /// The sums before each element within its segment.
     #[track_caller]
-    fn segmented_exclusive_scan<F: Integer>(&self, heads: &BufferSlice<F>) -> Result<Buffer<T>> {
-        self.segmented_exclusive_scan_by(heads, T::default(), |a, b| a + b)
+    fn segmented_exclusive_scan<F: Integer>(&self, heads: &BufferSlice<F>) -> Result<Buffer<T>>
+    where
+        T: Arithmetic,
+    {
+        self.segmented_exclusive_scan_by(heads, T::zeroed(), |a, b| a + b)
     }
 
     /// The inclusive prefixes under `combine` within each segment.
@@ -110,7 +133,7 @@ pub trait Scan<T: Scalar>: Operand<Element = T> {
         identity: T,
         combine: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>,
     ) -> Result<Buffer<T>> {
-        segmented::scan(
+        scan_segments(
             Call::on("segmented_inclusive_scan", self)?,
             heads,
             identity,
@@ -127,7 +150,7 @@ pub trait Scan<T: Scalar>: Operand<Element = T> {
         identity: T,
         combine: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>,
     ) -> Result<Buffer<T>> {
-        segmented::scan(
+        scan_segments(
             Call::on("segmented_exclusive_scan", self)?,
             heads,
             identity,
@@ -137,19 +160,35 @@ pub trait Scan<T: Scalar>: Operand<Element = T> {
     }
 }
 
-impl<T: Scalar, S: Operand<Element = T> + ?Sized> Scan<T> for S {}
+impl<T: ClType, S: Operand<Element = T> + ?Sized> Scan<T> for S {}
 
-fn scanned<T: Scalar, A: Scalar>(
+fn scanned<T: ClType>(
     (call, slice): (Call, &BufferSlice<T>),
-    operator: &Operator<A>,
+    operator: &Operator<T>,
     prefix: Prefix,
-) -> Result<Buffer<A>> {
-    launch::scan(&call, &Source::mapped(&call, slice, Expr::<T>::cast)?, operator, prefix)
+) -> Result<Buffer<T>> {
+    launch::scan(&call, &Source::plain(call.read(slice)?)?, operator, prefix)
 }
 
-fn sum_in_place<T: Scalar>(
+fn sum_in_place<T: Arithmetic>(
     (call, slice): (Call, &mut BufferSlice<T>),
     prefix: Prefix,
 ) -> Result<()> {
     scan_in_place(&call, &call.modify(slice)?, &Operator::<T>::sum()?, prefix)
+}
+
+fn scan_segments<T: ClType, F: Integer>(
+    (call, values): (Call, &BufferSlice<T>),
+    heads: &BufferSlice<F>,
+    identity: T,
+    combine: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>,
+    prefix: Prefix,
+) -> Result<Buffer<T>> {
+    let starts = trace(|| {
+        let (index, flag, _previous) = (param::<u64>(), param::<F>(), param::<F>());
+        index.eq(0) | flag.ne(F::default())
+    })?;
+    let (source, operator) =
+        (Source::plain(call.read(values)?)?, Operator::custom(identity, combine)?);
+    segment::scan(&call, &Heads { keys: heads, starts }, &source, &operator, prefix == Exclusive)
 }

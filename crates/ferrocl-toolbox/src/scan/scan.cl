@@ -1,14 +1,13 @@
-// Scans a tile. `choose(before, after, element)` picks the inclusive or exclusive prefix, and
-// `finish` makes it an `out_t`. On NVIDIA `carries` is the status of the look-back; elsewhere it is
-// the inclusive scan of the tiles' totals. With one tile it is not read.
+// Scans a tile. On NVIDIA `carries` is the status of the look-back; elsewhere it is the inclusive
+// scan of the tiles' totals. With one tile it is not read.
 
 // Prefixes restart this often, which keeps each chain of roundings short.
 #define STRETCH 64
 
 #if NVIDIA
-#define carry_t ulong
+#define CARRY_PARAMS global ulong* carries, uint epoch
 #else
-#define carry_t acc_t
+#define CARRY_PARAMS global const acc_t* carries
 #endif
 
 #if GROUP == 1 && defined(lane_t)
@@ -28,8 +27,7 @@ INLINE WIDE(lane_t) lanes(lane_t a, lane_t b, lane_t c, lane_t d, lane_t e, lane
 }
 
 // Scans STRETCH elements on from `base`, and returns their sum.
-INLINE acc_t sum_stretch(PARAMS, ulong start, acc_t base, global out_t* out) {
-    const bool exclusive = choose(1, 0, 0) != 0;
+INLINE acc_t sum_stretch(PARAMS, ulong start, acc_t base, bool exclusive, global out_t* out) {
     global const in0_t* in = in0 + offset0 + start;
     WIDE(lane_t) running = 0;
     for (int first = 0; first < STRETCH; first += 8) {
@@ -49,7 +47,7 @@ INLINE acc_t sum_stretch(PARAMS, ulong start, acc_t base, global out_t* out) {
 
 #endif
 
-KERNEL scan(PARAMS, global carry_t* carries, global out_t* out, ulong out_offset) {
+KERNEL scan(PARAMS, CARRY_PARAMS, uint exclusive, global out_t* out, ulong out_offset) {
 #if NVIDIA
     local uint claimed;
     local acc_t levels[MAX_LEVELS];
@@ -64,22 +62,22 @@ KERNEL scan(PARAMS, global carry_t* carries, global out_t* out, ulong out_offset
 
 #if GROUP == 1
 #define ELEMENT(k) load(start + (k))
-#define STORE(k, prefix) out[k] = finish(prefix)
+#define STORE(k, prefix) out[k] = prefix
     const int mine = count;
     acc_t done = identity();
 #else
-#define ELEMENT(k) get_staged(&staged, item() * ITEMS + (k))
-#define STORE(k, prefix) set_staged(&staged, item() * ITEMS + (k), prefix)
-    local tile_t staged;
+#define ELEMENT(k) staged[item() * ITEMS + (k)]
+#define STORE(k, prefix) ELEMENT(k) = prefix
+    local acc_t staged[TILE];
     local acc_t scratch[GROUP_SCRATCH];
     const int mine = ITEMS;
     acc_t total;
-    acc_t done = group_scan(ARGS, stage_and_fold(ARGS, start, count, &staged), &total, scratch);
+    acc_t done = group_scan(ARGS, stage_and_fold(ARGS, start, count, staged), &total, scratch);
 #endif
 
 #if NVIDIA
-    publish_total(ARGS, carries, tile, total);
-    const acc_t carry = look_back(ARGS, carries, tile, levels);
+    publish_total(ARGS, carries, epoch, tile, total);
+    const acc_t carry = look_back(ARGS, carries, epoch, tile, levels);
 #else
     const acc_t carry = tile ? carries[tile - 1] : identity();
 #endif
@@ -88,17 +86,16 @@ KERNEL scan(PARAMS, global carry_t* carries, global out_t* out, ulong out_offset
         const acc_t base = combine(carry, done);
 #if GROUP == 1 && defined(lane_t)
         if (first + STRETCH <= mine) {
-            done = combine(done, sum_stretch(ARGS, start + first, base, out + first));
+            done = combine(done, sum_stretch(ARGS, start + first, base, exclusive, out + first));
             continue;
         }
 #endif
         acc_t running = identity(), before = base;
         const int end = min(first + STRETCH, mine);
         for (int k = first; k < end; k++) {
-            const acc_t element = ELEMENT(k);
-            running = combine(running, element);
+            running = combine(running, ELEMENT(k));
             const acc_t after = combine(base, running);
-            STORE(k, choose(before, after, element));
+            STORE(k, exclusive ? before : after);
             before = after;
         }
         done = combine(done, running);
@@ -108,6 +105,6 @@ KERNEL scan(PARAMS, global carry_t* carries, global out_t* out, ulong out_offset
     group_barrier();
     out += item();
     UNROLL for (int k = 0; k < TILE; k += GROUP)
-        if (k < count - item()) out[k] = finish(get_staged(&staged, k + item()));
+        if (k < count - item()) out[k] = staged[k + item()];
 #endif
 }

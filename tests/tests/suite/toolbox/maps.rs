@@ -73,3 +73,38 @@ fn iota_counts_from_the_start_of_its_range() {
         Ok(())
     });
 }
+
+#[test]
+fn elements_are_reversed_and_their_neighbours_subtracted() {
+    on_own_path(|| {
+        for (len, mut rng) in lengths() {
+            let mut x = rng.vec(len, i16::any);
+            let mut inset = Inset::new(&x, &mut rng)?;
+            let steps = x
+                .iter()
+                .scan(0, |previous, &it| Some(it.wrapping_sub(std::mem::replace(previous, it))));
+            assert_holds(&inset.get().adjacent_difference()?, &Vec::from_iter(steps));
+            x.reverse();
+            assert_holds(&inset.get().reversed()?, &x);
+            inset.get_mut().reverse()?;
+            inset.assert_holds(&x);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn overwriting_all_of_a_buffer_clears_its_failure() -> ferrocl::Result<()> {
+    let queue = ferrocl_tests::queue();
+    type Overwrite = fn(&mut BufferSlice<u32>) -> ferrocl::Result<()>;
+    let overwrites: [Overwrite; 2] = [|x| x.fill_iota(), |x| x.fill_random(&mut Philox::new(1))];
+    for overwrite in overwrites {
+        let (mut x, gate) = (queue.zeros::<u32>(4)?, UserEvent::new(queue.context())?);
+        queue.after(&[&gate]).fill(&mut x, 1)?;
+        gate.fail(-1)?;
+        assert_refused(x.to_vec(), &["overwritten"]);
+        overwrite(&mut x)?;
+        assert_ne!(x.to_vec()?, [1; 4]);
+    }
+    Ok(())
+}

@@ -66,6 +66,8 @@ fn lines_have_extremes() {
         let matrix = Buffer::from_slice(&[1i32, -2, 3, -4, 5, -6])?;
         assert_holds(&matrix.rows([2, 3]).min()?, &[-2, -6]);
         assert_holds(&matrix.columns([2, 3]).max()?, &[1, 5, 3]);
+        assert_holds(&matrix.rows([2, 3]).argmin()?, &[1u8, 2]);
+        assert_holds(&matrix.columns([2, 3]).argmax()?, &[0u8, 1, 0]);
         Ok(())
     });
 }

@@ -7,8 +7,11 @@
 mod cases;
 mod element;
 
+mod any_element;
+mod by_key;
 mod custom;
 mod expressions;
+mod guarantees;
 mod histogram;
 mod huge;
 mod indices;
@@ -16,8 +19,11 @@ mod maps;
 mod matrix;
 mod queues;
 mod random;
+mod ranks;
 mod reductions;
 mod scans;
+mod segments;
 mod selection;
+mod sorted;
 mod sorting;
 mod tuning;

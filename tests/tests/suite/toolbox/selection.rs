@@ -59,3 +59,48 @@ fn unique_keeps_the_first_of_each_run() {
     }
     with_types!(check: u16);
 }
+
+#[test]
+fn a_selection_takes_the_same_rows_from_each_column() {
+    on_own_path(|| {
+        for (len, mut rng) in lengths() {
+            let (mask, x) =
+                (rng.vec(len, |rng| u8::from(rng.one_in(3)) * 9), rng.vec(len, u32::any));
+            let (on, off): (Vec<u32>, Vec<u32>) =
+                (0..len as u32).partition(|&i| mask[i as usize] > 0);
+            let at = |rows: &[u32]| Vec::from_iter(rows.iter().map(|&i| x[i as usize]));
+            let (mask, column) = (Buffer::from_slice(&mask)?, Inset::new(&x, &mut rng)?);
+            let rows = mask.selection(|flag| flag.ne(0))?;
+            assert_holds(&rows.take(&column.get())?, &at(&on));
+            assert_holds(&rows.take_rest(&column.get())?, &at(&off));
+            assert_holds(&rows.take(&mask)?, &vec![9; rows.len()]);
+            assert_holds(&column.get().filter_by_mask(&mask)?, &at(&on));
+            assert_holds(&mask.positions(|flag| flag.ne(0))?, &on);
+            assert_refused(rows.take(&Buffer::<u32>::zeros(len + 1)?), &["one length"]);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn unique_takes_a_test_of_sameness() {
+    on_own_path(|| {
+        let x = Buffer::from_slice(&[1u32, 2, 4, 5, 6, 9])?;
+        assert_holds(&x.unique_by(|previous, it| (previous + 1).eq(it))?, &[1, 4, 9]);
+        Ok(())
+    });
+}
+
+#[test]
+fn find_gives_the_first_match_in_any_stage() {
+    on_own_path(|| {
+        let len = ferrocl_tests::scaled(5_000_000, 5000);
+        let x = Buffer::<u32>::iota(len)?;
+        for first in [0, 77, len - 1] {
+            assert_eq!(x.find(|v| v.ge(first as u32))?, Some(first));
+        }
+        assert!(!x.any(|v| v.ge(len as u32))? && x.any(|v| v.ge(5))?);
+        assert!(x.all(|v| v.ge(0))? && !x.all(|v| v.ge(1))? && x.slice(..0)?.all(|v| v.ge(1))?);
+        Ok(())
+    });
+}

@@ -103,3 +103,48 @@ fn unequal_pairs_and_narrow_positions_are_refused() {
         Ok(())
     });
 }
+
+#[test]
+fn a_comparison_sorts_stably() {
+    on_every_path(|| {
+        for (len, mut rng) in lengths() {
+            let mut x = rng.vec(len, Rng::u32);
+            let mut inset = Inset::new(&x, &mut rng)?;
+            inset.get_mut().sort_by(|a, b| (a >> 20).gt(b >> 20))?;
+            x.sort_by_key(|v| std::cmp::Reverse(v >> 20));
+            inset.assert_holds(&x);
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn an_inconsistent_comparison_leaves_elements_of_the_input_and_touches_no_other_memory() {
+    on_every_path(|| {
+        let mut rng = Rng::new(9);
+        let x = rng.vec(large(), |rng| rng.u32() | 0xff);
+        let (mut keys, mut values) = (Inset::new(&x, &mut rng)?, Inset::new(&x, &mut rng)?);
+        keys.get_mut()
+            .sort_pairs_by(&mut values.get_mut(), |a, b| ((a * 77 + b) & 0x1000).eq(0))?;
+        let found = keys.get().to_vec()?;
+        assert!(found.iter().all(|it| it & 0xff == 0xff));
+        keys.assert_holds(&found);
+        values.assert_holds(&found);
+        Ok(())
+    });
+}
+
+#[test]
+fn millions_of_keys_sort() {
+    require!(Capability::FullSpeed);
+    let check = || {
+        let mut keys = Rng::new(3).vec(1_500_007, u16::any);
+        let mut buffer = Buffer::from_slice(&keys)?;
+        buffer.sort()?;
+        keys.sort_unstable();
+        assert_holds(&buffer, &keys);
+        Ok(())
+    };
+    on_own_path(check);
+    tuned("portable", check);
+}

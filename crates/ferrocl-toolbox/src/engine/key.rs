@@ -12,7 +12,7 @@ use crate::custom::GROUP_HEADER;
 use crate::expr::{Code, Unit};
 
 /// Room for the arguments that a kernel has besides its inputs and constants.
-const FIXED_ARGUMENTS: usize = 16;
+const FIXED_ARGUMENTS: usize = 24;
 
 /// Kernel files that make one program.
 pub(crate) struct Algorithm {
@@ -30,42 +30,48 @@ impl Eq for Algorithm {}
 
 /// The key of a compiled program. It holds no constant's value, and no length.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Blueprint {
+pub(super) struct ProgramKey {
     pub algorithm: &'static Algorithm,
     pub workload: Workload,
     pub inputs: Vec<&'static TypeInfo>,
-    /// The first is the source's `element`.
-    pub functions: Vec<(&'static str, Code)>,
+    /// Each with the number of values that it captures. The first is the source's `element`.
+    pub functions: Vec<(&'static str, Code, usize)>,
+    pub captured: Vec<&'static TypeInfo>,
     pub aliases: Vec<(&'static str, &'static TypeInfo)>,
     pub numbers: Vec<(&'static str, usize)>,
 }
 
 /// Every call looks its program up, and hashing all of it would take as long as a launch.
-impl Hash for Blueprint {
+impl Hash for ProgramKey {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let nodes: usize = self.functions.iter().map(|(_, code)| code.size()).sum();
+        let nodes: usize = self.functions.iter().map(|(_, code, _)| code.size()).sum();
         (self.algorithm.name, nodes, self.inputs.first().map(|input| input.size)).hash(state);
     }
 }
 
-impl Blueprint {
+impl ProgramKey {
     fn constant_count(&self) -> usize {
-        self.functions.iter().map(|(_, code)| code.constant_count()).sum()
+        self.functions.iter().map(|(_, code, _)| code.constant_count()).sum()
     }
 
     /// Whether the constants are too many to be arguments, and travel in a buffer.
     pub fn has_constant_buffer(&self, profile: &Profile) -> bool {
-        FIXED_ARGUMENTS + 2 * self.inputs.len() + self.constant_count() > profile.most_arguments
+        FIXED_ARGUMENTS + 2 * self.inputs.len() + self.captured.len() + self.constant_count()
+            > profile.most_arguments
     }
 
     /// What the device cannot run is refused, in words that a compiler's log would not give.
     pub fn text(&self, device: &Device, profile: &Profile, shape: Shape) -> Result<String> {
         let mut unit = Unit::new(device);
         self.aliases.iter().for_each(|(_, info)| unit.declare(info));
-        let results = self.functions.iter().map(|(name, code)| unit.function(name, code));
+        let results = self
+            .functions
+            .iter()
+            .map(|(name, code, _)| unit.function(&format!("{name}_of_all"), code));
         let results = results.collect::<Result<Vec<_>>>()?;
         let mut text = format!("{}#define value_t {}\n", unit.finish()?, results[0]);
         self.write_settings(&mut text, profile, shape).map_err(Error::other)?;
+        self.write_calls(&mut text).map_err(Error::other)?;
         self.write_params(&mut text, profile).map_err(Error::other)?;
         text.extend([GROUP_HEADER, include_str!("group.cl"), include_str!("tile.cl")]);
         text.extend(self.algorithm.files.iter().copied());
@@ -87,9 +93,21 @@ impl Blueprint {
         if let Some(shuffle) = profile.shuffle.filter(|_| group > 1) {
             writeln!(out, "#define SHUFFLE {shuffle}")?;
         }
-        // Macros, as a typedef in a kernel's parameters would take a second compilation to check.
         for (alias, info) in &self.aliases {
             writeln!(out, "#define {alias} {}", info.name)?;
+        }
+        Ok(())
+    }
+
+    /// Gives each function a macro that passes the values that it captures.
+    fn write_calls(&self, out: &mut String) -> fmt::Result {
+        let mut all_captured = (0..).map(|k| format!("*captured{k}"));
+        for (name, code, captured) in &self.functions {
+            let own = code.params().count() - captured;
+            let mut args = Vec::from_iter((0..own).map(|k| format!("p{k}")));
+            write!(out, "#define {name}({}) ", args.join(", "))?;
+            args.extend(all_captured.by_ref().take(*captured));
+            writeln!(out, "{name}_of_all({})", args.join(", "))?;
         }
         Ok(())
     }
@@ -116,6 +134,10 @@ impl Blueprint {
                 write!(params, ", ulong k{k}")?;
                 write!(args, ", k{k}")?;
             }
+        }
+        for (k, value) in self.captured.iter().enumerate() {
+            write!(params, ", global const {}* restrict captured{k}", value.name)?;
+            write!(args, ", captured{k}")?;
         }
         writeln!(out, "#define PARAMS ulong len{params}\n#define ARGS len{args}")?;
         writeln!(out, "#define prefetch_inputs(index) {{{prefetches} }}")?;

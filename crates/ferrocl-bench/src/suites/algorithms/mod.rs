@@ -1,0 +1,83 @@
+//! The primitives by key, by segment and by order, beside Boost.Compute and CUB.
+
+mod cases;
+mod columns;
+
+use ferrocl::prelude::*;
+
+use self::cases::{CASES, Case, Copies, Output};
+use self::columns::{OnHost, Uploaded, digest};
+use crate::Result;
+use crate::bench::Bench;
+use crate::data::{check, show_len};
+use crate::measure::{Entry, entry, timed};
+use crate::peers::Peer;
+use crate::suites::primitives::near_cub;
+use crate::table::{Table, Times};
+
+const PEERS: [Peer; 2] = [Peer::BoostCompute, Peer::Cub];
+
+pub fn run(bench: &Bench) -> Result {
+    let [boost, cub] = PEERS.map(|peer| peer.start(bench));
+    let servers = [boost?, cub?];
+    let table =
+        Table::new(bench, "Algorithms on u32", [&["ferrocl"], &["Boost.Compute"], &["CUB"]]);
+    let lengths = [1 << 10, 1 << 16, 1 << 20, 1 << 24, 100_000_007];
+    for len in bench.sizes(&lengths, &[1 << 10, 1 << 20, 1 << 24], 1 << 20) {
+        let host = OnHost::new(len);
+        let columns = host.upload()?;
+        for case in CASES {
+            let entries = || {
+                let expected = digest(&(case.expected)(&host));
+                let peers = PEERS.iter().zip(&servers).map(|(peer, server)| {
+                    let server = server.as_ref().filter(|_| case.peers.contains(peer))?;
+                    server.entry_with_digest(case.name, len, expected)
+                });
+                Ok([ours(&bench.queue, case, &columns, expected)?]
+                    .into_iter()
+                    .chain(peers)
+                    .collect())
+            };
+            let goal = |times: &Times| {
+                let goals = case.peers.iter().map(|peer| match peer {
+                    Peer::Cub => near_cub(times.ours, times.limits[0]),
+                    _ => times.at_least(2.0),
+                });
+                goals.reduce(|first, second| first.and(second)).filter(|_| bench.on_gpu)
+            };
+            table.row(&format!("{} {}", case.name, show_len(len)), entries, goal);
+        }
+    }
+    Ok(())
+}
+
+fn ours<'a>(queue: &'a Queue, case: &'a Case, x: &'a Uploaded, expected: u64) -> Result<Entry<'a>> {
+    let mut copies: Copies = [queue.zeros(x.random.len())?, queue.zeros(x.random.len())?];
+    Ok(entry(move |verify| {
+        if case.name.starts_with("sort") {
+            queue.copy(&x.random, &mut copies[0])?;
+            queue.copy(&x.rising, &mut copies[1])?;
+            queue.finish()?;
+        }
+        let (seconds, output) = timed(|| {
+            let output = (case.run)(x, &mut copies)?;
+            Ok(queue.finish().map(|()| output)?)
+        })?;
+        check(!verify || digest(&words(output, &copies)?) == expected).map(|()| seconds)
+    }))
+}
+
+fn words(output: Output, copies: &Copies) -> ferrocl::Result<Vec<u32>> {
+    let parts = match output {
+        Output::One(all) => vec![all.to_vec()?],
+        Output::Two(keys, values) => vec![keys.to_vec()?, values.to_vec()?],
+        Output::Sums(keys, sums) => {
+            vec![keys.to_vec()?, sums.to_vec()?.into_iter().map(|sum| sum as u32).collect()]
+        }
+        Output::Word(word) => vec![vec![word]],
+        Output::InPlace(count) => {
+            copies[..count].iter().map(|copy| copy.to_vec()).collect::<ferrocl::Result<_>>()?
+        }
+    };
+    Ok(parts.concat())
+}

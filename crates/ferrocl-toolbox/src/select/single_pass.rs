@@ -1,0 +1,69 @@
+//! Filtering in one pass, where groups can look back.
+#![allow(unsafe_code)]
+
+use ferrocl_core::types::ClType;
+use ferrocl_core::{Buffer, Result};
+
+use crate::engine::{Algorithm, COLLECTIVE, Call, LOOK_BACK, Source, Workload};
+use crate::expr::Function;
+use crate::operator::Operator;
+
+static COMPACT: Algorithm =
+    Algorithm { name: "compact", files: &[COLLECTIVE, LOOK_BACK, include_str!("single_pass.cl")] };
+
+/// Wider elements leave too few to a tile.
+const WIDEST: usize = 16;
+
+/// A result that fills less than this part of its allocation moves to a smaller one.
+const SPARSE: usize = 8;
+/// Unless the allocation has at most this many bytes.
+const SMALL: usize = 4096;
+
+/// The values that are kept, and in a partition the rest.
+type Parts<T> = (Buffer<T>, Option<Buffer<T>>);
+
+/// It is `None` if the device or the type needs two passes.
+pub(super) fn select<T: ClType>(
+    call: &Call,
+    source: &Source<T>,
+    keep: &Function,
+    partition: bool,
+) -> Result<Option<Parts<T>>> {
+    let len = source.len();
+    if !call.profile().looks_back() || size_of::<T>() > WIDEST || len == 0 {
+        return Ok(None);
+    }
+    let program = call.program(&COMPACT, Workload::Select { bytes: size_of::<T>() }, source);
+    let program = match u32::try_from(len) {
+        Ok(_) => program.operator(&Operator::<u32>::sum()?),
+        Err(_) => program.operator(&Operator::<u64>::sum()?),
+    };
+    let compact =
+        program.quad_loads().function("keep", keep).define("PARTITION", partition).build()?;
+    if !compact.shape.nvidia {
+        return Ok(None);
+    }
+    // SAFETY: the kernel places the elements by the same bits that it counts, so it fills exactly
+    // the first `count` elements of `kept` and the first `len - count` of `rest`, to which they are
+    // then cut. Without PARTITION it does not touch `rest`.
+    unsafe {
+        let mut kept = call.queue.uninit::<T>(len)?;
+        let mut rest = partition.then(|| call.queue.uninit::<T>(len)).transpose()?;
+        let mut count = call.queue.uninit::<u64>(1)?;
+        compact.with_status(size_of::<u64>(), |status| {
+            let rest = rest.as_mut();
+            compact.launch("compact", compact.tiles(), &[status, &&mut kept, &rest, &&mut count])
+        })?;
+        let count = call.queue.get(&count, 0)? as usize;
+        let rest = rest.map(|rest| cut(call, rest, len - count)).transpose()?;
+        Ok(Some((cut(call, kept, count)?, rest)))
+    }
+}
+
+/// The first `len` elements of a buffer that had room for more.
+pub(crate) fn cut<T: ClType>(call: &Call, mut buffer: Buffer<T>, len: usize) -> Result<Buffer<T>> {
+    let capacity = buffer.len();
+    buffer.truncate(len);
+    let is_small = capacity * size_of::<T>() <= SMALL;
+    if is_small || len >= capacity / SPARSE { Ok(buffer) } else { call.queue.duplicate(&buffer) }
+}

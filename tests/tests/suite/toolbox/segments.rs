@@ -1,0 +1,99 @@
+use std::ops::Range;
+
+use ferrocl::prelude::*;
+use ferrocl_tests::Rng;
+
+use super::cases::*;
+use super::element::Element;
+
+/// Offsets of segments that are empty, short, or of any length. Some leave out both ends.
+fn offsets_for(len: usize, rng: &mut Rng) -> [Vec<u32>; 4] {
+    let mut cuts = |count| {
+        let mut offsets = rng.vec(count, |rng| rng.range(0..len + 1) as u32);
+        offsets.sort();
+        offsets
+    };
+    let round = (0..len as u32).step_by(256).chain([len as u32; 2]).collect();
+    [cuts(len / 3 + 1), cuts(9), round, vec![0, len as u32]]
+}
+
+fn ranges(offsets: &[u32]) -> impl Iterator<Item = Range<usize>> {
+    offsets.windows(2).map(|ends| ends[0] as usize..ends[1] as usize)
+}
+
+#[test]
+fn each_segment_is_reduced_in_order() {
+    on_every_path(|| {
+        for (len, mut rng) in lengths() {
+            let maps = rng.vec(len, invertible_map);
+            let inset = Inset::new(&maps, &mut rng)?;
+            for offsets in offsets_for(len, &mut rng) {
+                let composed =
+                    |range: Range<usize>| maps[range].iter().copied().fold(UNCHANGED, compose);
+                let expected = Vec::from_iter(ranges(&offsets).map(composed));
+                let offsets = Inset::new(&offsets, &mut rng)?;
+                let found =
+                    inset.get().segments(&offsets.get()).reduce(UNCHANGED, compose_on_device)?;
+                assert_holds(&found, &expected);
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn segments_have_sums_and_positions_of_extremes() {
+    on_own_path(|| {
+        let mut rng = Rng::new(2);
+        let (x, [offsets, ..]) = (rng.vec(large(), i8::any), offsets_for(large(), &mut rng));
+        let (buffer, on_device) = (Buffer::from_slice(&x)?, Buffer::from_slice(&offsets)?);
+        let segments = || ranges(&offsets).map(|range| &x[range]);
+        let sums = segments().map(|segment| segment.iter().map(|&v| v as i64).sum::<i64>());
+        assert_holds(&buffer.segments(&on_device).sum()?, &Vec::from_iter(sums));
+        let least = |segment: &[i8]| (0..segment.len() as u16).min_by_key(|&i| segment[i as usize]);
+        let positions = segments().map(|segment| least(segment).unwrap_or(u16::MAX));
+        assert_holds(&buffer.segments(&on_device).argmin()?, &Vec::from_iter(positions));
+        Ok(())
+    });
+}
+
+#[test]
+fn each_segment_is_sorted_stably() {
+    on_every_path(|| {
+        for (len, mut rng) in lengths() {
+            for offsets in offsets_for(len, &mut rng) {
+                let mut pairs = rng.vec(len, |rng| (f32::of(i8::any(rng)), u16::any(rng)));
+                let (keys, values): (Vec<f32>, Vec<u16>) = pairs.iter().copied().unzip();
+                let (mut on_keys, mut on_values) =
+                    (Inset::new(&keys, &mut rng)?, Inset::new(&values, &mut rng)?);
+                ranges(&offsets).for_each(|range| pairs[range].sort_by(|a, b| a.0.total_cmp(&b.0)));
+                let offsets = Inset::new(&offsets, &mut rng)?;
+                on_keys.get_mut().sort_segment_pairs(&mut on_values.get_mut(), &offsets.get())?;
+                let (keys, values): (Vec<f32>, Vec<u16>) = pairs.into_iter().unzip();
+                on_keys.assert_holds(&keys);
+                on_values.assert_holds(&values);
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn offsets_that_fall_or_pass_the_end_are_named_and_nothing_is_written() {
+    on_own_path(|| {
+        let mut x = Buffer::from_slice(&[3u32, 2, 1, 0])?;
+        for (offsets, words) in [
+            (&[0, 3, 2, 4][..], ["segment 1", "3..2"]),
+            (&[0, 2, 5], ["segment 1", "within 4 elements"]),
+            (&[-1, 2], ["segment 0", "-1..2"]),
+            (&[], ["no offsets", "n + 1"]),
+        ] {
+            let offsets = Buffer::<i32>::from_slice(offsets)?;
+            assert_refused(x.segments(&offsets).sum(), &words);
+            assert_refused(x.sort_segments(&offsets), &words);
+        }
+        x.sort_segments(&Buffer::from_slice(&[1, 3])?)?;
+        assert_holds(&x, &[3, 1, 2, 0]);
+        Ok(())
+    });
+}
