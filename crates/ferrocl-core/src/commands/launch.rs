@@ -27,8 +27,8 @@ impl Queue {
     /// - stays within the bounds of each argument, and has no data race or other undefined behaviour;
     /// - writes only to memory that is passed as `&mut`;
     /// - enqueues only to a [`DeviceQueue`](crate::DeviceQueue) that is kept until the launch ends;
-    /// - gets arguments of the right types, where its [`Signature`](crate::program::Signature) has no
-    ///   parameters to check them against.
+    /// - gets arguments of the right types, where they are [`Untyped`](crate::Untyped) or its
+    ///   [`Signature`](crate::program::Signature) has no parameters to check them against.
     #[doc(alias(
         "clEnqueueNDRangeKernel",
         "clEnqueueTask",

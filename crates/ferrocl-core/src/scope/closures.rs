@@ -5,7 +5,7 @@ use ferrocl_info::Platform;
 use super::{Scope, binding};
 use crate::{Context, Error, Queue, Result};
 
-/// Runs `body` on the best device of all: a discrete GPU, another GPU, a CPU, then an accelerator.
+/// Runs `body` on the best device of all: a discrete GPU, another GPU, a CPU, then the rest.
 /// `FERROCL_DEVICE` chooses another by type, index or part of its name.
 ///
 /// Leaving it waits for the queue and reports late errors. Every call uses the same context and

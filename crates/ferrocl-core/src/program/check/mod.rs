@@ -199,6 +199,8 @@ impl Program {
                 let layout = Layout::new("", info);
                 devices.iter().find_map(|numbers| layout.difference(numbers))
             }
+            // Only a missing field fails on every compiler. For any other reason, the size must do.
+            Answer::Refused(reason) if !reason.contains("member") => None,
             Answer::Refused(reason) => {
                 Some(format!("{reason}{}", self.renaming_advice(kernel, info, &reason)))
             }
