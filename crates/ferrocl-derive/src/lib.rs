@@ -1,7 +1,8 @@
-//! `#[derive(ClType)]`, for structs that are shared with OpenCL kernels. `ferrocl` re-exports it.
+//! `#[kernel]`, `#[device]` and `#[derive(ClType)]`. `ferrocl` re-exports them.
 #![deny(unsafe_code)]
 
 mod c_name;
+mod device;
 mod expand;
 mod input;
 
@@ -63,4 +64,70 @@ pub fn derive_cl_type(input: TokenStream) -> TokenStream {
     input::Struct::parse(input)
         .map_or_else(syn::Error::into_compile_error, |input| expand::impls(&input))
         .into()
+}
+
+/// Makes a function a kernel. Calling it launches it, safely, with one work-item for each element.
+///
+/// ```
+/// use ferrocl::prelude::*;
+///
+/// #[kernel]
+/// fn count(key: &u32, counts: &[Atomic<u32>]) {
+///     counts[*key as usize].fetch_add(1);
+/// }
+///
+/// # with_default(|| {
+/// let mut counts = Buffer::zeros(2)?;
+/// count(&Buffer::from_slice(&[1, 1, 0])?, &mut counts)?;
+/// assert_eq!(counts.to_vec()?, [1, 2]);
+/// # Ok(()) }).unwrap();
+/// ```
+///
+/// | parameter | the host passes | a work-item has |
+/// |---|---|---|
+/// | `T` | a value | the value |
+/// | `&T`, `&mut T` | `&buffer`, `&mut buffer` | its own element |
+/// | `&[T; N]`, `&mut [T; N]` | `&buffer`, `&mut buffer` of `T` | its own `N` elements |
+/// | `#[own] row: &[T]`, `&mut [T]` | `&buffer`, `&mut buffer` | its own row, an equal share of the buffer |
+/// | `&[T]` | `&buffer` | every element, to read |
+/// | `&[Atomic<T>]` | `&mut buffer` | every element, through atomics |
+/// | `View2<T>`, `View3<T>` | `(&buffer, shape)` | every element, to read as a grid |
+/// | `Texture2<T>`, `Texture3<T>` | `&image` | every pixel, to read or interpolate |
+///
+/// `count::launch(how, ..)` takes a size, a queue, a recorder or a `Launch` first, and
+/// `count::source(how, ..)` gives the OpenCL C. What would panic on the host is an error at the next
+/// wait or read.
+///
+/// | attribute | meaning |
+/// |---|---|
+/// | `#[kernel(group = [16, 16])]` | The shape of its groups, in place of the library's choice. |
+/// | `#[kernel(crate = ferrocl_kernel)]` | The path to the library, if it is not `ferrocl`. |
+#[proc_macro_attribute]
+pub fn kernel(settings: TokenStream, item: TokenStream) -> TokenStream {
+    device::kernel(settings.into(), item.into()).into()
+}
+
+/// Lets kernels call a function, or the methods and operators of an `impl` block, also from other
+/// crates. They remain ordinary Rust on the host.
+///
+/// ```
+/// use ferrocl::prelude::*;
+///
+/// #[device]
+/// fn smoothstep<T: Real>(x: T) -> T {
+///     x * x * (3.0 - 2.0 * x)
+/// }
+///
+/// #[kernel]
+/// fn ease(x: &mut f32) {
+///     *x = smoothstep(*x);
+/// }
+///
+/// assert_eq!(smoothstep(0.25f64), 0.15625);
+/// ```
+///
+/// It takes `crate = path`, as [`kernel`](macro@kernel) does.
+#[proc_macro_attribute]
+pub fn device(settings: TokenStream, item: TokenStream) -> TokenStream {
+    device::device(settings.into(), item.into()).into()
 }

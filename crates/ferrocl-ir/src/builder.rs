@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::analysis::Range;
 use crate::{
     AtomicOp, Block, Check, Definition, Function, Label, Op, Param, Place, Sampling, Scalar, Space,
     Statement, Storage, Type, Value, Variable,
@@ -110,12 +111,29 @@ impl Builder {
         let key = (op, operands.to_vec());
         let find = |open: &Open| open.computed.get(&key).copied();
         let earlier = find(&self.current).or_else(|| self.enclosing.iter().find_map(find));
-        earlier.or_else(|| self.simplified(op, operands)).unwrap_or_else(|| {
-            let value = self.function.add_operation(op, operands);
-            self.current.block.push(Statement::Define(value));
-            self.current.computed.insert(key, value);
-            value
-        })
+        earlier
+            .or_else(|| self.simplified(op, operands))
+            .or_else(|| self.folded(op, operands))
+            .unwrap_or_else(|| {
+                let value = self.function.add_operation(op, operands);
+                self.current.block.push(Statement::Define(value));
+                self.current.computed.insert(key, value);
+                value
+            })
+    }
+
+    /// The result of an operation on integer constants, as far as their ranges tell it.
+    fn folded(&mut self, op: Op, operands: &[Value]) -> Option<Value> {
+        let function = &self.function;
+        let mut ranges = [Range::only(0); 3];
+        for (range, &operand) in ranges.iter_mut().zip(operands) {
+            *range = Range::only(function.integer(operand)?);
+        }
+        let types: Vec<_> = operands.iter().map(|&operand| function.type_of(operand)).collect();
+        let result = op.result_type(&types)?.scalar().filter(|ty| !ty.is_float())?;
+        let range = Range::apply(op, types.first()?.scalar()?, ranges);
+        (range.low == range.high && range.is_within(Range::of(result)))
+            .then(|| self.constant(result, range.low as u64))
     }
 
     fn simplified(&self, op: Op, operands: &[Value]) -> Option<Value> {
@@ -191,8 +209,10 @@ impl Builder {
 
     /// Fails the launch unless the check's condition holds.
     pub fn check(&mut self, check: Check) {
-        self.push(Statement::Check(self.function.checks.len()));
-        self.function.checks.push(check);
+        if self.function.integer(check.condition) != Some(1) {
+            self.push(Statement::Check(self.function.checks.len()));
+            self.function.checks.push(check);
+        }
     }
 
     /// Adds a statement of control flow. Loads, stores and checks have methods of their own.
@@ -226,6 +246,32 @@ impl Builder {
     /// Starts the body of a loop.
     pub fn open_loop(&mut self) {
         self.enclosing.push(std::mem::take(&mut self.current));
+    }
+
+    /// Whether the innermost block could run when it is not needed, with no effect and no fault.
+    pub fn is_harmless(&self) -> bool {
+        let function = &self.function;
+        let is_harmless = |statement: &Statement| match statement {
+            Statement::Define(value) => match function.definition(*value) {
+                Definition::Apply(op, _) => !matches!(op, Op::Div | Op::Rem),
+                Definition::Load(place) => {
+                    function.storage(place.variable).space == Space::Private
+                        && place.indices().next().is_none()
+                }
+                _ => false,
+            },
+            _ => matches!(statement, Statement::Declare(..)),
+        };
+        self.current.block.iter().all(is_harmless)
+    }
+
+    /// Ends the innermost block, which is harmless, and adds its statements to the enclosing one.
+    pub fn merge(&mut self) {
+        let outer = self.enclosing.pop().expect("no block is open");
+        let inner = std::mem::replace(&mut self.current, outer);
+        self.current.block.extend(inner.block);
+        self.current.computed.extend(inner.computed);
+        self.current.known = inner.known;
     }
 
     /// Ends the innermost block, for a statement to hold.

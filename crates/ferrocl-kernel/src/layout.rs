@@ -18,6 +18,32 @@ pub(crate) fn declared(info: &'static TypeInfo) -> Type {
     Type::laid_out(Struct { declared_as: Some(info.name), fields: fields.collect(), size, align })
 }
 
+/// The type as a Rust kernel knows it: by Rust's names, and with the bits of each half in a `u16`,
+/// which every device has.
+pub(crate) fn in_kernel(info: &'static TypeInfo) -> Type {
+    if info.is_array() {
+        return of_field(&info.as_field(), in_kernel);
+    }
+    if info.is_struct() {
+        let fields = info.fields.iter().map(|field| Field {
+            name: field.rust_name,
+            ty: of_field(&field.ty, in_kernel),
+            offset: field.offset,
+        });
+        let (size, align) = (info.size, info.align);
+        return Type::laid_out(Struct { declared_as: None, fields: fields.collect(), size, align });
+    }
+    match builtin(info) {
+        Type::Scalar(Scalar::F16) => Scalar::U16.into(),
+        Type::Vector(Scalar::F16, lanes) => Type::Vector(Scalar::U16, lanes),
+        // A complex number, which has a vector's name but not its alignment.
+        Type::Vector(part, 2) if info.align < info.size => {
+            Type::record([("re", part.into()), ("im", part.into())])
+        }
+        ty => ty,
+    }
+}
+
 fn of_field(field: &FieldType, of_single: fn(&'static TypeInfo) -> Type) -> Type {
     match field {
         FieldType::Single(info) => of_single(info),

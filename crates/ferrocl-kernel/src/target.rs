@@ -13,6 +13,10 @@ pub(crate) fn module_for(device: &Device) -> Module {
 
 /// The program's text. What the device cannot run is refused, in words that its compiler would not give.
 pub(crate) fn finish(module: Module, device: &Device) -> Result<String> {
+    // llvmpipe rounds such a field's address down.
+    if module.needs().unaligned_fields && device.is_llvmpipe() {
+        return Err(Error::unsupported("packed structs", device));
+    }
     let missing =
         module.needs().extensions().find(|(extension, _)| !device.has_extension(extension));
     match missing {

@@ -3,6 +3,12 @@
 
 pub use ferrocl_core::*;
 pub use ferrocl_derive::ClType;
+#[doc(hidden)]
+pub use ferrocl_kernel::__macros;
+pub use ferrocl_kernel::{
+    Atomic, AtomicNumber, Launch, Numeric, RandomStream, Real, Texel, Texture2, Texture3, View2,
+    View3, device, group, in_launch, index, kernel, launch_shape, launch_size, position,
+};
 pub use ferrocl_toolbox as toolbox;
 
 /// What most programs use: `use ferrocl::prelude::*;`.
@@ -20,6 +26,7 @@ pub mod prelude {
         set_default, set_platform, set_queue, try_with_context, try_with_default,
         try_with_platform, try_with_queue, with_context, with_default, with_platform, with_queue,
     };
+    pub use ferrocl_kernel::prelude::*;
     pub use ferrocl_toolbox::prelude::*;
 
     pub use crate::ClType;

@@ -7,6 +7,7 @@ mod interop;
 mod porting;
 mod programs;
 mod runtime;
+mod rust_kernels;
 mod settings;
 mod soundness;
 mod toolbox;

@@ -6,4 +6,5 @@ mod relevance;
 mod uniformity;
 
 pub use self::prover::{Facts, Launch, Prover};
+pub(crate) use self::range::Range;
 pub(crate) use self::uniformity::check_barriers;

@@ -4,7 +4,7 @@ use crate::{Op, Scalar};
 
 /// The integers from `low` to `high`, both included. Truth values are 0 and 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Range {
+pub(crate) struct Range {
     pub low: i128,
     pub high: i128,
 }
@@ -73,6 +73,7 @@ impl Range {
             Op::Neg => Self::only(0).minus(a),
             Op::Div if b.low > 0 => a.corners(b, |a, b| a / b),
             Op::Rem if natural && a.high < b.low => a,
+            Op::Rem if a.low == a.high && b.low == b.high && b.low > 0 => Self::only(a.low % b.low),
             Op::Rem if natural && b.high > 0 => Self::new(0, a.high.min(b.high - 1)),
             Op::Rem if b.low > 0 => Self::new(1 - b.high, b.high - 1),
             Op::Not if ty == Scalar::Bool => Self::only(1).minus(a),

@@ -69,9 +69,7 @@ impl<'a> Body<'a> {
                 let ty = self.module.type_name(self.function.type_of(*first));
                 format!("{ty} m{} = {};", variable.0, self.value(*first))
             }
-            Statement::Store(place, value) => {
-                format!("{} = {};", self.place(place), self.value(*value))
-            }
+            Statement::Store(place, value) => self.store(place, *value),
             Statement::Check(check) => self.check(*check),
             Statement::Assume(_) => return,
             Statement::If { condition, then, otherwise } => {

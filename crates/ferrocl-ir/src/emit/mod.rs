@@ -34,6 +34,8 @@ pub struct Needs {
     pub f16: bool,
     pub atomics64: bool,
     pub extended_atomics64: bool,
+    /// Fields of packed structs that are not aligned to their size.
+    pub unaligned_fields: bool,
 }
 
 impl Needs {
@@ -76,7 +78,7 @@ impl Module {
 
     /// Adds a kernel for groups of one size, and gives whether it can fail.
     ///
-    /// An array or struct parameter becomes as many `uint4` as hold its bytes. A kernel that can
+    /// A parameter that is no scalar becomes as many `uint4` as hold its bytes. A kernel that can
     /// fail ends in two more, `global uint* reports, uint report`. The first work-item to fail
     /// fills the eight zeroed words at `reports + report`: the check's number plus 1, or
     /// [`LOOPS_CUT_OFF`]; the bits of the message's first three values, in two words each, low

@@ -140,6 +140,13 @@ fn integer_template(op: Op, ty: Scalar) -> &'static str {
         Op::CountOnes => "popcount(($U)$0)",
         Op::LeadingZeros => "clz(($U)$0)",
         Op::TrailingZeros => "popcount(($U)(~($W)$0 & (($W)$0 - 1)))",
+        // Oclgrind's `add_sat` and `sub_sat` are wrong for the least `long`.
+        Op::SaturatingAdd if ty == Scalar::I64 => {
+            "clamp($0, $L - min($1, 0l), $H - max($1, 0l)) + $1"
+        }
+        Op::SaturatingSub if ty == Scalar::I64 => {
+            "clamp($0, $L + max($1, 0l), $H + min($1, 0l)) - $1"
+        }
         Op::SaturatingAdd => "add_sat($0, $1)",
         Op::SaturatingSub => "sub_sat($0, $1)",
         Op::MulHigh => "mul_hi($0, $1)",

@@ -3,7 +3,7 @@
 use super::{Body, INLINE, list};
 use crate::{Param, Space, Storage, Value, Variable};
 
-/// The bytes of each `uint4` in which an array or struct reaches a kernel.
+/// The bytes of each `uint4` in which a vector, array or struct reaches a kernel.
 pub const VALUE_CHUNK: usize = 16;
 
 impl Body<'_> {
@@ -73,7 +73,7 @@ impl Body<'_> {
             self.line(format!("const int v{id} = wide{id};"));
             return format!("{name} wide{id}");
         }
-        if !is_kernel || ty.lane().is_some() {
+        if !is_kernel || ty.scalar().is_some() {
             return format!("{name} v{id}");
         }
         let count = ty.size().div_ceil(VALUE_CHUNK);

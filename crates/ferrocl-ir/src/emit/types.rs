@@ -31,7 +31,9 @@ impl Module {
     fn members(&mut self, definition: &Struct) -> (String, String) {
         let fields = definition.fields.iter().enumerate();
         let members = fields.map(|(k, field)| {
-            let packing = match field.ty.align() > definition.align {
+            let is_packed = field.ty.align() > definition.align;
+            self.needs.unaligned_fields |= is_packed;
+            let packing = match is_packed {
                 true => format!(" __attribute__((packed, aligned({})))", definition.align),
                 false => String::new(),
             };

@@ -94,6 +94,24 @@ impl Body<'_> {
         text
     }
 
+    /// A struct goes to shared memory field by field, so that its padding, which was never set, does not.
+    pub(super) fn store(&mut self, place: &Place, value: Value) -> String {
+        fn members(ty: Type) -> Vec<String> {
+            let Type::Struct(Struct { declared_as: None, .. }) = ty else {
+                return vec![String::new()];
+            };
+            let of_field =
+                |(k, (field, _))| members(field).into_iter().map(move |rest| member(ty, k) + &rest);
+            ty.parts().enumerate().flat_map(of_field).collect()
+        }
+        let (ty, target, source) =
+            (self.function.type_of(value), self.place(place), self.value(value));
+        if self.function.storage(place.variable).space == Space::Private {
+            return format!("{target} = {source};");
+        }
+        list(members(ty).iter().map(|member| format!("{target}{member} = {source}{member}"))) + ";"
+    }
+
     /// An expression that computes the value.
     pub(super) fn definition(&mut self, value: Value) -> String {
         let ty = self.function.type_of(value);

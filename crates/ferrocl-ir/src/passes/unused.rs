@@ -18,6 +18,12 @@ pub(super) fn remove(function: &mut Function) {
     let mut body = std::mem::take(&mut function.body);
     retain(&mut body, &|statement| used.needs(function, statement));
     function.body = body;
+    for (storage, is_used) in function.variables.iter_mut().zip(used.variables) {
+        // A private variable with no declaration is not emitted.
+        if !is_used && matches!(storage.space, Space::Constant(_)) {
+            storage.space = Space::Private;
+        }
+    }
     function.params.retain(|param| match param {
         Param::Value(value) => used.values[value.0],
         Param::Memory(_) => true,

@@ -2,8 +2,9 @@
 
 use ferrocl_core::types::TypeInfo;
 use ferrocl_core::{Error, Result};
-use ferrocl_ir::{self as ir, Builder, Op, Place, Scalar, Step, Type, Value};
+use ferrocl_ir::{self as ir, Builder, Op, Scalar, Type, Value};
 
+use super::pieces::Pieces;
 use super::tape::Node;
 use crate::layout;
 
@@ -57,29 +58,18 @@ impl Code {
         let params: Vec<_> = self.params().map(|ty| code.param(layout::declared(ty))).collect();
         let constants: Vec<_> =
             (0..self.constant_count()).map(|_| code.param(Type::INDEX)).collect();
-        let (mut params, mut values) = (params.into_iter(), Vec::<Value>::new());
+        let (mut params, mut values) = (params.into_iter(), Vec::<Pieces>::new());
         for node in &self.nodes {
-            let at = |node: u32| values[node as usize];
-            values.push(match *node {
-                Node::Param(_) => params.next().expect("each was counted"),
-                Node::Constant(ty, place) => from_bits(&mut code, ty, constants[place]),
-                Node::Literal(ty, bits) => code.constant(ty, bits),
-                Node::Zero(ty) => code.zero(layout::declared(ty)),
-                Node::Apply(op, count, operands) => {
-                    code.apply(op, &operands.map(at)[..count.into()])
-                }
-                Node::Equal(a, b) => equal(&mut code, at(a), at(b)),
-                Node::Part { whole, offset, ty } => {
-                    let zero = code.zero(layout::declared(ty));
-                    overwritten(&mut code, (zero, 0), (at(whole), offset), layout::declared(ty))
-                }
-                Node::WithPart { whole, offset, part } => {
-                    let ty = code.function().type_of(at(part));
-                    overwritten(&mut code, (at(whole), offset), (at(part), 0), ty)
-                }
-            });
+            let value = match *node {
+                Node::Param(_) => params.next().expect("each was counted").into(),
+                Node::Constant(ty, place) => from_bits(&mut code, ty, constants[place]).into(),
+                Node::Literal(ty, bits) => code.constant(ty, bits).into(),
+                Node::Zero(ty) => Pieces::zero(&mut code, layout::declared(ty)),
+                _ => combine(&mut code, *node, &mut values),
+            };
+            values.push(value);
         }
-        let result = values[self.result as usize];
+        let result = values[self.result as usize].whole(&mut code);
         let function = code.finish(&[result]);
         function.validate().map_err(Error::other)?;
         let ty = function.type_of(result);
@@ -96,53 +86,42 @@ fn from_bits(code: &mut Builder, ty: Scalar, bits: Value) -> Value {
     code.apply(Op::Ne, &[bits, zero])
 }
 
-fn equal(code: &mut Builder, a: Value, b: Value) -> Value {
-    let ty = code.function().type_of(a);
-    if ty.scalar().is_some() {
-        return code.apply(Op::Eq, &[a, b]);
-    }
-    let (wholes, mut all) =
-        ([a, b].map(|whole| code.declare(whole)), code.constant(Scalar::Bool, 1));
-    ty.for_each_scalar(0, &mut |_, offset| {
-        let scalars = wholes.map(|whole| code.load(scalar_at(whole.into(), ty, offset)));
-        let same = code.apply(Op::Eq, &scalars);
-        all = code.apply(Op::And, &[all, same]);
-    });
-    all
-}
-
-/// A copy of `target` with a `part` at some offset taken from `source`, at another. It goes scalar
-/// by scalar, as C cannot assign a struct's arrays.
-fn overwritten(
-    code: &mut Builder,
-    (target, to): (Value, usize),
-    (source, from): (Value, usize),
-    part: Type,
-) -> Value {
-    let [target_type, source_type] = [target, source].map(|value| code.function().type_of(value));
-    if let Type::Vector(lane, lanes) = target_type
-        && source_type == lane.into()
-    {
-        let lanes = (0..lanes.into()).map(|k| {
-            if k * lane.size() == to { source } else { code.apply(Op::Extract(k), &[target]) }
-        });
-        let lanes: Vec<_> = lanes.collect();
-        return code.apply(Op::Construct(target_type), &lanes);
-    }
-    let [target, source] = [target, source].map(|value| code.declare(value));
-    part.for_each_scalar(0, &mut |_, offset| {
-        let scalar = code.load(scalar_at(source.into(), source_type, from + offset));
-        code.store(scalar_at(target.into(), target_type, to + offset), scalar);
-    });
-    code.load(target.into())
-}
-
-/// The scalar that is `offset` bytes into `place`, which holds a `ty`.
-fn scalar_at(place: Place, ty: Type, offset: usize) -> Place {
-    match ty.parts().enumerate().take_while(|(_, part)| part.1 <= offset).last() {
-        Some((index, (part, start))) => {
-            scalar_at(place.then(Step::Part(index)), part, offset - start)
+/// The value of a node that has operands.
+fn combine(code: &mut Builder, node: Node, values: &mut [Pieces]) -> Pieces {
+    let mut scalars = |code: &mut Builder, node: u32| values[node as usize].scalars(code);
+    match node {
+        Node::Equal(a, b) => {
+            let pairs = scalars(code, a).list.into_iter().zip(scalars(code, b).list);
+            let each: Vec<_> = pairs.map(|(a, b)| code.apply(Op::Eq, &[a.1, b.1])).collect();
+            each.into_iter()
+                .reduce(|a, b| code.apply(Op::And, &[a, b]))
+                .expect("a type has a scalar")
+                .into()
         }
-        None => place,
+        Node::Part { whole, offset, ty } => {
+            let mut part = Pieces::zero(code, layout::declared(ty)).scalars(code);
+            part.overwrite(0, &scalars(code, whole), offset);
+            part.into()
+        }
+        Node::WithPart { whole, offset, part } => {
+            let mut whole = scalars(code, whole);
+            whole.overwrite(offset, &scalars(code, part), 0);
+            whole.into()
+        }
+        Node::Apply(Op::Select, _, [condition, a, b]) if values[a as usize].is_struct(code) => {
+            let [condition, mut a, b] =
+                [condition, a, b].map(|node| values[node as usize].scalars(code));
+            for (a, b) in a.list.iter_mut().zip(b.list) {
+                a.1 = code.apply(Op::Select, &[condition.list[0].1, a.1, b.1]);
+            }
+            a.into()
+        }
+        Node::Apply(op, count, operands) => {
+            let operands =
+                operands[..count.into()].iter().map(|&node| values[node as usize].whole(code));
+            let operands: Vec<_> = operands.collect();
+            code.apply(op, &operands).into()
+        }
+        _ => unreachable!("the other nodes have no operands"),
     }
 }

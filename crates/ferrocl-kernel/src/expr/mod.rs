@@ -5,6 +5,7 @@ mod function;
 mod math;
 mod ops;
 mod parts;
+mod pieces;
 mod tape;
 mod unit;
 

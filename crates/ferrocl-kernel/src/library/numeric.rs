@@ -1,4 +1,4 @@
-//! Code that is generic over `f32` and `f64`.
+//! Code that is generic over numbers.
 
 use std::fmt::Display;
 use std::iter::{Product, Sum};
@@ -6,11 +6,91 @@ use std::ops::{
     Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign,
 };
 
-use crate::Float;
+use crate::link::{Builtin, Operand};
+use crate::{Float, Scalar};
+
+/// An integer of fixed width, `f32` or `f64`, with the operators that all of them have.
+pub trait Numeric:
+    Scalar
+    + Builtin
+    + Operand
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Rem<Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign
+    + DivAssign
+    + RemAssign
+    + Sum
+    + Product
+    + Display
+{
+    /// 0
+    const ZERO: Self;
+    /// 1
+    const ONE: Self;
+    /// The least integer, or minus infinity.
+    const LEAST: Self;
+    /// The greatest integer, or infinity.
+    const GREATEST: Self;
+
+    /// The lesser of the two. If one is NaN, the other.
+    #[must_use]
+    fn min(self, other: Self) -> Self;
+    /// The greater of the two. If one is NaN, the other.
+    #[must_use]
+    fn max(self, other: Self) -> Self;
+}
+
+macro_rules! numeric {
+    ($least:ident $greatest:ident: $($ty:ident)*) => {$(
+        impl Numeric for $ty {
+            const ZERO: Self = 0 as $ty;
+            const ONE: Self = 1 as $ty;
+            const LEAST: Self = $ty::$least;
+            const GREATEST: Self = $ty::$greatest;
+
+            fn min(self, other: Self) -> Self {
+                if other < self || self.partial_cmp(&self).is_none() { other } else { self }
+            }
+
+            fn max(self, other: Self) -> Self {
+                if other > self || self.partial_cmp(&self).is_none() { other } else { self }
+            }
+        }
+    )*};
+}
+
+numeric!(MIN MAX: u8 u16 u32 u64 i8 i16 i32 i64);
+numeric!(NEG_INFINITY INFINITY: f32 f64);
+
+/// `as`, to a type parameter, which Rust has no syntax for.
+pub trait CastTo<T> {
+    #[allow(missing_docs)]
+    fn cast(self) -> T;
+}
+
+macro_rules! casts {
+    ($($ty:ty),*) => {$(
+        impl<T: Real> CastTo<T> for $ty {
+            fn cast(self) -> T {
+                T::either(self as f32, self as f64)
+            }
+        }
+    )*};
+}
+
+casts!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64);
 
 macro_rules! real {
     (constants $($constant:ident $($module:ident)?),*; $($method:ident($($arg:ident: $ty:ty),*) -> $result:ty;)*) => {
         /// `f32` or `f64`, with their operators, constants and methods.
+        ///
+        /// In a [`#[kernel]`](crate::kernel) or [`#[device]`](crate::device) function with a type
+        /// parameter `T: Real`, a float literal with no suffix is a `T`, and `as T` works.
         ///
         /// ```
         /// use ferrocl::prelude::*;
@@ -24,12 +104,17 @@ macro_rules! real {
         /// # Ok(()) }).unwrap();
         /// ```
         pub trait Real:
-            Float<Sum = Self>
-            + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
-            + Rem<Output = Self> + Neg<Output = Self>
-            + AddAssign + SubAssign + MulAssign + DivAssign + RemAssign
-            + Sum + Product + Display
+            Numeric + Float<Sum = Self> + Neg<Output = Self>
         {
+            /// The one of this type.
+            #[doc(hidden)]
+            fn either(single: f32, double: f64) -> Self;
+
+            /// The nearest `f32`.
+            fn to_f32(self) -> f32 {
+                self.to_f64() as f32
+            }
+
             $(
                 #[doc = concat!("As `f32`'s `", stringify!($constant), "`.")]
                 const $constant: Self;
@@ -46,6 +131,10 @@ macro_rules! real {
     };
     (impl $float:ident: $($constant:ident $($module:ident)?),*; $($method:ident($($arg:ident: $ty:ty),*) -> $result:ty;)*) => {
         impl Real for $float {
+            fn either(single: f32, double: f64) -> Self {
+                if size_of::<Self>() == 4 { single as $float } else { double as $float }
+            }
+
             $(const $constant: Self = real!(value $float $constant $($module)?);)*
             $(fn $method(self $(, $arg: $ty)*) -> $result {
                 $float::$method(self $(, $arg)*)
@@ -65,7 +154,7 @@ real! {
     sinh() -> Self; cosh() -> Self; tanh() -> Self; asinh() -> Self; acosh() -> Self; atanh() -> Self;
     sin_cos() -> (Self, Self); to_degrees() -> Self; to_radians() -> Self;
     floor() -> Self; ceil() -> Self; round() -> Self; round_ties_even() -> Self; trunc() -> Self; fract() -> Self;
-    min(other: Self) -> Self; max(other: Self) -> Self; clamp(low: Self, high: Self) -> Self;
+    clamp(low: Self, high: Self) -> Self;
     mul_add(factor: Self, addend: Self) -> Self; powi(exponent: i32) -> Self; powf(exponent: Self) -> Self;
     log(base: Self) -> Self; atan2(other: Self) -> Self; hypot(other: Self) -> Self; copysign(sign: Self) -> Self;
     rem_euclid(divisor: Self) -> Self; div_euclid(divisor: Self) -> Self;

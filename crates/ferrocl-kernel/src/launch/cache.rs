@@ -1,0 +1,174 @@
+//! The compiled kernels of a context, and finding the one for a launch.
+
+use std::any::TypeId;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use ferrocl_core::constants::ErrorCode;
+use ferrocl_core::{Device, Extent, Queue, Result};
+use parking_lot::Mutex;
+
+use super::plan::{Plan, Unfit, Variant};
+use super::profile::Profile;
+use super::size::{Size, padded};
+use super::{Call, Launch};
+use crate::lower::{Geometry, Role};
+
+/// AMD's driver keeps 32 bits of a launch's side, so a longer one is cut into rows.
+const LONGEST_SIDE: usize = 1 << 31;
+const FOLDED_ROW: usize = 1 << 30;
+
+/// By the address of the function that defines a kernel. Instances of a generic kernel may share
+/// one, if their code is the same.
+#[derive(Default)]
+struct Registry(Mutex<HashMap<usize, Vec<Arc<Entry>>>>);
+
+/// A kernel for one device and one list of argument types.
+struct Entry {
+    device: Device,
+    params: Vec<(Role, TypeId)>,
+    /// Locked while it compiles, which holds up only those who want this kernel.
+    state: Mutex<Option<State>>,
+}
+
+struct State {
+    profile: Profile,
+    /// How many the code takes the launch to have, if it asks.
+    dimensions: Option<usize>,
+    has_barriers: bool,
+    /// The most work-items that the library puts in a group.
+    largest_group: usize,
+    plans: Vec<Plan>,
+}
+
+/// The code for this launch, or None if it has no work-items.
+pub(super) fn variant(
+    call: &Call<'_>,
+    queue: &Queue,
+    launch: &Launch<'_>,
+) -> Result<Option<(Arc<Variant>, Size)>> {
+    let entry = entry(call, queue);
+    let mut state = entry.state.lock();
+    let state = match &mut *state {
+        Some(state) => state,
+        empty => empty.insert(State::new(call, queue.device())?),
+    };
+    let size = call.size(launch.shape, state.dimensions)?;
+    let group = state.given_group(call, launch.group, &size)?;
+    if size.items == 0 {
+        return Ok(None);
+    }
+    Ok(Some((state.fit(call, queue, &size, group)?, size)))
+}
+
+fn entry(call: &Call<'_>, queue: &Queue) -> Arc<Entry> {
+    let params = || call.arguments.iter().map(|argument| (argument.role, argument.type_id));
+    let registry = queue.context().local::<Registry>();
+    let mut kernels = registry.0.lock();
+    let entries = kernels.entry(call.define as usize).or_default();
+    let is_it = |entry: &&Arc<Entry>| {
+        entry.device == *queue.device() && entry.params.iter().copied().eq(params())
+    };
+    entries.iter().find(is_it).cloned().unwrap_or_else(|| {
+        let entry = Entry {
+            device: queue.device().clone(),
+            params: params().collect(),
+            state: Mutex::new(None),
+        };
+        entries.push_mut(Arc::new(entry)).clone()
+    })
+}
+
+impl State {
+    /// Takes a first look at the code, for what decides how it is launched.
+    fn new(call: &Call<'_>, device: &Device) -> Result<Self> {
+        let profile = Profile::of(device)?;
+        let look = call.lower(Geometry {
+            dimensions: 1,
+            group: [1; 3],
+            groups_per_row: None,
+            keeps_surplus: true,
+        })?;
+        let (dimensions, has_barriers) = (look.dimensions, look.function.has_barriers());
+        Ok(Self {
+            largest_group: 1 << profile.largest_group.clamp(1, profile.usual_group).ilog2(),
+            profile,
+            dimensions,
+            has_barriers,
+            plans: Vec::new(),
+        })
+    }
+
+    /// The group that the launch or the kernel's attribute asks for.
+    fn given_group(
+        &self,
+        call: &Call<'_>,
+        of_launch: Option<Extent>,
+        size: &Size,
+    ) -> Result<Option<[usize; 3]>> {
+        let Some(group) = of_launch.or(call.group) else { return Ok(None) };
+        let (sides, Profile { largest_group, longest_sides, .. }) =
+            (group.as_slice(), &self.profile);
+        let problem = match call.group {
+            Some(required) if required != group => {
+                format!("its attribute asks for groups of {required:?}")
+            }
+            _ if sides.len() != size.dimensions => {
+                format!("the launch has the size {:?}", &size.shape[..size.dimensions])
+            }
+            _ if sides.contains(&0) => "a group has at least one work-item".into(),
+            _ if sides.iter().rev().zip(longest_sides).any(|(side, longest)| side > longest)
+                || sides.iter().product::<usize>() > *largest_group =>
+            {
+                format!(
+                    "the device allows {largest_group} work-items, and {longest_sides:?} from the last axis to the first"
+                )
+            }
+            _ => return Ok(Some(padded(sides))),
+        };
+        Err(call.misuse(
+            ErrorCode::InvalidWorkGroupSize,
+            format_args!("it cannot run in groups of {group:?}: {problem}"),
+        ))
+    }
+
+    /// Only a compiled kernel tells how large its groups can be, so this tries smaller ones until it fits.
+    fn fit(
+        &mut self,
+        call: &Call<'_>,
+        queue: &Queue,
+        size: &Size,
+        given: Option<[usize; 3]>,
+    ) -> Result<Arc<Variant>> {
+        let (mut largest, mut first_refusal) = (self.largest_group, None);
+        loop {
+            let group = given.unwrap_or_else(|| self.profile.group(size, largest));
+            let is_long = size.dimensions == 1 && size.items > LONGEST_SIDE;
+            let geometry = Geometry {
+                dimensions: size.dimensions,
+                group,
+                groups_per_row: is_long.then(|| FOLDED_ROW / group[0]),
+                keeps_surplus: self.has_barriers,
+            };
+            let plan = match self.plans.iter().position(|plan| plan.geometry == geometry) {
+                Some(known) => &mut self.plans[known],
+                None => self.plans.push_mut(Plan::new(call, geometry)?),
+            };
+            match plan.variant(call, queue, &self.profile, size) {
+                Ok(variant) => {
+                    self.largest_group = largest;
+                    return Ok(variant);
+                }
+                Err(Unfit::Anywhere(error)) => return Err(error),
+                Err(Unfit::InThisGroup(error)) => {
+                    let error = first_refusal.take().unwrap_or(error);
+                    largest = group.iter().product::<usize>() / 2;
+                    if given.is_some() || largest == 0 {
+                        return Err(error);
+                    }
+                    first_refusal = Some(error);
+                }
+            }
+        }
+    }
+}

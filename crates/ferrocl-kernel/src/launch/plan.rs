@@ -1,0 +1,257 @@
+//! A kernel's code for one layout of work-items, and its compiled variants.
+//!
+//! Each launch with new sizes is proven anew, which takes microseconds. A variant relies on some
+//! facts, and serves each launch for which they hold, so new sizes seldom compile anything.
+
+use std::sync::Arc;
+
+use ferrocl_core::constants::ErrorCode;
+use ferrocl_core::{Assertions, Error, Kernel, Program, Queue, Result, WorkSize};
+use ferrocl_ir::{self as ir, Facts, Function, Prover, Type, Value};
+
+use super::passing::{MOST_ARGS, arg_count, number};
+use super::profile::Profile;
+use super::size::Size;
+use super::{Call, report};
+use crate::lower::{self, Geometry, Input, Lowered, Param};
+use crate::target;
+
+/// Past so many, a launch takes any variant that is right for it, or one that relies on nothing.
+const MOST_VARIANTS: usize = 8;
+/// CPU drivers keep private memory on a thread's stack, for a whole group at once.
+const MOST_PRIVATE_BYTES: usize = 1 << 17;
+const MOST_PRIVATE_BYTES_OF_A_GROUP: usize = 1 << 19;
+
+pub(super) struct Plan {
+    pub geometry: Geometry,
+    lowered: Lowered,
+    prover: Prover,
+    /// The parameters that proofs depend on, with their bits in the last launch.
+    proven_for: Vec<(Value, Input, u64)>,
+    last: Option<([usize; 3], Arc<Variant>)>,
+    variants: Vec<Arc<Variant>>,
+}
+
+pub(super) struct Variant {
+    pub kernel: Kernel,
+    /// None if it cannot fail.
+    pub assertions: Option<Assertions>,
+    pub inputs: Vec<(Input, Type)>,
+    pub source: String,
+    facts: Facts,
+    geometry: Geometry,
+}
+
+/// Why a kernel cannot run.
+pub(super) enum Unfit {
+    InThisGroup(Error),
+    Anywhere(Error),
+}
+
+impl From<Error> for Unfit {
+    fn from(error: Error) -> Self {
+        Self::Anywhere(error)
+    }
+}
+
+impl Call<'_> {
+    pub(super) fn lower(&self, geometry: Geometry) -> Result<Lowered> {
+        let params: Vec<_> =
+            self.arguments.iter().map(|it| Param { role: it.role, ty: (it.ty)() }).collect();
+        lower::lower((self.define)(), &params, geometry)
+            .map_err(|problem| self.misuse(ErrorCode::InvalidKernelDefinition, problem))
+    }
+}
+
+/// The work-items in all and in a group, with the fastest axis first, and how many axes there are.
+fn grid(geometry: Geometry, size: &Size) -> ([usize; 3], [usize; 3], usize) {
+    let (mut global, mut group) = ([1; 3], [1; 3]);
+    for (fastest, axis) in (0..geometry.dimensions).rev().enumerate() {
+        group[fastest] = geometry.group[axis];
+        global[fastest] = size.shape[axis].next_multiple_of(group[fastest]);
+    }
+    match geometry.groups_per_row.map(|groups| groups * group[0]) {
+        Some(row) => ([row, global[0].div_ceil(row), 1], group, 2),
+        None => (global, group, geometry.dimensions),
+    }
+}
+
+impl Plan {
+    pub fn new(call: &Call<'_>, geometry: Geometry) -> Result<Self> {
+        let lowered = call.lower(geometry)?;
+        let prover = Prover::new(&lowered.function);
+        let read = lowered.inputs.iter().filter_map(|&(param, input)| match param {
+            ir::Param::Value(value) if prover.reads(value) => Some((value, input, 0)),
+            _ => None,
+        });
+        Ok(Self {
+            geometry,
+            proven_for: read.collect(),
+            lowered,
+            prover,
+            last: None,
+            variants: Vec::new(),
+        })
+    }
+
+    pub fn variant(
+        &mut self,
+        call: &Call<'_>,
+        queue: &Queue,
+        profile: &Profile,
+        size: &Size,
+    ) -> Result<Arc<Variant>, Unfit> {
+        let function = &self.lowered.function;
+        for (param, input, last) in &mut self.proven_for {
+            let bits = number(call.arguments, size, *input, function.type_of(*param));
+            if std::mem::replace(last, bits) != bits {
+                self.last = None;
+            }
+        }
+        if let Some((_, variant)) = self.last.as_ref().filter(|last| last.0 == size.shape) {
+            return Ok(variant.clone());
+        }
+        let (global, group, _) = grid(self.geometry, size);
+        let launch = ir::Launch {
+            global: global.map(|side| side as u64),
+            group: group.map(|side| side as u64),
+        };
+        let bits = |param| {
+            self.proven_for.iter().find(|known| known.0 == param).map_or(0, |known| known.2)
+        };
+        let facts = self.prover.prove(function, launch, bits);
+        let is_full = self.variants.len() >= MOST_VARIANTS;
+        let suits = |known: &&Arc<Variant>| {
+            facts.imply(&known.facts) && (is_full || facts.prove_the_same(&known.facts))
+        };
+        let variant = match self.variants.iter().find(suits) {
+            Some(known) => known.clone(),
+            None => {
+                let facts = if is_full { Facts::default() } else { facts.clone() };
+                let variant = Arc::new(self.compile(call, queue, profile, facts, group)?);
+                self.variants.push_mut(variant).clone()
+            }
+        };
+        self.last = Some((size.shape, variant.clone()));
+        Ok(variant)
+    }
+
+    fn compile(
+        &self,
+        call: &Call<'_>,
+        queue: &Queue,
+        profile: &Profile,
+        facts: Facts,
+        group: [usize; 3],
+    ) -> Result<Variant, Unfit> {
+        let (device, function, items) =
+            (queue.device(), self.lowered.function.specialize(&facts), group.iter().product());
+        let inputs = self.inputs(call, &function)?;
+        check_memory(call, &function, profile, items)?;
+        // The suffix keeps it apart from OpenCL C's own names.
+        let name = call.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_") + "_rs";
+        let mut module = target::module_for(device);
+        let can_fail = module.kernel(&name, &function, group);
+        let source = target::finish(module, device)?;
+        let builder = Program::source(source.clone())
+            .devices(std::slice::from_ref(device))
+            .option(&profile.options);
+        // Some drivers refuse to build a kernel whose group is too large, or to create it.
+        let kernel =
+            builder.build_in(&queue.context().unowned()).and_then(|program| program.kernel(&name));
+        let kernel = kernel.map_err(|error| match error {
+            Error::Build(_) | Error::Driver { .. } => Unfit::InThisGroup(error),
+            _ => Unfit::Anywhere(error),
+        })?;
+        let most = kernel.max_group_size(device)?;
+        if most < items
+            || kernel.local_mem_size(device).map_err(Error::from)? > profile.local_memory as u64
+        {
+            let problem = format_args!(
+                "a group of {items} work-items takes more registers or local memory than the device has; it allows {most}"
+            );
+            return Err(Unfit::InThisGroup(call.misuse(ErrorCode::InvalidWorkGroupSize, problem)));
+        }
+        let assertions = can_fail.then(|| report::assertions(call.name, &function));
+        Ok(Variant { kernel, assertions, inputs, source, facts, geometry: self.geometry })
+    }
+
+    /// Where the host finds each parameter that `function` has kept.
+    fn inputs(&self, call: &Call<'_>, function: &Function) -> Result<Vec<(Input, Type)>> {
+        let kept =
+            self.lowered.inputs.iter().filter(|(param, _)| function.params().contains(param));
+        let typed = kept.map(|&(param, input)| match param {
+            ir::Param::Value(value) => (input, function.type_of(value)),
+            ir::Param::Memory(variable) => (input, function.storage(variable).ty),
+        });
+        let inputs: Vec<_> = typed.collect();
+        match inputs.iter().map(|&(input, ty)| arg_count(input, ty)).sum::<usize>() {
+            ..=MOST_ARGS => Ok(inputs),
+            count => {
+                let problem = format_args!(
+                    "its arguments fill {count} parameters, and the most is {MOST_ARGS}: a buffer takes up to 3, \
+                     and an array or struct one for each 16 bytes; pass large values in a buffer"
+                );
+                Err(call.misuse(ErrorCode::InvalidKernelArgs, problem))
+            }
+        }
+    }
+}
+
+/// Drivers crash on too much memory of either kind.
+fn check_memory(
+    call: &Call<'_>,
+    function: &Function,
+    profile: &Profile,
+    items: usize,
+) -> Result<(), Unfit> {
+    let (private, local) = (function.private_bytes(), function.local_bytes());
+    let most_private = MOST_PRIVATE_BYTES.min(MOST_PRIVATE_BYTES_OF_A_GROUP / items);
+    let problem = if private > most_private {
+        format!(
+            "a work-item's arrays and their copies take {private} bytes, and in a group of {items} the most is \
+             {most_private}; keep large arrays in a `&mut [T]` parameter"
+        )
+    } else if local > profile.local_memory {
+        format!(
+            "a group of {items} needs {local} bytes of local memory, and the device has {}",
+            profile.local_memory
+        )
+    } else {
+        return Ok(());
+    };
+    Err(Unfit::InThisGroup(call.misuse(ErrorCode::OutOfResources, problem)))
+}
+
+impl Variant {
+    pub fn work_size(&self, size: &Size) -> WorkSize {
+        match grid(self.geometry, size) {
+            ([x, ..], [width, ..], 1) => WorkSize::new(x).local(width),
+            ([x, y, _], [width, height, _], 2) => WorkSize::new([x, y]).local([width, height]),
+            (global, group, _) => WorkSize::new(global).local(group),
+        }
+    }
+
+    /// A refused launch names a kernel and parameters that the caller has never seen.
+    #[cold]
+    pub fn in_the_callers_terms(&self, mut error: Error, call: &Call<'_>) -> Error {
+        if let Error::Misuse { message: text, .. }
+        | Error::Failed { message: text, .. }
+        | Error::Driver { action: text, .. } = &mut error
+        {
+            *text = text.replace(self.kernel.name(), call.name);
+            let mut index = 0;
+            for &(input, ty) in &self.inputs {
+                if let (Input::Memory(k) | Input::Overwritten(k), Some(params)) =
+                    (input, self.kernel.signature().params())
+                {
+                    let generated = format!("parameter {index} `{}`", params[index]);
+                    *text = text
+                        .replace(&generated, &format!("parameter `{}`", call.arguments[k].name));
+                }
+                index += arg_count(input, ty);
+            }
+        }
+        error
+    }
+}

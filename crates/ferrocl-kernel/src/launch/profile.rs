@@ -1,0 +1,68 @@
+//! What matters about a device, and the groups that suit it.
+
+use ferrocl_core::constants::{DeviceType, FpConfig};
+use ferrocl_core::info::Driver;
+use ferrocl_core::{Device, Error, Result};
+
+use super::size::{Size, padded};
+
+pub(super) struct Profile {
+    /// The most work-items of a group, in all and along each axis, with the fastest first.
+    pub largest_group: usize,
+    pub longest_sides: [usize; 3],
+    pub local_memory: usize,
+    pub options: String,
+    /// The largest group that the library tries.
+    pub usual_group: usize,
+    is_cpu: bool,
+}
+
+impl Profile {
+    pub fn of(device: &Device) -> Result<Self> {
+        if device.profile()?.trim() == "EMBEDDED_PROFILE" && !device.has_extension("cles_khr_int64")
+        {
+            return Err(Error::unsupported(
+                "64-bit integers (cles_khr_int64), which a `usize` is",
+                device,
+            ));
+        }
+        // Some drivers print a count of warnings, about code that the user never wrote.
+        let mut options = String::from("-w");
+        if device.single_fp_config()?.contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT) {
+            options += " -cl-fp32-correctly-rounded-divide-sqrt";
+        }
+        // Oclgrind cannot run some of the instructions that its own optimiser emits.
+        if device.platform().driver() == Driver::Oclgrind {
+            options += " -cl-opt-disable";
+        }
+        Ok(Self {
+            largest_group: device.max_work_group_size()?,
+            longest_sides: padded(&device.max_work_item_sizes()?),
+            local_memory: usize::try_from(device.local_mem_size()?).unwrap_or(usize::MAX),
+            options,
+            // llvmpipe reports more, but its kernels take no more.
+            usual_group: if device.is_llvmpipe() { 32 } else { usize::MAX },
+            is_cpu: device.device_type()?.contains(DeviceType::CPU),
+        })
+    }
+
+    /// A group of at most `most` work-items, with the slowest axis first.
+    pub fn group(&self, size: &Size, most: usize) -> [usize; 3] {
+        // Neighbours along the fastest axis read neighbouring memory. The other axes get what is left.
+        let (mut left, widest) = match self.is_cpu {
+            true => (most.min(256), 32),
+            false => (most.min(256), 32),
+        };
+        let mut group = [1; 3];
+        for (fastest, axis) in (0..size.dimensions).rev().enumerate() {
+            let wanted = match (axis, fastest) {
+                (0, _) => left,
+                (_, 0) => size.shape[axis].min(widest).next_power_of_two(),
+                _ => size.shape[axis].min(4).next_power_of_two(),
+            };
+            group[axis] = wanted.min(left).min(self.longest_sides[fastest]).max(1);
+            left /= group[axis];
+        }
+        group
+    }
+}

@@ -1,0 +1,244 @@
+//! Making, reading and writing variables.
+
+use ferrocl_ir::{AtomicOp, Op, Statement, Type, Value};
+
+use super::value::{Location, Permission, Place, Slice, Val};
+use super::{Flow, Lowerer, Stop};
+
+/// A variable of an enclosing block, which is declared there at its first assignment.
+pub(super) struct Later {
+    depth: usize,
+    /// Whether every way to a read passes an assignment. Only then may it hold a reference, as its
+    /// first contents refer to nothing.
+    is_always_assigned: bool,
+    location: Option<Location>,
+}
+
+impl Lowerer {
+    /// A mutable variable.
+    pub(super) fn allocate(&mut self, val: Val) -> Location {
+        self.allocate_with(val, &mut |this, first| this.code.declare(first))
+    }
+
+    fn allocate_with(
+        &mut self,
+        mut val: Val,
+        declare: &mut dyn FnMut(&mut Self, Value) -> ferrocl_ir::Variable,
+    ) -> Location {
+        match val {
+            Val::Data(first) => {
+                Location::Place(Place::new(declare(self, first), Permission::Write))
+            }
+            Val::Record(fields) => Location::Record(
+                fields
+                    .into_iter()
+                    .map(|(name, it)| (name, self.allocate_with(it, declare)))
+                    .collect(),
+            ),
+            Val::Reference(_) | Val::Range(_) => {
+                let values = self.take_values(&mut val);
+                Location::Reference(
+                    val,
+                    values.into_iter().map(|first| declare(self, first)).collect(),
+                )
+            }
+            _ => Location::Fixed(val),
+        }
+    }
+
+    /// Takes the values out, and leaves zeros, so that only what cannot vary is left.
+    fn take_values(&mut self, val: &mut Val) -> Vec<Value> {
+        let mut values = Vec::new();
+        val.for_each_value(&mut |value| {
+            values.push(std::mem::replace(value, self.code.zero(self.ty(*value))))
+        });
+        values
+    }
+
+    /// An immutable variable. One that may be indexed is put in memory here, and not in some loop.
+    pub(super) fn settle(&mut self, val: Val) -> Location {
+        match val {
+            Val::Data(value) if self.ty(value).scalar().is_none() => {
+                Location::Place(self.spill(value))
+            }
+            Val::Record(fields) => Location::Record(
+                fields.into_iter().map(|(name, it)| (name, self.settle(it))).collect(),
+            ),
+            _ => Location::Fixed(val),
+        }
+    }
+
+    pub(super) fn spill(&mut self, value: Value) -> Place {
+        Place { known: Some(value), ..Place::new(self.code.declare(value), Permission::Read) }
+    }
+
+    /// A variable of the current block, which inner ones will assign.
+    pub(super) fn later(&mut self, is_always_assigned: bool) -> Location {
+        self.later.push(Later { depth: self.code.depth(), is_always_assigned, location: None });
+        Location::Later(self.later.len() - 1)
+    }
+
+    /// A variable that nothing has assigned is only read where control does not come.
+    pub(super) fn resolved(&self, location: Location) -> Flow<Location> {
+        match location {
+            Location::Later(index) => self.later[index].location.clone().ok_or(Stop::Diverged),
+            _ => Ok(location),
+        }
+    }
+
+    pub(super) fn read(&mut self, location: Location) -> Flow {
+        Ok(match self.resolved(location)? {
+            Location::Place(place) => self.load(place)?.into(),
+            Location::Slice(slice) => {
+                let elements =
+                    self.elements(&slice)?.into_iter().map(|place| self.load(place).map(Val::Data));
+                let elements = elements.collect::<Flow<_>>()?;
+                self.array(elements)?.into()
+            }
+            Location::Record(fields) => Val::Record(
+                fields
+                    .into_iter()
+                    .map(|(name, it)| Ok((name, self.read(it)?)))
+                    .collect::<Flow<_>>()?,
+            ),
+            Location::Reference(mut val, variables) => {
+                let mut values =
+                    variables.into_iter().map(|variable| self.code.load(variable.into()));
+                val.for_each_value(&mut |value| *value = values.next().unwrap_or(*value));
+                val
+            }
+            Location::Fixed(val) => val,
+            Location::Later(_) => unreachable!("it was resolved"),
+        })
+    }
+
+    pub(super) fn write(&mut self, location: Location, mut val: Val) -> Flow<()> {
+        match location {
+            Location::Place(place) => {
+                let value = self.coerce(val, self.type_at(&place)?)?;
+                self.store(place, value)
+            }
+            Location::Slice(slice) => {
+                let array = self.data(val)?;
+                self.elements(&slice)?.into_iter().enumerate().try_for_each(|(k, place)| {
+                    let element = self.op(Op::Extract(k), [array]);
+                    self.write(Location::Place(place), element.into())
+                })
+            }
+            Location::Record(fields) => fields.into_iter().try_for_each(|(name, location)| {
+                let field = self.field_of(val.clone(), name)?;
+                self.write(location, field)
+            }),
+            Location::Reference(shape, variables) => {
+                let values = self.take_values(&mut val);
+                if val != shape {
+                    return self.refuse(
+                        "a device cannot choose between references into different buffers or \
+                         variables; choose between the values, or between the indices",
+                    );
+                }
+                variables
+                    .into_iter()
+                    .zip(values)
+                    .for_each(|(variable, value)| self.code.store(variable.into(), value));
+                Ok(())
+            }
+            Location::Later(index) => {
+                let location = match self.later[index].location.clone() {
+                    Some(location) => location,
+                    None => self.declare_later(index, &val)?,
+                };
+                self.write(location, val)
+            }
+            Location::Fixed(Val::Image(image)) if val == Val::Image(image) => Ok(()),
+            Location::Fixed(_) => {
+                self.unsupported("choosing or reassigning a closure, an iterator or an image")
+            }
+        }
+    }
+
+    fn declare_later(&mut self, index: usize, first: &Val) -> Flow<Location> {
+        fn is_data(val: &Val) -> bool {
+            matches!(val, Val::Data(_))
+                || matches!(val, Val::Record(fields) if fields.iter().all(|it| is_data(&it.1)))
+        }
+        let Later { depth, is_always_assigned, .. } = self.later[index];
+        if !is_always_assigned && !is_data(first) {
+            return self.refuse("a variable that holds a reference needs its value in its `let`");
+        }
+        let location = self.allocate_with(first.clone(), &mut |this, first| {
+            let zero = this.code.zero(this.ty(first));
+            this.code.declare_at(depth, zero)
+        });
+        Ok(self.later[index].location.insert(location).clone())
+    }
+
+    /// The places of a slice that stands for an array.
+    fn elements(&mut self, slice: &Slice) -> Flow<Vec<Place>> {
+        let Some(len @ ..=4096) = self.integer(slice.len) else {
+            return self.unsupported("a whole slice as a value; loop over its elements");
+        };
+        let indices: Vec<_> = (0..len as usize).map(|k| self.size(k)).collect();
+        Ok(indices.into_iter().map(|index| self.element(slice, index)).collect())
+    }
+
+    pub(super) fn type_at(&self, place: &Place) -> Flow<Type> {
+        self.code
+            .function()
+            .type_at(&place.memory)
+            .map_or_else(|| self.unsupported("this place"), Ok)
+    }
+
+    pub(super) fn load(&mut self, place: Place) -> Flow<Value> {
+        match place {
+            Place { known: Some(known), .. } => Ok(known),
+            Place { permission: Permission::Atomic, .. } => {
+                self.unsupported("copying an atomic; write `.load()`")
+            }
+            _ => Ok(self
+                .guarded(place.guard, self.type_at(&place)?, |this| this.code.load(place.memory))),
+        }
+    }
+
+    fn store(&mut self, place: Place, value: Value) -> Flow<()> {
+        if place.permission != Permission::Write {
+            return self.unsupported(
+                "writing here; a work-item writes only its own elements and variables",
+            );
+        }
+        self.only_if(place.guard, |this| this.code.store(place.memory, value));
+        Ok(())
+    }
+
+    pub(super) fn atomic(&mut self, op: AtomicOp, place: Place, operands: &[Value]) -> Flow<Value> {
+        let ty = self.type_at(&place)?;
+        Ok(self.guarded(place.guard, ty, |this| this.code.atomic(op, place.memory, operands)))
+    }
+
+    /// What `compute` gives where `guard` holds, and elsewhere zero.
+    fn guarded(
+        &mut self,
+        guard: Option<Value>,
+        ty: Type,
+        compute: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
+        if guard.is_none() {
+            return compute(self);
+        }
+        let zero = self.code.zero(ty);
+        let result = self.code.declare(zero);
+        self.only_if(guard, |this| {
+            let value = compute(this);
+            this.code.store(result.into(), value);
+        });
+        self.code.load(result.into())
+    }
+
+    pub(super) fn only_if(&mut self, condition: Option<Value>, body: impl FnOnce(&mut Self)) {
+        let Some(condition) = condition else { return body(self) };
+        self.code.open();
+        body(self);
+        let then = self.code.close();
+        self.code.push(Statement::If { condition, then, otherwise: Vec::new() });
+    }
+}
