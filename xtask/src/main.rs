@@ -49,7 +49,7 @@ fn main() -> ExitCode {
 fn dispatch(arguments: &[&str]) -> Result {
     match arguments {
         ["demo"] => demo(),
-        ["test", "--all-drivers", rest @ ..] => test::on_drivers(&Driver::ALL[..5], filter(rest)?),
+        ["test", "--all-drivers", rest @ ..] => test::on_drivers(&Driver::ALL, filter(rest)?),
         ["test", "--driver", name, rest @ ..] => test::on_drivers(&[name.parse()?], filter(rest)?),
         ["test", rest @ ..] => test::on_default_device(filter(rest)?),
         ["sanitize", rest @ ..] => test::sanitize(filter(rest)?),

@@ -34,7 +34,7 @@ pub fn on_default_device(filter: Option<&str>) -> Result {
 pub fn on_drivers(drivers: &[Driver], filter: Option<&str>) -> Result {
     let (mut packages, mut targets) = (TEST_PACKAGES.to_vec(), PACKAGES.to_vec());
     // MPI is a large install, so only the full run has it.
-    if drivers.len() > 1 {
+    if drivers == Driver::ALL {
         packages.extend(mpi::PACKAGES);
         targets.push(mpi::FEATURE);
     }

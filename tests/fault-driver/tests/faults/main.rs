@@ -7,6 +7,7 @@ mod far_fills;
 mod forking;
 mod gpu_programs;
 mod growth;
+mod interleaving;
 mod nvidia;
 mod odd_answers;
 mod old_platforms;

@@ -10,7 +10,7 @@ const RESIDENT_SLACK: usize = 48 << 20;
 const HEAP_SLACK: usize = 4 << 20;
 
 /// Runs `step` `count` times, and fails if memory ever passes its level after the first twentieth.
-pub fn assert_flat(count: usize, mut step: impl FnMut(usize)) {
+pub(super) fn assert_flat(count: usize, mut step: impl FnMut(usize)) {
     // AddressSanitizer holds freed memory back, so there only the library's own is measured.
     let is_sanitized = std::env::var_os("ASAN_OPTIONS").is_some();
     let resident = || resident_bytes().filter(|_| !is_sanitized).unwrap_or(0);

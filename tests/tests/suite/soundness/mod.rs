@@ -9,8 +9,10 @@ mod forgetting;
 mod lifetimes;
 mod load;
 mod model;
+mod overwriting;
 mod panics;
 mod rectangles;
+mod replays;
 mod threads;
 
 use std::sync::mpsc::{RecvTimeoutError, channel};

@@ -31,7 +31,7 @@ impl World {
             32 => self.set_a_user_event(),
             33 => self.primitive(),
             34..36 => self.replay(),
-            36 if is_long() && !is_plain && self.rng.one_in(3) => self.replay_beside_primitives(),
+            36 if !is_plain && self.rng.one_in(3) => self.replay_beside_primitives(),
             _ => self.launch(),
         }
     }
