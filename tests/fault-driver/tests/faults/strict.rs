@@ -397,9 +397,10 @@ fn an_argument_that_is_set_during_a_launch() {
     let meddling: Role = Arc::new(move |call| {
         if call.name == "clEnqueueNDRangeKernel" {
             let (platform, kernel) = sent.lock().unwrap().recv().unwrap();
-            // SAFETY: the kernel is alive, and a buffer parameter takes null.
-            let set =
-                move || _ = unsafe { call!(platform, clSetKernelArg(kernel as _, 0, 8, null())) };
+            let set = move || {
+                // SAFETY: the kernel is alive, and a buffer parameter takes null.
+                _ = unsafe { call!(platform, clSetKernelArg(kernel as _, 0, 8, null())) };
+            };
             thread::spawn(set).join().unwrap();
         }
         None
