@@ -35,7 +35,7 @@ pub(super) fn all() -> Vec<Arc<Shared>> {
 fn finish_all(exit: Exit) {
     let had_callbacks = |context: &&Arc<Shared>| {
         context.tracker.drain();
-        exit == Exit::FromUserThread && context.callbacks.wait_for(|_| true)
+        exit == Exit::FromUserThread && context.callbacks.wait_for(0..=u64::MAX)
     };
     while all().iter().filter(had_callbacks).count() > 0 {}
 }

@@ -87,12 +87,6 @@ impl View {
         Access { history, bytes: self.offset..self.offset + self.size, mode, objects }
     }
 
-    pub fn contains(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.allocation, &other.allocation)
-            && self.offset <= other.offset
-            && other.offset + other.size <= self.offset + self.size
-    }
-
     /// What the first byte's address is known to be a multiple of.
     pub fn alignment(&self) -> usize {
         1 << (self.allocation.alignment | self.offset).trailing_zeros()

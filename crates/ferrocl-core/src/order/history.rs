@@ -12,7 +12,7 @@ use super::outcome::Join;
 use super::{Command, Faults, Outcome, QueueCore};
 
 /// What a command does to the bytes that it names.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Mode {
     /// Depends on their contents.
     Read,

@@ -1,6 +1,7 @@
 //! Users' event callbacks, which `finish` and the end of the process wait for.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,14 +24,14 @@ pub(crate) struct Callbacks {
 
 #[derive(Default)]
 struct State {
-    /// Those that have not run to their end, by the order in which they were added.
-    pending: BTreeMap<u64, Arc<Command>>,
+    /// Those that have not run to their end, by their queue's id and their own. No queue counts as 0.
+    pending: BTreeMap<(u64, u64), Arc<Command>>,
     next_id: u64,
     panics: Vec<String>,
 }
 
 /// Counts a callback as pending until it is dropped, whether or not it has run.
-struct Pending(Arc<Callbacks>, u64);
+struct Pending(Arc<Callbacks>, (u64, u64));
 
 impl Drop for Pending {
     fn drop(&mut self) {
@@ -49,7 +50,8 @@ impl Callbacks {
         action: impl FnOnce() + Send + 'static,
     ) -> Result<()> {
         let mut state = self.state.lock();
-        let pending = Pending(self.clone(), state.next_id);
+        let queue = command.queue.as_ref().map_or(0, |queue| queue.id);
+        let pending = Pending(self.clone(), (queue, state.next_id));
         state.next_id += 1;
         state.pending.insert(pending.1, command.clone());
         drop(state);
@@ -65,7 +67,7 @@ impl Callbacks {
     pub fn wait_for_queue(&self, queue: &QueueCore) {
         // Callbacks run one at a time, so one that calls `finish` cannot wait for the others.
         if !exit::is_in_task() {
-            self.wait_for(|command| command.is_on(queue));
+            self.wait_for(queue.id..=queue.id);
         }
     }
 
@@ -74,10 +76,10 @@ impl Callbacks {
         if panics.is_empty() { Ok(()) } else { Err(Error::Panicked(panics.join("; "))) }
     }
 
-    /// Waits for the callbacks of those chosen commands that have ended, and says whether there were any.
-    pub fn wait_for(&self, is_chosen: impl Fn(&Command) -> bool) -> bool {
+    /// Waits for the callbacks of these queues' commands that have ended, and says whether there were any.
+    pub fn wait_for(&self, queues: RangeInclusive<u64>) -> bool {
         let state = self.state.lock();
-        let chosen = state.pending.iter().filter(|(_, command)| is_chosen(command));
+        let chosen = state.pending.range((*queues.start(), 0)..=(*queues.end(), u64::MAX));
         let mut due: Vec<_> = chosen.map(|(id, command)| (*id, command.clone())).collect();
         drop(state);
         // A status that cannot be had must not pass a callback over.

@@ -4,12 +4,11 @@
 
 mod recorder;
 mod step;
+mod uses;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use ferrocl_info::constants::{ErrorCode, QueueProperties};
@@ -18,10 +17,11 @@ use ferrocl_info::{call, create};
 
 pub use recorder::Recorder;
 use step::Step;
+use uses::Uses;
 
 use crate::error::{Attempt, require};
-use crate::memory::{View, wait_for_holds};
-use crate::order::{Command, Enqueue, Fallible, Label, Mode, RecordedReports};
+use crate::memory::wait_for_holds;
+use crate::order::{Command, Enqueue, Fallible, Label, RecordedReports};
 use crate::threads::poll_until;
 use crate::{Error, Queue, Result};
 
@@ -51,8 +51,7 @@ pub struct CommandBuffer {
     api: CommandBufferApi,
     queue: Queue,
     steps: Vec<Step>,
-    /// How the steps use each allocation, by its address.
-    uses: BTreeMap<usize, Vec<(View, Mode)>>,
+    uses: Uses,
     reports: RecordedReports,
     last_replay: Option<Arc<Command>>,
 }
@@ -130,8 +129,7 @@ impl Queue {
     }
 
     fn try_replay(&self, commands: &CommandBuffer) -> Result<Arc<Command>> {
-        let (uses, reports) = (commands.uses.values().flatten(), &commands.reports);
-        let accesses: Vec<_> = uses.clone().map(|(view, mode)| view.access(*mode)).collect();
+        let (accesses, reports) = (commands.uses.accesses(), &commands.reports);
         let fallible = if reports.is_empty() { Fallible::No } else { Fallible::Replays(reports) };
         let (_no_holds, mut is_lent) = (wait_for_holds(self.context())?, false);
         let replay = self.submit_with_event(
@@ -139,7 +137,7 @@ impl Queue {
             &accesses,
             true,
             &mut |with| {
-                is_lent = uses.clone().any(|(view, _)| view.allocation.is_lent());
+                is_lent = commands.uses.is_any_lent();
                 if is_lent {
                     let code = ErrorCode::InvalidOperation.code();
                     return Err(ferrocl_info::Error::call("clEnqueueCommandBufferKHR", code));
@@ -167,20 +165,6 @@ impl CommandBuffer {
         self.raw
     }
 
-    fn note_use(&mut self, view: &View, mode: Mode) {
-        let uses = self.uses.entry(Arc::as_ptr(&view.allocation).addr()).or_insert_with(|| {
-            view.allocation.recordings.fetch_add(1, Ordering::Relaxed);
-            Vec::new()
-        });
-        // What an earlier recorded command wrote does not depend on the contents before the replay.
-        let covers_it = |(earlier, its_mode): &(View, Mode)| {
-            [Mode::Overwrite, mode].contains(its_mode) && earlier.contains(view)
-        };
-        if !uses.iter().any(covers_it) {
-            uses.push((view.clone(), mode));
-        }
-    }
-
     /// # Safety
     ///
     /// Its memory is not mapped, and its launches are sound on what that holds.
@@ -199,9 +183,6 @@ impl CommandBuffer {
 
 impl Drop for CommandBuffer {
     fn drop(&mut self) {
-        for (view, _) in self.uses.values().filter_map(|uses| uses.first()) {
-            view.allocation.recordings.fetch_sub(1, Ordering::Relaxed);
-        }
         let api = self.api;
         // SAFETY: this is our one reference; the driver keeps a command buffer that is in flight.
         let _ = unsafe { call!(self.queue.platform(), api.clReleaseCommandBufferKHR(self.raw)) };

@@ -107,7 +107,7 @@ impl Recorder {
         }
         let (memory, &View { offset, size, .. }) = (view.allocation.object()?.as_raw(), view);
         self.add("fill", Step::Fill { memory, pattern: pattern.into(), offset, size })?;
-        self.commands.note_use(view, Mode::Overwrite);
+        self.commands.uses.add(view, Mode::Overwrite);
         Ok(())
     }
 
@@ -144,14 +144,14 @@ impl Recorder {
         values
             .iter()
             .filter_map(Value::memory)
-            .for_each(|(view, mode)| self.commands.note_use(view, mode));
+            .for_each(|(view, mode)| self.commands.uses.add(view, mode));
         Ok(())
     }
 
     fn add_copy(&mut self, source: &View, target: &View) -> Result<()> {
         self.add("copy", Step::Copy(LinearCopy::between(source, target)?))?;
-        self.commands.note_use(source, Mode::Read);
-        self.commands.note_use(target, Mode::Overwrite);
+        self.commands.uses.add(source, Mode::Read);
+        self.commands.uses.add(target, Mode::Overwrite);
         Ok(())
     }
 
