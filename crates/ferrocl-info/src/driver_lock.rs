@@ -47,6 +47,7 @@ impl DriverGuard {
 }
 
 impl Drop for DriverGuard {
+    #[inline]
     fn drop(&mut self) {
         if self.0.take().is_some() {
             HOLDS_LOCK.set(false);

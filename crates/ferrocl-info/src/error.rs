@@ -99,6 +99,7 @@ impl Error {
     }
 
     /// Turns a C function's status into a result.
+    #[inline]
     pub fn check(function: &'static str, status: i32) -> Result<()> {
         if status == crate::sys::CL_SUCCESS { Ok(()) } else { Err(Self::call(function, status)) }
     }

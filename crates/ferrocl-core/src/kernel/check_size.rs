@@ -39,6 +39,7 @@ impl GroupLimits {
 
 impl Kernel {
     /// Checks `size`, and gives it the kernel's required group size if it names none.
+    #[inline]
     pub(super) fn check_size(
         &self,
         size: &mut WorkSize,

@@ -12,6 +12,7 @@ use crate::{Queue, Result, WorkSize};
 
 impl Kernel {
     /// Runs every check, and says whether there are any work-items.
+    #[inline]
     pub(crate) fn check_launch(
         &self,
         queue: &Queue,
@@ -33,6 +34,7 @@ impl Kernel {
     /// # Safety
     ///
     /// The values have passed `check_launch`, and the context's ordering lock is held.
+    #[inline]
     pub(crate) unsafe fn set_args(&self, values: &[Value<'_>]) -> ferrocl_info::Result<()> {
         let platform = self.platform();
         let (set_arg, _turn) = platform.enter(&platform.api().clSetKernelArg)?;

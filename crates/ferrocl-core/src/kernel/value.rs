@@ -106,6 +106,7 @@ impl<'a> Value<'a> {
     ///
     /// The value has passed the kernel's checks for this index, the context's lock is held, and
     /// `set_arg` is the platform's `clSetKernelArg`, entered.
+    #[inline]
     pub(super) unsafe fn set(
         &self,
         kernel: &KernelHandle,
@@ -142,6 +143,7 @@ impl<'a> Value<'a> {
         })
     }
 
+    #[inline]
     fn handle(&self) -> *mut c_void {
         match self.0 {
             Kind::Memory { view, role, .. } => match &view.allocation.storage {

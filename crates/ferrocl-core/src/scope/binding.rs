@@ -35,6 +35,7 @@ pub(super) fn replace_for_process(queue: Option<Queue>) -> Option<Queue> {
 }
 
 /// Calls `body` with the thread's queue, or else the process's.
+#[inline]
 pub(crate) fn with_current<T>(body: impl FnOnce(Option<&Queue>) -> T) -> T {
     let process;
     // SAFETY: a pointer here is the `queue` of a `bind` further up this thread's stack.

@@ -167,6 +167,7 @@ impl Platform {
     /// Checks that `function` may be called on this platform, and locks a driver that is not
     /// thread-safe. [`invoke!`] is this followed by the call.
     #[doc(hidden)]
+    #[inline]
     pub fn enter<F: Copy>(&self, function: &Function<F>) -> Result<(F, DriverGuard)> {
         if function.since() > self.api_version() {
             return Err(self.too_old(function.name(), function.since()));
@@ -179,6 +180,7 @@ impl Platform {
     }
 
     /// Locks a driver that is not thread-safe; `None` if this thread may no longer call it.
+    #[inline]
     pub(crate) fn lock(&self) -> Option<DriverGuard> {
         if self.is_thread_safe() { Some(DriverGuard::UNLOCKED) } else { DriverGuard::lock() }
     }
