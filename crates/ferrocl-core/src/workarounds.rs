@@ -27,6 +27,8 @@ pub(crate) struct Workarounds {
     pub completes_in_batches: bool,
     /// rusticl maps a buffer by copying it.
     pub maps_by_copying: bool,
+    /// On PoCL, an unmap can free the record of another thread's pending map of that buffer.
+    pub unmap_frees_other_maps: bool,
     /// Images over a buffer crash PoCL before 4.0 and hold wrong data on rusticl 22.
     pub broken_buffer_images: bool,
     /// A command on a buffer makes PoCL 7 retain its sub-buffers, also one that is being freed.
@@ -89,6 +91,7 @@ impl Workarounds {
             Driver::Pocl => Self {
                 broken_buffer_images: major < 4,
                 revives_sub_buffers: major >= 4,
+                unmap_frees_other_maps: true,
                 slow_to_give_binaries: true,
                 binaries_race_with_builds: true,
                 links_without_arg_info: true,

@@ -30,6 +30,12 @@ impl Worker {
     }
 }
 
+pub mod callback {
+    pub fn catching<T>(body: impl FnOnce() -> T) -> Result<T, String> {
+        Ok(body())
+    }
+}
+
 pub mod exit {
     pub fn guard_thread() {}
     pub fn guard_process() {}

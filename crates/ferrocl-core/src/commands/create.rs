@@ -15,7 +15,7 @@ use ferrocl_info::{MemHandle, create};
 use crate::context::shortage;
 use crate::error::Attempt;
 use crate::memory::{
-    Allocation, Buffer, MemOptions, Storage, Svm, bytes_of, checked_size, create_buffer, on_destroy,
+    Allocation, Buffer, MemOptions, Storage, Svm, bytes_of, checked_size, create_buffer, free_with,
 };
 use crate::types::ClType;
 use crate::{Queue, Result};
@@ -41,7 +41,7 @@ impl Queue {
         let is_quicker = shared.limits.host_memory && size_of_val(data) < SMALLEST_POOLED_UPLOAD;
         // A write would wait for a user event that this buffer has nothing to do with.
         let is_held_up = self.waits().is_empty() && shared.tracker.is_blocked(self.core());
-        if (is_quicker && self.is_plain()) || is_held_up {
+        if (is_quicker && self.needs_no_events()) || is_held_up {
             return self.upload_with(data, &MemOptions::default());
         }
         self.written_by(data.len(), |buffer| self.write(buffer, data))
@@ -101,8 +101,7 @@ impl Queue {
         // it goes at once, and so does the buffer, which no command has used.
         let handle = unsafe { create_buffer(self.context(), flags, size, host.cast())? };
         let data = Arc::new(data);
-        let kept = data.clone();
-        if let Err(error) = on_destroy(&handle, move || drop(kept)) {
+        if let Err(error) = free_with(&handle, data.clone()) {
             drop(handle);
             return Err(error);
         }

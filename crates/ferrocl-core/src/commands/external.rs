@@ -22,7 +22,7 @@ impl Queue {
     pub fn external<T>(&self, memory: impl Args, work: impl FnOnce() -> T) -> Result<T> {
         memory.with_values(|values| {
             let accesses: Vec<_> = values.iter().filter_map(|value| value.access()).collect();
-            let hold = |access| Access { mode: Mode::OrderAsRead, ..access };
+            let order_only = |access| Access { mode: Mode::OrderAsRead, ..access };
             let barrier = &mut |with: Enqueue<'_>| with.barrier();
             self.submit_awaited(Label::Barrier, &accesses, barrier)?;
             // Commands that it enqueued before a panic are ordered too.
@@ -30,7 +30,7 @@ impl Queue {
             // With no wait list, a barrier follows the foreign commands on any kind of queue.
             let accesses: Vec<_> = accesses
                 .into_iter()
-                .map(|access| if access.mode.writes() { access } else { hold(access) })
+                .map(|access| if access.mode.writes() { access } else { order_only(access) })
                 .collect();
             let ordered = self.bare().barrier().and_then(|done| {
                 self.context().tracker().may_wait_for_host(done.command());

@@ -94,7 +94,7 @@ impl Queue {
         seed_size: usize,
         mut copy: impl FnMut(&View, &View) -> Result<()>,
     ) -> Result<()> {
-        let _unchanged = view.hold();
+        let _unchanged = view.allocation.hold();
         let seed = pattern.repeat((seed_size.min(view.size) / pattern.len()).max(1));
         let mut done = seed.len();
         let seed = View::whole(self.allocate(&MemOptions::default(), done, Some(&seed))?, done);

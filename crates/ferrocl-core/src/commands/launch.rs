@@ -93,6 +93,7 @@ impl Queue {
     /// # Safety
     ///
     /// As for [`launch`](Self::launch).
+    #[inline(always)] // Where the arguments' kinds are known, most checks fold away.
     unsafe fn launch_values(
         &self,
         kernel: &Kernel,

@@ -119,7 +119,8 @@ impl Queue {
     /// `buffers` as slices.
     ///
     /// `body` must not call this library or drop its objects, which may deadlock there. If it panics,
-    /// the command fails with the panic's message.
+    /// the command fails with the panic's message. As a kernel may, it can run on the output of a launch
+    /// whose failure is not known yet; what it writes then counts as failed too.
     ///
     /// ```
     /// use ferrocl_core::Context;

@@ -15,7 +15,7 @@ use std::sync::{Arc, Weak};
 
 use ferrocl_info::constants::ErrorCode;
 use ferrocl_info::{ContextHandle, Device, SamplerHandle};
-use parking_lot::{Mutex, RecursiveRwLock};
+use parking_lot::Mutex;
 
 pub use builder::ContextBuilder;
 use builder::ErrorCallback;
@@ -61,10 +61,6 @@ pub(crate) struct Shared {
     /// Every sampler, under its settings if we made it. PoCL reads a launch's sampler when the launch
     /// runs, and holds no reference until then. There are only 16 valid settings.
     pub samplers: Mutex<Vec<(Option<[u32; 3]>, SamplerHandle)>>,
-    /// A replay locks it for writing, and each [`Hold`](crate::Hold) on recorded memory for reading.
-    pub holds: Arc<RecursiveRwLock<()>>,
-    /// Locked while a replay waits for holds, so that new ones cannot keep it waiting for ever.
-    pub waiting_replay: Mutex<()>,
     locals: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
     owner: Mutex<Weak<Owner>>,
     devices: Vec<Device>,
@@ -121,8 +117,6 @@ impl Context {
             limits,
             default_queues: Mutex::default(),
             samplers: Mutex::default(),
-            holds: Arc::default(),
-            waiting_replay: Mutex::default(),
             locals: Mutex::default(),
             owner: Mutex::default(),
             devices,

@@ -12,6 +12,7 @@ use ferrocl_info::sys::cl_mem;
 use ferrocl_info::{ContextHandle, MemHandle, create};
 use parking_lot::Mutex;
 
+use super::hold::Holds;
 use super::sub_buffer::SubBuffers;
 use super::svm::SvmBlock;
 use crate::context::shortage::{self, PendingFree};
@@ -48,6 +49,7 @@ pub(crate) struct Allocation {
     pub(super) sub_buffers: Mutex<SubBuffers>,
     /// How many command buffers use it, which they do with no borrow.
     pub recordings: AtomicUsize,
+    pub(super) holds: Holds,
     pub home: Queue,
 }
 
@@ -78,6 +80,7 @@ impl Allocation {
             exported: false.into(),
             sub_buffers: Mutex::default(),
             recordings: 0.into(),
+            holds: Holds::default(),
             home: queue.bare(),
         }
     }

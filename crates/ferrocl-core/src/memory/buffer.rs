@@ -11,7 +11,7 @@ use super::slice::SizedSlice;
 use super::{Allocation, Refused, View};
 use crate::Result;
 use crate::error::Attempt;
-use crate::threads::callback;
+use crate::threads::{Worker, callback};
 use crate::types::ClType;
 
 /// An array in device memory. Its operations are those of [`BufferSlice`](super::BufferSlice).
@@ -59,14 +59,23 @@ impl<T: ClType> Buffer<T> {
     #[doc(alias = "clSetMemObjectDestructorCallback")]
     pub fn on_destroy(&self, action: impl FnOnce() + Send + 'static) -> Result<()> {
         self.view.allocation.export();
-        on_destroy(self.view.allocation.object()?, action)
+        on_destroy(self.view.allocation.object()?, None, action)
     }
 }
 
-pub(crate) fn on_destroy(memory: &MemHandle, action: impl FnOnce() + Send + 'static) -> Result<()> {
+/// Frees `host_memory` once the driver has destroyed the object over it.
+pub(crate) fn free_with(memory: &MemHandle, host_memory: impl Send + 'static) -> Result<()> {
+    on_destroy(memory, Some(&callback::FREEING), || drop(host_memory))
+}
+
+fn on_destroy(
+    memory: &MemHandle,
+    worker: Option<&'static Worker>,
+    action: impl FnOnce() + Send + 'static,
+) -> Result<()> {
     // SAFETY: the handle keeps the object alive, and the driver calls a destructor callback once.
     unsafe {
-        callback::register_once(action, |notify, data| {
+        callback::register_once_on(worker, action, |notify, data| {
             call!(
                 memory.platform(),
                 clSetMemObjectDestructorCallback(memory.as_raw(), notify, data)

@@ -36,6 +36,7 @@ pub(crate) struct Mapping<'a> {
     /// None for shared virtual memory.
     object: Option<cl_mem>,
     writes: bool,
+    /// Whether it has yet to be unmapped.
     is_open: bool,
     _mapped: MappedOnHost<'a>,
 }
@@ -73,17 +74,21 @@ impl<'a> Mapping<'a> {
             MapUse::Modify => (MapFlags::READ | MapFlags::WRITE, Mode::Modify),
         };
         usage.check(view)?;
-        let (label, mut address) = (Label::Memory("map", view.size), null_mut());
+        // Fine-grained shared memory needs no map, only a marker to wait for.
+        let (is_open, mut address) =
+            (object.is_some() || view.is_shared_as(Svm::Coarse), null_mut());
+        let label =
+            if is_open { Label::Memory("map", view.size) } else { Label::OnHost("map", view.size) };
         let _mapped = view.allocation.map_on_host();
         let mut maps = view.allocation.maps.lock();
         let command = queue.submit_awaited(label, &[view.access(mode)], &mut |with| {
             address = map(with, flags.bits())?.cast();
             Ok(())
         })?;
-        maps.push(command.clone());
+        maps.extend(is_open.then(|| command.clone()));
         drop(maps);
         let mapping =
-            Self { address, queue, view, object, writes: mode.writes(), is_open: true, _mapped };
+            Self { address, queue, view, object, writes: mode.writes(), is_open, _mapped };
         queue.wait_for(&command, label)?;
         Ok(mapping)
     }
@@ -111,22 +116,14 @@ impl<'a> Mapping<'a> {
             return Ok(());
         }
         let Self { view, object, .. } = *self;
-        if object.is_some() || view.is_shared_as(Svm::Coarse) {
-            self.enqueue_unmap()
-        } else {
-            Ok(())
-        }
-    }
-
-    fn enqueue_unmap(&self) -> Result<()> {
-        let Self { view, object, .. } = *self;
         let address = self.address.cast();
         // Maps can share an address, and PoCL may free the record of one that has yet to run.
         let mut maps = view.allocation.maps.lock();
         maps.retain(|map| !map.has_ended());
         let mut queue = self.queue.bare();
         if !maps.is_empty() {
-            queue = queue.after_commands(maps.iter().map(|map| map.beside(map.event.clone())));
+            queue = queue
+                .after_commands(maps.iter().map(|map| map.with_same_blockers(map.event.clone())));
         }
         let access =
             [view.access(if self.writes { Mode::OrderAsWrite } else { Mode::OrderAsRead })];

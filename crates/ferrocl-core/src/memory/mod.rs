@@ -18,11 +18,11 @@ use std::mem::MaybeUninit;
 
 pub(crate) use allocation::{Allocation, Storage, checked_size, create_buffer};
 pub use buffer::Buffer;
-pub(crate) use buffer::on_destroy;
+pub(crate) use buffer::free_with;
 pub use grid::Grid;
 pub(crate) use grid::Placement;
 pub use hold::Hold;
-pub(crate) use hold::wait_for_holds;
+pub(crate) use hold::when_not_held;
 pub(crate) use mapping::{MapUse, Mapping};
 pub use options::MemOptions;
 pub use pinned::Pinned;

@@ -11,7 +11,7 @@ use ferrocl_info::{ContextHandle, MemHandle, Version, invoke};
 use parking_lot::Mutex;
 
 use super::allocation::{checked_size, create_buffer};
-use super::{Allocation, BufferSlice, Storage, on_destroy};
+use super::{Allocation, BufferSlice, Storage, free_with};
 use crate::context::shortage;
 use crate::error::{Attempt, require_version};
 use crate::order::persistently;
@@ -147,13 +147,9 @@ impl SvmBlock {
         if context.tracker().faults.count() == 0 {
             let freed = Arc::new(Freed { block: self, context: ContextHandle::clone(context) });
             // A user may still have a handle to the object, and the memory must outlast that too.
-            let share = || {
-                let share = freed.clone();
-                || drop(share)
-            };
             if object
                 .as_ref()
-                .is_some_and(|object| persistently(|| on_destroy(object, share())).is_err())
+                .is_some_and(|object| persistently(|| free_with(object, freed.clone())).is_err())
             {
                 return std::mem::forget(freed);
             }

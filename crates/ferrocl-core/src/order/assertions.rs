@@ -19,6 +19,7 @@ use parking_lot::Mutex;
 use super::outcome::Join;
 use super::{Command, Enqueue, Failure, Outcome, QueueCore, Submission, Tracker};
 use crate::error::{Attempt, Result};
+use crate::threads::callback::catching;
 
 type Report = [u32; 8];
 /// A buffer of reports, and the first word of one of them.
@@ -36,6 +37,12 @@ impl Assertions {
     /// It must not call this library.
     pub fn new(explain: impl Fn(&[u32; 8]) -> String + Send + Sync + 'static) -> Self {
         Self(Arc::new(explain))
+    }
+
+    fn explain(&self, report: &Report) -> String {
+        catching(|| self.0(report)).unwrap_or_else(|panic| {
+            format!("of report {report:?}, whose explanation panicked: {panic}")
+        })
     }
 }
 
@@ -239,7 +246,8 @@ impl Tracker {
             let fault = read.err().map(|error| self.faults.record_error(&error));
             for ((assertions, outcome), report) in batch.launches.drain(..).zip(&*reports) {
                 let status = ErrorCode::ExecStatusErrorForEventsInWaitList.code();
-                let failed = (report[0] != 0).then(|| Failure::new(assertions.0(report), status));
+                let failed =
+                    (report[0] != 0).then(|| Failure::new(assertions.explain(report), status));
                 outcome.decide(fault.clone().or(failed));
                 if !outcome.has_succeeded() {
                     queue.note_outcome(&outcome);

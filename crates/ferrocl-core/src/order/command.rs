@@ -9,7 +9,7 @@ use ferrocl_info::{ContextHandle, EventHandle, call, create};
 use parking_lot::Mutex;
 
 use super::enqueue::status_of;
-use super::{Failure, Faults, Outcome, QueueCore, has_ended, persistently, wait_for_event};
+use super::{Failure, Faults, Outcome, QueueCore, is_pending, persistently, wait_for_event};
 use crate::error::{Attempt, Result};
 use crate::threads::{Task, poll_until};
 
@@ -45,8 +45,8 @@ impl Command {
         Arc::new(Self { event, queue, unblocked, outcome, faults, faults_before, end, host_work })
     }
 
-    /// A command with this one's queue and user events, which does not fail with it.
-    pub fn beside(&self, event: EventHandle) -> Arc<Self> {
+    /// A command for `event`, of this one's queue and behind the same user events. It does not fail with this one.
+    pub fn with_same_blockers(&self, event: EventHandle) -> Arc<Self> {
         Self::new(event, self.queue.clone(), self.unblocked.clone(), None, &self.faults)
     }
 
@@ -104,7 +104,7 @@ impl Command {
         }
         let is_polled = self.queue.as_ref().is_some_and(|queue| queue.is_polled);
         if is_polled {
-            poll_until(None, || has_ended(&self.event));
+            poll_until(None, || !is_pending(&self.event));
         }
         let failed = match is_polled.then(|| status_of(&self.event)) {
             Some(Ok(status)) if status <= 0 => Some(status).filter(|status| *status < 0),

@@ -117,9 +117,9 @@ pub(super) fn status_of(event: &EventHandle) -> ferrocl_info::Result<i32> {
     Ok(status)
 }
 
-/// Whether polling should stop: the command is not known to be pending. Only a wait confirms its end.
-pub(crate) fn has_ended(event: &EventHandle) -> bool {
-    !status_of(event).is_ok_and(|status| status > 0)
+/// Whether the driver says that the command is pending. Only a wait confirms its end.
+pub(crate) fn is_pending(event: &EventHandle) -> bool {
+    status_of(event).is_ok_and(|status| status > 0)
 }
 
 /// Waits for `event`; the error is the command's negative status.

@@ -10,8 +10,8 @@ pub(crate) enum Label<'a> {
     Kernel(&'a str, &'a WorkSize),
     /// A verb, and the bytes that it moves.
     Memory(&'static str, usize),
-    /// As `Memory`, for a marker that stands in for a transfer which the host makes.
-    Staged(&'static str, usize),
+    /// As `Memory`, for a marker that holds the place in the queue of what the host does itself.
+    OnHost(&'static str, usize),
     /// A whole phrase.
     Other(&'static str),
     Marker,
@@ -21,7 +21,7 @@ pub(crate) enum Label<'a> {
 impl Label<'_> {
     /// Whether, given no wait list, it follows all earlier commands of an out-of-order queue too.
     pub(super) fn follows_all(self) -> bool {
-        matches!(self, Self::Marker | Self::Barrier | Self::Staged(..))
+        matches!(self, Self::Marker | Self::Barrier)
     }
 }
 
@@ -30,7 +30,7 @@ impl fmt::Display for Label<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Kernel(name, _) => write!(f, "launch kernel `{name}`"),
-            Self::Memory(verb, bytes) | Self::Staged(verb, bytes) => {
+            Self::Memory(verb, bytes) | Self::OnHost(verb, bytes) => {
                 write!(f, "{verb} {bytes} bytes")
             }
             Self::Other(phrase) => f.write_str(phrase),

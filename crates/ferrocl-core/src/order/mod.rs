@@ -26,7 +26,7 @@ mod wait;
 pub use assertions::Assertions;
 pub(crate) use assertions::{Fallible, RecordedReports};
 pub(crate) use command::{Command, complete_user_event, create_user_event};
-pub(crate) use enqueue::{Enqueue, has_ended, persistently, wait_for_event};
+pub(crate) use enqueue::{Enqueue, is_pending, persistently, wait_for_event};
 pub(crate) use faults::{Faults, is_out_of_memory};
 pub(crate) use history::{Access, History, Mode};
 pub(crate) use label::Label;

@@ -39,11 +39,11 @@ impl Failure {
 /// however many user events a command is behind.
 pub(crate) struct Outcome {
     result: OnceLock<Option<Arc<Failure>>>,
-    pending: Mutex<Pending>,
+    dependencies: Mutex<Dependencies>,
     decided: Condvar,
 }
 
-struct Pending {
+struct Dependencies {
     /// Its own part, and the outcomes that it depends on.
     undecided: usize,
     dependants: Vec<Arc<Outcome>>,
@@ -52,8 +52,12 @@ struct Pending {
 
 impl Outcome {
     pub fn undecided() -> Arc<Self> {
-        let pending = Pending { undecided: 1, dependants: Vec::new(), kept: Vec::new() };
-        Arc::new(Self { result: OnceLock::new(), pending: pending.into(), decided: Condvar::new() })
+        let dependencies = Dependencies { undecided: 1, dependants: Vec::new(), kept: Vec::new() };
+        Arc::new(Self {
+            result: OnceLock::new(),
+            dependencies: dependencies.into(),
+            decided: Condvar::new(),
+        })
     }
 
     pub fn failed(failure: Arc<Failure>) -> Arc<Self> {
@@ -65,7 +69,7 @@ impl Outcome {
     /// Makes it undecided again, for use with no allocation.
     pub fn reset(&mut self) {
         self.result.take();
-        self.pending.get_mut().undecided = 1;
+        self.dependencies.get_mut().undecided = 1;
     }
 
     /// Decides its own part. Call it once.
@@ -79,20 +83,20 @@ impl Outcome {
     }
 
     fn count(&self, failure: &Option<Arc<Failure>>, affected: &mut Vec<Arc<Self>>) {
-        let mut pending = self.pending.lock();
-        pending.undecided -= 1;
-        if self.is_undecided() && (failure.is_some() || pending.undecided == 0) {
-            pending.kept.clear();
+        let mut dependencies = self.dependencies.lock();
+        dependencies.undecided -= 1;
+        if self.is_undecided() && (failure.is_some() || dependencies.undecided == 0) {
+            dependencies.kept.clear();
             self.result.get_or_init(|| failure.clone());
-            affected.append(&mut pending.dependants);
+            affected.append(&mut dependencies.dependants);
             self.decided.notify_all();
         }
     }
 
     /// Makes this depend on `other`. Its own part must still be undecided.
     fn depend_on(self: &Arc<Self>, other: &Self) {
-        self.pending.lock().undecided += 1;
-        let mut theirs = other.pending.lock();
+        self.dependencies.lock().undecided += 1;
+        let mut theirs = other.dependencies.lock();
         match other.result.get() {
             None => theirs.dependants.push(self.clone()),
             Some(result) => {
@@ -104,15 +108,15 @@ impl Outcome {
 
     /// Drops `value` no earlier than the decision.
     pub fn keep(&self, value: impl Send + 'static) {
-        let mut pending = self.pending.lock();
+        let mut dependencies = self.dependencies.lock();
         if self.is_undecided() {
-            pending.kept.push(Box::new(value));
+            dependencies.kept.push(Box::new(value));
         }
     }
 
     pub fn wait(&self) {
         if self.is_undecided() {
-            self.decided.wait_while(&mut self.pending.lock(), |_| self.is_undecided());
+            self.decided.wait_while(&mut self.dependencies.lock(), |_| self.is_undecided());
         }
     }
 

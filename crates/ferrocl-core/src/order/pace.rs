@@ -8,10 +8,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use ferrocl_info::EventHandle;
 use parking_lot::Mutex;
 
 use super::command::push_pruning;
-use super::{Command, History, QueueCore, Tracker, has_ended};
+use super::{Command, Enqueue, History, QueueCore, Tracker, is_pending};
 use crate::threads::{exit, poll_until};
 
 /// A queue has at most twice this many commands in flight, and the device is never left with fewer.
@@ -79,21 +80,25 @@ impl Tracker {
             exit::guard_process();
         }
         if number.is_multiple_of(WINDOW) {
-            self.wait_for_previous_window(queue);
+            self.wait_for_previous_window(queue, number);
         }
     }
 
     #[cold]
-    fn wait_for_previous_window(&self, queue: &Arc<QueueCore>) {
+    fn wait_for_previous_window(&self, queue: &QueueCore, number: u64) {
         let mut state = self.state.lock();
         let Some(own) = state.queues.get_mut(&queue.id).filter(|own| !own.is_blocked()) else {
             return;
         };
-        let previous = std::mem::replace(&mut own.checkpoint, queue.marker(&self.faults).ok());
+        let marker = Enqueue::on(&queue.handle).with_event(Enqueue::marker).ok();
+        let checkpoint = marker.map(|marker| (marker, queue.submitted.load(Ordering::Relaxed)));
+        let previous = std::mem::replace(&mut own.checkpoint, checkpoint);
         drop(state);
-        match previous {
-            Some(previous) => self.catch_up_with(&previous),
-            None => drop(self.flush(queue)),
+        // Another thread may have placed one behind this very command, whose host work is not set yet.
+        if let (Ok(()), Some((marker, before))) = (self.flush(queue), previous)
+            && before < number
+        {
+            self.catch_up_with(&marker);
         }
         self.read_ended_reports();
     }
@@ -101,13 +106,13 @@ impl Tracker {
     /// Counts `bytes` of device memory that the program has dropped, until its commands have ended.
     pub fn count_dropped(&self, bytes: usize, history: &History) {
         match self.tracked_uses(history) {
-            Some(users) => self.count_held(bytes, users),
+            Some(users) => self.count_dropped_until(bytes, users),
             None => _ = self.pacing.dropped_untracked.fetch_add(bytes, Ordering::Relaxed),
         }
     }
 
     /// Counts `bytes` that the program has dropped, until `users` have ended.
-    pub fn count_held(&self, bytes: usize, users: Vec<Arc<Command>>) {
+    pub fn count_dropped_until(&self, bytes: usize, users: Vec<Arc<Command>>) {
         if !users.is_empty() {
             self.pacing.dropped.lock().add(bytes, users);
         }
@@ -120,16 +125,20 @@ impl Tracker {
         let uncounted = most_dropped / 8;
         if dropped_untracked.load(Ordering::Relaxed) > uncounted {
             let bytes = dropped_untracked.swap(0, Ordering::Relaxed);
-            self.count_held(bytes, self.untracked_work().ok().flatten().into_iter().collect());
+            self.count_dropped_until(
+                bytes,
+                self.untracked_work().ok().flatten().into_iter().collect(),
+            );
         }
         // The lock is not held while waiting.
         let take_oldest = || dropped.lock().take_oldest(most_dropped - uncounted);
         while let Some(users) = take_oldest() {
             // This thread may be the one to set the user event.
-            users
-                .iter()
-                .filter(|user| !user.is_blocked())
-                .for_each(|user| self.catch_up_with(user));
+            for user in
+                users.iter().filter(|user| !user.is_blocked() && self.flush_for(user).is_ok())
+            {
+                self.catch_up_with(&user.event);
+            }
         }
     }
 
@@ -140,14 +149,13 @@ impl Tracker {
         push_pruning(commands, command.clone(), |command| command.has_ended());
     }
 
-    fn catch_up_with(&self, command: &Command) {
+    /// Waits for a command that was flushed.
+    fn catch_up_with(&self, event: &EventHandle) {
         let mut host_commands = self.pacing.host_commands.lock();
         host_commands.retain(|command| !command.has_ended());
         // Such a driver does not get on with the work if its flush was left out.
         let may_never_end = !host_commands.is_empty() || self.workarounds.runs_in_caller;
         drop(host_commands);
-        if self.flush_for(command).is_ok() {
-            poll_until(may_never_end.then_some(LONGEST_PAUSE), || has_ended(&command.event));
-        }
+        poll_until(may_never_end.then_some(LONGEST_PAUSE), || !is_pending(event));
     }
 }

@@ -31,6 +31,13 @@ pub(crate) struct QueueCore {
     is_finished_before_release: bool,
     /// Whether a command with an event may have been enqueued since the last flush.
     needs_flush: AtomicBool,
+    /// Decided once its commands are behind none of the library's own user events.
+    host_work: Mutex<Option<Arc<Outcome>>>,
+    /// Whether there is such an outcome, for a launch to see with no lock.
+    has_host_work: AtomicBool,
+    /// How many commands it has been given, and how many of them are known to have ended.
+    pub(super) submitted: AtomicU64,
+    pub(super) finished: AtomicU64,
     /// The outcomes of its commands, so that `finish` can report a failure that nobody else did.
     unreported: Mutex<Vec<Arc<Outcome>>>,
 }
@@ -53,6 +60,10 @@ impl QueueCore {
             is_polled: !in_order && workarounds.out_of_order_waits_deadlock,
             is_finished_before_release: !in_order && workarounds.hangs_destroying_queues,
             needs_flush: false.into(),
+            host_work: Mutex::default(),
+            has_host_work: false.into(),
+            submitted: 0.into(),
+            finished: 0.into(),
             unreported: Mutex::default(),
         }
     }
@@ -93,6 +104,34 @@ impl QueueCore {
     ) -> ferrocl_info::Result<Arc<Command>> {
         let event = Enqueue::on(&self.handle).with_event(Enqueue::marker)?;
         Ok(self.command(event, None, None, faults))
+    }
+
+    /// Says that its next commands may be behind a user event of the library's until `done` is decided.
+    pub fn wait_for_host_work(&self, done: &Arc<Outcome>) {
+        let mut all = self.host_work.lock();
+        *all = Join::of(all.iter().chain([done]));
+        self.has_host_work.store(all.is_some(), Ordering::Relaxed);
+    }
+
+    #[inline]
+    pub(super) fn may_have_host_work(&self) -> bool {
+        self.has_host_work.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn host_work(&self) -> Option<Arc<Outcome>> {
+        let mut all = self.may_have_host_work().then(|| self.host_work.lock())?;
+        all.take_if(|all| !all.is_undecided());
+        self.has_host_work.store(all.is_some(), Ordering::Relaxed);
+        all.clone()
+    }
+
+    /// Counts a command that it has taken, and gives that command's number.
+    #[inline]
+    pub(super) fn count(&self) -> u64 {
+        // Not `fetch_add`, which costs a launch more, since the lock is held anyway.
+        let number = self.submitted.load(Ordering::Relaxed) + 1;
+        self.submitted.store(number, Ordering::Relaxed);
+        number
     }
 
     pub(super) fn note_outcome(&self, outcome: &Arc<Outcome>) {
@@ -141,18 +180,16 @@ impl Drop for QueueCore {
 
 /// The work in flight on one queue.
 pub(super) struct QueueState {
-    pub queue: Arc<QueueCore>,
     /// Enough commands that waiting for them waits for everything, where the context is tracked.
     pub outstanding: Vec<Arc<Command>>,
     /// Decided once no command so far is behind an unset user event.
     all_unblocked: Option<Arc<Outcome>>,
     /// The same for the latest barrier.
     barrier_unblocked: Option<Arc<Outcome>>,
-    /// How many commands it has been given, and how many of them are known to have ended.
-    pub submitted: u64,
-    pub finished: u64,
-    /// The latest marker that pacing placed.
-    pub checkpoint: Option<Arc<Command>>,
+    /// The latest marker that pacing placed, and how many commands came before it.
+    pub checkpoint: Option<(EventHandle, u64)>,
+    /// Last, so that it outlives that event.
+    pub queue: Arc<QueueCore>,
 }
 
 impl QueueState {
@@ -162,8 +199,6 @@ impl QueueState {
             outstanding: Vec::new(),
             all_unblocked: None,
             barrier_unblocked: None,
-            submitted: 0,
-            finished: 0,
             checkpoint: None,
         }
     }
@@ -174,7 +209,7 @@ impl QueueState {
     }
 
     /// What the queue itself holds a new command back for.
-    pub fn holds_back(&self, follows_all: bool) -> Option<&Arc<Outcome>> {
+    pub fn blockers_of_next(&self, follows_all: bool) -> Option<&Arc<Outcome>> {
         let is_behind_all = self.queue.in_order || follows_all;
         if is_behind_all { &self.all_unblocked } else { &self.barrier_unblocked }.as_ref()
     }
@@ -185,7 +220,8 @@ impl QueueState {
         }
         if self.queue.in_order {
             self.all_unblocked = command.unblocked.clone();
-            // A command stands for the one before it, unless that can run and this cannot.
+            // Waiting for this command waits for the one before. That one stays if only this one is
+            // blocked, so that the end of a scope can still wait for it.
             self.outstanding.pop_if(|last| !command.is_blocked_after(last));
         } else {
             self.all_unblocked = Join::of(self.all_unblocked.iter().chain(&command.unblocked));

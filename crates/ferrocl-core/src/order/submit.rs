@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use ferrocl_info::EventHandle;
 use ferrocl_info::constants::ErrorCode;
 use ferrocl_info::sys::cl_event;
 
 use super::outcome::Join;
 use super::tracker::State;
 use super::{
-    Access, Command, Enqueue, Fallible, Label, Outcome, QueueCore, Tracker, Wait, is_out_of_memory,
+    Access, Command, Enqueue, Fallible, Label, Outcome, QueueCore, Tracker, Wait,
+    complete_user_event, create_user_event, is_out_of_memory,
 };
 use crate::error::{Attempt, Error, Result};
 
@@ -26,6 +28,7 @@ pub(crate) struct Submission<'a> {
 impl Tracker {
     /// Enqueues a command that has no wait list and needs no event, if its queue alone keeps program
     /// order. None asks for [`submit_with_event`](Self::submit_with_event), and nothing was enqueued.
+    /// The memory is of this context.
     #[inline]
     pub fn submit_without_event<'a>(
         &self,
@@ -34,14 +37,14 @@ impl Tracker {
         enqueue: impl FnOnce(Enqueue<'_>) -> ferrocl_info::Result<()>,
     ) -> Option<Result<()>> {
         let Submission { queue, label, fallible, .. } = submission;
-        if !accesses.clone().all(|access| access.history.is_of(&self.faults)) {
-            return None;
-        }
         let mut state = self.state.lock();
         if state.only_queue != Some(queue.id) || self.faults.count() > 0 {
             return None;
         }
-        let enqueued = if state.has_outcomes || !matches!(fallible, Fallible::No) {
+        let enqueued = if state.has_outcomes
+            || queue.may_have_host_work()
+            || !matches!(fallible, Fallible::No)
+        {
             // The launch that fills a batch needs an event, which tells when to read its reports.
             if state.open_batches.is_filled_by(queue, fallible) {
                 return None;
@@ -52,7 +55,7 @@ impl Tracker {
         };
         match enqueued {
             Ok(()) => {
-                let number = count(&mut state, queue);
+                let number = queue.count();
                 drop(state);
                 self.pace(queue, number);
                 Some(Ok(()))
@@ -83,18 +86,23 @@ impl Tracker {
             self.reports.close(&mut state.open_batches, None);
         }
 
-        let list: Vec<cl_event> = earlier.iter().map(|command| command.event.as_raw()).collect();
+        // With no wait list, a marker would wait for unrelated commands too.
+        let needs_a_list =
+            earlier.is_empty() && !queue.in_order && matches!(label, Label::OnHost(..));
+        let completed = needs_a_list.then(|| self.completed_event()).transpose()?;
+        let events = earlier.iter().map(|command| &command.event).chain(&completed);
+        let list: Vec<cl_event> = events.map(EventHandle::as_raw).collect();
+        let others = earlier.iter().flat_map(|command| &command.queue);
+        others
+            .filter_map(|other| other.host_work())
+            .for_each(|work| queue.wait_for_host_work(&work));
         let accessed = accesses.iter().cloned();
         let (event, outcome) =
             self.enqueue_with_outcome(&mut state, submission, accessed, |with| {
                 with.after(&list).with_event(enqueue)
             })?;
 
-        if let Some(unblocked) = &unblocked {
-            // OpenCL leaves it undefined to release what a command behind an unset user event uses.
-            let objects = accesses.iter().flat_map(|access| access.objects).flatten();
-            unblocked.keep(objects.cloned().collect::<Vec<_>>());
-        }
+        unblocked.iter().for_each(|unblocked| keep_objects(unblocked, accesses.iter().cloned()));
         outcome.iter().for_each(|outcome| queue.note_outcome(outcome));
         let command = queue.command(event, unblocked, outcome, &self.faults);
         ordered.iter().for_each(|access| access.history.record(access.mode, &command, queue));
@@ -107,7 +115,7 @@ impl Tracker {
             );
         }
         self.reports.note_command(&mut state.open_batches, submission, &command, is_awaited);
-        let number = count(&mut state, queue);
+        let number = queue.count();
         drop(state);
         self.pace(queue, number);
         Ok(command)
@@ -146,7 +154,12 @@ impl Tracker {
         Some(if has_outcomes { checked().and_then(|()| work()).inspect(record) } else { work() })
     }
 
-    fn check_context(&self, submission: Submission<'_>, accesses: &[Access<'_>]) -> Result<()> {
+    fn completed_event(&self) -> Result<EventHandle> {
+        let event = create_user_event(&self.internal_queues.context)?;
+        complete_user_event(&event).map(|()| event)
+    }
+
+    pub fn check_context(&self, submission: Submission<'_>, accesses: &[Access<'_>]) -> Result<()> {
         let problem = if !accesses.iter().all(|access| access.history.is_of(&self.faults)) {
             "the memory belongs to another context"
         } else if !submission.waits.iter().all(|wait| Arc::ptr_eq(&wait.faults, &self.faults)) {
@@ -176,7 +189,8 @@ impl Tracker {
             });
         }
         let follows_all = earlier.is_empty() && label.follows_all();
-        let by_queue = state.queues.get(&queue.id).and_then(|own| own.holds_back(follows_all));
+        let by_queue =
+            state.queues.get(&queue.id).and_then(|own| own.blockers_of_next(follows_all));
         let unblocked =
             Join::of(earlier.iter().flat_map(|command| &command.unblocked).chain(by_queue));
         (earlier, unblocked)
@@ -227,6 +241,7 @@ impl Tracker {
         let mut with = Enqueue::on(&queue.handle);
         with.report = report;
         let value = enqueue(with).attempting(|| label.to_string())?;
+        queue.host_work().iter().for_each(|work| keep_objects(work, accesses.clone()));
         state.open_batches.add_launch(queue, fallible, own);
         let outcome = all.finish();
         accesses.for_each(|access| access.record_outcome(outcome.as_ref()));
@@ -234,15 +249,11 @@ impl Tracker {
     }
 }
 
-fn overwrite_first(label: Label<'_>) -> String {
-    format!("cannot {label} until the memory is overwritten: its last write failed")
+/// OpenCL leaves it undefined to release what a command behind an unset user event uses.
+fn keep_objects<'a>(until: &Outcome, accesses: impl Iterator<Item = Access<'a>>) {
+    until.keep(accesses.flat_map(|access| access.objects).flatten().cloned().collect::<Vec<_>>());
 }
 
-/// Counts a command that `queue` has taken, and gives its number there.
-#[inline]
-fn count(state: &mut State, queue: &QueueCore) -> u64 {
-    state.queues.get_mut(&queue.id).map_or(0, |own| {
-        own.submitted += 1;
-        own.submitted
-    })
+fn overwrite_first(label: Label<'_>) -> String {
+    format!("cannot {label} until the memory is overwritten: its last write failed")
 }

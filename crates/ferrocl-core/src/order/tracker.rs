@@ -1,6 +1,7 @@
 //! A context's ordering state: whether it is tracked, and its queues.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
 use ferrocl_info::{ContextHandle, EventHandle};
@@ -61,8 +62,9 @@ impl State {
 
     /// The one queue before tracking begins, if it may have work that made no event.
     fn busy_only_queue(&self) -> Option<&Arc<QueueCore>> {
-        let state = self.queues.get(&self.only_queue?)?;
-        (state.submitted > state.finished).then_some(&state.queue)
+        let queue = &self.queues.get(&self.only_queue?)?.queue;
+        (queue.submitted.load(Ordering::Relaxed) > queue.finished.load(Ordering::Relaxed))
+            .then_some(queue)
     }
 }
 

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use ferrocl_info::call;
 
@@ -37,7 +38,7 @@ impl Tracker {
         let own = state.queues.get(&queue.id);
         let mut commands = own.map(|own| own.outstanding.clone()).unwrap_or_default();
         let (is_blocked, submitted) =
-            (own.is_some_and(QueueState::is_blocked), own.map(|own| own.submitted));
+            (own.is_some_and(QueueState::is_blocked), queue.submitted.load(Ordering::Relaxed));
         // A marker also covers what other libraries enqueued through the raw handle, and unlike
         // `clFinish` nothing that another thread adds meanwhile, perhaps behind a user event.
         let by_marker = self.is_tracked()
@@ -49,6 +50,7 @@ impl Tracker {
         if self.is_tracked() || state.only_queue == Some(queue.id) {
             self.reports.close(&mut state.open_batches, marker.as_ref());
         }
+        let has_outcomes = state.has_outcomes;
         drop(state);
 
         let handle = &queue.handle;
@@ -61,14 +63,14 @@ impl Tracker {
         for command in commands.iter().filter(|each| wait == Wait::All || !each.is_blocked()) {
             command.wait_until_ended();
         }
-        self.read_ended_reports();
+        if has_outcomes {
+            self.read_ended_reports();
+        }
         if let Some(fault) = self.faults.since(faults) {
             return Err(fault.report(WHAT));
         }
-        if let Some(submitted) = submitted.filter(|_| !is_blocked)
-            && let Some(own) = self.state.lock().queues.get_mut(&queue.id)
-        {
-            own.finished = submitted;
+        if !is_blocked {
+            queue.finished.store(submitted, Ordering::Relaxed);
         }
         Ok(())
     }

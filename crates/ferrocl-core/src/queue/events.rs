@@ -109,7 +109,7 @@ impl Queue {
     }
 
     /// Whether nobody asks for events, going in or coming out.
-    pub(crate) fn is_plain(&self) -> bool {
+    pub(crate) fn needs_no_events(&self) -> bool {
         self.extras.is_none() && !trace::is_on()
     }
 

@@ -80,7 +80,8 @@ impl Queue {
         self.context.shared().callbacks.wait_for_queue(&self.core);
         finished?;
         self.core.report_failures()?;
-        self.context.shared().callbacks.report_panics()
+        // The end of a scope is the last chance for queues that nobody finishes.
+        self.context.shared().callbacks.report_panics((wait == Wait::All).then_some(&self.core))
     }
 
     /// The same queue on [`Context::unowned`], for making what [`Context::local`] stores.

@@ -20,10 +20,12 @@ impl Queue {
         accesses: &[Access<'_>],
         call: Call<'_>,
     ) -> Result<()> {
+        self.context().tracker().check_context(self.submission(label, Fallible::No), accesses)?;
         self.submit_fallible(label, accesses.iter().cloned(), Fallible::No, call)
     }
 
-    /// As [`submit`](Self::submit), for a command that can fail by itself. Compiled into a launch.
+    /// As [`submit`](Self::submit), for a command that can fail by itself, on memory of this context. Inlined, since a launch
+    /// gains from it.
     #[inline]
     pub(crate) fn submit_fallible<'a>(
         &self,
@@ -33,7 +35,7 @@ impl Queue {
         mut call: impl FnMut(Enqueue<'_>) -> ferrocl_info::Result<()>,
     ) -> Result<()> {
         let (tracker, submission) = (self.context().tracker(), self.submission(label, fallible));
-        if self.is_plain()
+        if self.needs_no_events()
             && let Some(done) =
                 tracker.submit_without_event(submission, accesses.clone(), &mut call)
         {
@@ -85,7 +87,7 @@ impl Queue {
 
     /// A command that does nothing, in place of an empty one: it still waits, and has an event.
     pub(crate) fn submit_nothing(&self) -> Result<()> {
-        if self.is_plain() { Ok(()) } else { self.marker().map(drop) }
+        if self.needs_no_events() { Ok(()) } else { self.marker().map(drop) }
     }
 
     /// What a blocking operation on no elements does: it still waits for its wait list.

@@ -107,11 +107,16 @@ impl Staging {
             Route::Plain
         } else if self.host_memory {
             let is_linear = matches!(transfer.place, Place::Linear { .. });
-            let gains = is_linear && bytes >= SMALLEST_MAPPED && !self.workarounds.maps_by_copying;
+            // Only an upload has the buffer to itself.
+            let may_map = transfer.upload || !self.workarounds.unmap_frees_other_maps;
+            let gains = is_linear
+                && bytes >= SMALLEST_MAPPED
+                && may_map
+                && !self.workarounds.maps_by_copying;
             if gains { Route::Mapped } else { Route::Plain }
-        } else if UserPinned::holds(transfer.host) {
+        } else if UserPinned::contains(transfer.host) {
             Route::Plain
-        } else if bytes >= Ring::PRICE || self.pinned_bytes() > 0 {
+        } else if bytes >= Ring::BYTES_PER_BLOCK || self.pinned_bytes() > 0 {
             Route::Staged
         } else {
             Route::PlainUntilPinned
@@ -150,7 +155,7 @@ impl Staging {
         Ok(())
     }
 
-    /// Lends the largest idle ring of `device`, or a new one, after it has grown as `bytes` pay for.
+    /// Lends the largest idle ring of `device`, or a new one, grown for a transfer of `bytes`.
     fn with_ring(
         &self,
         device: &Device,

@@ -66,7 +66,7 @@ impl UserPinned {
         self.0.address()
     }
 
-    pub(super) fn holds(address: *const u8) -> bool {
+    pub(super) fn contains(address: *const u8) -> bool {
         USERS
             .lock()
             .range(..=address.addr())

@@ -11,7 +11,7 @@ use super::copy::{Stores, fault_in};
 use super::pipeline::{Bus, Pipeline};
 use super::transfer::Pieces;
 use super::{Incomplete, MIB, PinnedBlock, Transfer};
-use crate::order::{Enqueue, create_queue, has_ended, wait_for_event};
+use crate::order::{Enqueue, create_queue, is_pending, wait_for_event};
 use crate::threads::copying;
 
 /// The most pinned memory that rings take in a process.
@@ -39,8 +39,7 @@ pub(super) struct Ring {
     pub device: Device,
     blocks: Vec<PinnedBlock>,
     queue: QueueHandle,
-    /// Bytes moved that have not paid for a block yet.
-    credit: usize,
+    moved_since_growth: usize,
     /// Where the next transfer begins. The device writes slowly to what is still in a core's cache, so
     /// transfers go round the whole ring.
     start: usize,
@@ -53,29 +52,37 @@ impl Drop for Ring {
 }
 
 impl Ring {
-    /// Staging this many bytes saves several times what it takes to pin a block.
-    pub const PRICE: usize = 32 * BLOCK;
+    /// It grows by a block for each so many bytes that it moves, which saves several times what the
+    /// block takes to pin.
+    pub const BYTES_PER_BLOCK: usize = 32 * BLOCK;
 
     /// It has no memory yet.
     pub fn new(context: &ContextHandle, device: &Device) -> Option<Self> {
         let queue = create_queue(context, device, QueueProperties::empty(), &[]).ok()?;
-        Some(Self { device: device.clone(), blocks: Vec::new(), queue, credit: 0, start: 0 })
+        Some(Self {
+            device: device.clone(),
+            blocks: Vec::new(),
+            queue,
+            moved_since_growth: 0,
+            start: 0,
+        })
     }
 
     pub fn size(&self) -> usize {
         self.blocks.len() * BLOCK
     }
 
-    /// Pins a first block, and as many more as transfers have paid for, this one of `bytes`
-    /// included, unless the budget is spent or the driver refuses.
+    /// Grows ahead of a transfer of `bytes`, by at least a first block, unless the budget is spent or the
+    /// driver refuses.
     pub fn grow(&mut self, context: &ContextHandle, bytes: usize) {
-        self.credit = self.credit.saturating_add(bytes);
+        self.moved_since_growth = self.moved_since_growth.saturating_add(bytes);
         let spend = |pinned: usize| Some(pinned + BLOCK).filter(|total| *total <= BUDGET);
         while (self.blocks.is_empty()
-            || (self.blocks.len() < MOST_BLOCKS && self.credit >= Self::PRICE))
+            || (self.blocks.len() < MOST_BLOCKS
+                && self.moved_since_growth >= Self::BYTES_PER_BLOCK))
             && PINNED.try_update(Ordering::Relaxed, Ordering::Relaxed, spend).is_ok()
         {
-            self.credit = self.credit.saturating_sub(Self::PRICE);
+            self.moved_since_growth = self.moved_since_growth.saturating_sub(Self::BYTES_PER_BLOCK);
             let Ok(block) = PinnedBlock::new(context, self.queue.clone(), BLOCK) else {
                 PINNED.fetch_sub(BLOCK, Ordering::Relaxed);
                 return;
@@ -154,7 +161,7 @@ impl Bus for Slots<'_> {
     }
 
     fn has_ended(&self, event: &EventHandle) -> bool {
-        has_ended(event)
+        !is_pending(event)
     }
 
     fn wait(&self, event: &EventHandle) -> bool {

@@ -70,7 +70,7 @@ impl Transfer {
     }
 
     pub fn staged_label(&self) -> Label<'static> {
-        Label::Staged(self.verb(), self.bytes())
+        Label::OnHost(self.verb(), self.bytes())
     }
 
     fn verb(&self) -> &'static str {

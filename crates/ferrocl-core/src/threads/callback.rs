@@ -12,9 +12,12 @@ use super::{Task, Worker};
 /// The shape of OpenCL's destructor and release callbacks.
 pub(crate) type Notify = Option<unsafe extern "system" fn(*mut c_void, *mut c_void)>;
 
+static CALLBACKS: Worker = Worker::new("callbacks");
+/// Frees host memory that commands have used. A slow callback must not let that pile up.
+pub(crate) static FREEING: Worker = Worker::new("freeing");
+
 /// Runs `task` on the callback thread, after the tasks before it.
 pub(crate) fn defer(task: impl FnOnce() + Send + 'static) {
-    static CALLBACKS: Worker = Worker::new("callbacks");
     CALLBACKS.run(task);
 }
 
@@ -35,7 +38,7 @@ fn message_of(payload: Box<dyn Any + Send>) -> String {
     }
 }
 
-/// Hands `register` a C callback and its data, which together run `action`.
+/// Hands `register` a C callback and its data, which together run `action` on the callback thread.
 ///
 /// # Safety
 ///
@@ -44,11 +47,26 @@ pub(crate) unsafe fn register_once(
     action: impl FnOnce() + Send + 'static,
     register: impl FnOnce(Notify, *mut c_void) -> ferrocl_info::Result<()>,
 ) -> ferrocl_info::Result<()> {
+    // SAFETY: the caller's promise is the same.
+    unsafe { register_once_on(None, action, register) }
+}
+
+/// As [`register_once`], on `worker` if there is one.
+///
+/// # Safety
+///
+/// As for [`register_once`].
+pub(crate) unsafe fn register_once_on(
+    worker: Option<&'static Worker>,
+    action: impl FnOnce() + Send + 'static,
+    register: impl FnOnce(Notify, *mut c_void) -> ferrocl_info::Result<()>,
+) -> ferrocl_info::Result<()> {
     unsafe extern "system" fn run(_object: *mut c_void, data: *mut c_void) {
         // SAFETY: `data` is the box made below, and this is its only use.
-        defer(*unsafe { Box::from_raw(data.cast::<Task>()) });
+        unsafe { Box::from_raw(data.cast::<Task>())() };
     }
-    let data = Box::into_raw(Box::new(Box::new(action) as Task));
+    let data =
+        Box::into_raw(Box::new(Box::new(move || worker.unwrap_or(&CALLBACKS).run(action)) as Task));
     // SAFETY: after a failure the driver does not have the box, so it is still ours.
     register(Some(run), data.cast()).inspect_err(|_| drop(unsafe { Box::from_raw(data) }))
 }

@@ -105,7 +105,7 @@ impl Recorder {
             Label::Kernel(name, size) => ("kernel", name, 0, Some(format!("{:?}", size.global))),
             Label::Memory(verb, bytes) => ("memory", verb, bytes, None),
             Label::Other(phrase) => ("other", phrase, 0, None),
-            Label::Marker | Label::Barrier | Label::Staged(..) => return None,
+            Label::Marker | Label::Barrier | Label::OnHost(..) => return None,
         };
         let (id, in_order) = (queue.id, queue.in_order);
         self.queues.entry(id).or_insert_with(|| {

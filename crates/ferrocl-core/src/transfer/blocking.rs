@@ -58,7 +58,7 @@ impl Queue {
         // SAFETY: the call blocks, so the caller's borrows cover the command.
         let call = || unsafe { transfer.enqueue(Enqueue::on(self), true) };
         let call = || call().attempting(|| label.to_string());
-        if self.is_plain()
+        if self.needs_no_events()
             && let Some(done) = tracker.run_blocking(self.core(), label, &access, call)
             && !done.as_ref().is_err_and(is_out_of_memory)
         {
@@ -86,8 +86,9 @@ impl Queue {
         let (tracker, label, access) =
             (self.context().tracker(), transfer.staged_label(), view.access(mode));
         let finish = || tracker.wait_for_queue(self.core(), Wait::All);
-        let finished =
-            self.is_plain().then(|| tracker.run_blocking(self.core(), label, &access, finish));
+        let finished = self
+            .needs_no_events()
+            .then(|| tracker.run_blocking(self.core(), label, &access, finish));
         finished.flatten().unwrap_or_else(|| {
             let marker = self.submit_awaited(label, &[access], &mut |with| with.marker())?;
             self.wait_for(&marker, label)

@@ -12,7 +12,7 @@ use crate::context::shortage;
 use crate::error::Attempt;
 use crate::memory::View;
 use crate::order::{
-    Command, Enqueue, Mode, QueueCore, complete_user_event, create_user_event, has_ended,
+    Command, Enqueue, Mode, Outcome, QueueCore, complete_user_event, create_user_event, is_pending,
     persistently,
 };
 use crate::staging::{Route, Staging, Transfer};
@@ -34,12 +34,13 @@ pub(crate) struct InFlight {
     pub bytes: usize,
 }
 
-/// Completes a user event when it is dropped.
-struct Completion(EventHandle);
+/// Completes a user event when it is dropped, and then decides the outcome.
+struct Completion(EventHandle, Arc<Outcome>);
 
 impl Drop for Completion {
     fn drop(&mut self) {
         let _ = complete_user_event(&self.0);
+        self.1.decide(None);
     }
 }
 
@@ -100,16 +101,18 @@ impl Queue {
         route: Route,
         worker: &'static Worker,
     ) -> Result<Arc<Command>> {
-        let (moved, access, mut first) =
-            (Completion(create_user_event(self.context())?), view.access(mode), None);
-        let objects = access.objects.map(Option::<&_>::cloned);
+        let moved = Completion(create_user_event(self.context())?, Outcome::undecided());
+        // That also keeps this transfer's own memory object.
+        self.core().wait_for_host_work(&moved.1);
+        let (access, mut first) = (view.access(mode), None);
         let command = self.submit_awaited(transfer.staged_label(), &[access], &mut |with| {
             first = Some(with.with_event(Enqueue::marker)?);
             // Not after the second marker: rusticl would then report neither until both have started.
             persistently(|| self.core().flush())?;
             with.after(&[moved.0.as_raw()]).marker()
         })?;
-        let start = command.beside(first.expect("the first marker comes before the second"));
+        let start =
+            command.with_same_blockers(first.expect("the first marker comes before the second"));
         let (staging, queue, reached) =
             (self.context().shared().staging.clone(), self.core().clone(), start.clone());
         command.set_host_work(move || {
@@ -117,7 +120,7 @@ impl Queue {
                 // SAFETY: the second marker holds conflicting commands and the owner back until `moved`.
                 unsafe { move_now(&staging, route, &queue, transfer) };
             }
-            drop((moved, objects));
+            drop(moved);
         });
         let pending = command.clone();
         worker.run(move || run_when_reached(worker, &start, pending));
@@ -127,7 +130,7 @@ impl Queue {
 
 /// Runs on `worker`, which must not wait for one queue while transfers on others could go on.
 fn run_when_reached(worker: &'static Worker, start: &Arc<Command>, command: Arc<Command>) {
-    let can_start = || !command.has_host_work() || has_ended(&start.event);
+    let can_start = || !command.has_host_work() || !is_pending(&start.event);
     if start.is_blocked() || !poll_until(Some(LONGEST_POLL), can_start) {
         let later = command.clone();
         if watcher::when_flushed_ends(start, move || worker.run(move || later.run_host_work()))

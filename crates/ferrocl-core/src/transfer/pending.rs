@@ -151,10 +151,10 @@ impl<O: Send + 'static> Drop for Pending<O> {
         let Some(owner) = self.owner.take() else { return };
         // Waiting here could deadlock behind a user event. If watching fails, the owner leaks.
         let (tracker, command) = (self.event().context().tracker(), self.event().command());
-        tracker.count_held(self.bytes, vec![command.clone()]);
+        tracker.count_dropped_until(self.bytes, vec![command.clone()]);
         let _ = watcher::when(tracker, command, ExecutionStatus::Complete, move || {
             // SAFETY: the watcher has waited for the command.
-            callback::defer(move || drop(unsafe { owner.take_back() }));
+            callback::FREEING.run(move || drop(unsafe { owner.take_back() }));
         });
     }
 }

@@ -9,7 +9,7 @@ use ferrocl_info::constants::ExecutionStatus;
 use parking_lot::{Condvar, Mutex};
 
 use crate::error::{Error, Result};
-use crate::order::{Command, QueueCore, Tracker, has_ended};
+use crate::order::{Command, QueueCore, Tracker, is_pending};
 use crate::threads::{callback, exit};
 
 /// After this long without its callback, the driver is suspected of having lost it.
@@ -27,13 +27,14 @@ struct State {
     /// Those that have not run to their end, by their queue's id and their own. No queue counts as 0.
     pending: BTreeMap<(u64, u64), Arc<Command>>,
     next_id: u64,
-    panics: Vec<String>,
+    /// Each with its queue's id.
+    panics: Vec<(u64, String)>,
 }
 
 /// Counts a callback as pending until it is dropped, whether or not it has run.
-struct Pending(Arc<Callbacks>, (u64, u64));
+struct Registration(Arc<Callbacks>, (u64, u64));
 
-impl Drop for Pending {
+impl Drop for Registration {
     fn drop(&mut self) {
         let _command = self.0.state.lock().pending.remove(&self.1);
         self.0.one_has_run.notify_all();
@@ -51,13 +52,13 @@ impl Callbacks {
     ) -> Result<()> {
         let mut state = self.state.lock();
         let queue = command.queue.as_ref().map_or(0, |queue| queue.id);
-        let pending = Pending(self.clone(), (queue, state.next_id));
+        let pending = Registration(self.clone(), (queue, state.next_id));
         state.next_id += 1;
         state.pending.insert(pending.1, command.clone());
         drop(state);
         let run = move || {
             let panic = callback::catching(action).err();
-            pending.0.state.lock().panics.extend(panic);
+            pending.0.state.lock().panics.extend(panic.map(|text| (queue, text)));
             drop(pending);
         };
         super::when(tracker, command, status, || callback::defer(run))
@@ -71,8 +72,12 @@ impl Callbacks {
         }
     }
 
-    pub fn report_panics(&self) -> Result<()> {
-        let panics = std::mem::take(&mut self.state.lock().panics);
+    /// Reports the panics in the callbacks of `queue` and of user events or, with no queue, in all.
+    pub fn report_panics(&self, queue: Option<&QueueCore>) -> Result<()> {
+        let is_due =
+            |(own, _): &mut (u64, _)| *own == 0 || queue.is_none_or(|queue| queue.id == *own);
+        let panics: Vec<_> =
+            self.state.lock().panics.extract_if(.., is_due).map(|(_, text)| text).collect();
         if panics.is_empty() { Ok(()) } else { Err(Error::Panicked(panics.join("; "))) }
     }
 
@@ -81,20 +86,23 @@ impl Callbacks {
         let state = self.state.lock();
         let chosen = state.pending.range((*queues.start(), 0)..=(*queues.end(), u64::MAX));
         let mut due: Vec<_> = chosen.map(|(id, command)| (*id, command.clone())).collect();
+        if due.is_empty() {
+            return false;
+        }
         drop(state);
         // A status that cannot be had must not pass a callback over.
-        due.retain(|(_, command)| !command.is_blocked() && has_ended(&command.event));
+        due.retain(|(_, command)| !command.is_blocked() && !is_pending(&command.event));
 
         let (mut state, mut has_swept) = (self.state.lock(), false);
         for (id, _) in &due {
-            let is_pending = |state: &mut State| state.pending.contains_key(id);
+            let has_not_run = |state: &mut State| state.pending.contains_key(id);
             if !has_swept
-                && self.one_has_run.wait_while_for(&mut state, is_pending, USUAL_DELAY).timed_out()
+                && self.one_has_run.wait_while_for(&mut state, has_not_run, USUAL_DELAY).timed_out()
             {
                 super::sweep_now();
                 has_swept = true;
             }
-            self.one_has_run.wait_while(&mut state, is_pending);
+            self.one_has_run.wait_while(&mut state, has_not_run);
         }
         drop(state);
         !due.is_empty()

@@ -20,7 +20,7 @@ use step::Step;
 use uses::Uses;
 
 use crate::error::{Attempt, require};
-use crate::memory::wait_for_holds;
+use crate::memory::when_not_held;
 use crate::order::{Command, Enqueue, Fallible, Label, RecordedReports};
 use crate::threads::poll_until;
 use crate::{Error, Queue, Result};
@@ -97,7 +97,7 @@ impl Queue {
 
     /// Enqueues commands that were recorded for this queue. Not every driver can have them in flight
     /// twice, so this first waits for their previous replay. It also waits while another thread
-    /// [holds](crate::BufferSlice::hold) recorded memory.
+    /// [holds](crate::BufferSlice::hold) memory that they write.
     #[doc(alias = "clEnqueueCommandBufferKHR")]
     pub fn replay(&self, commands: &mut CommandBuffer) -> Result<()> {
         if *self != commands.queue {
@@ -131,26 +131,25 @@ impl Queue {
     fn try_replay(&self, commands: &CommandBuffer) -> Result<Arc<Command>> {
         let (accesses, reports) = (commands.uses.accesses(), &commands.reports);
         let fallible = if reports.is_empty() { Fallible::No } else { Fallible::Replays(reports) };
-        let (_no_holds, mut is_lent) = (wait_for_holds(self.context())?, false);
-        let replay = self.submit_with_event(
-            self.submission(REPLAY, fallible),
-            &accesses,
-            true,
-            &mut |with| {
-                is_lent = commands.uses.is_any_lent();
-                if is_lent {
+        let (submission, written) = (self.submission(REPLAY, fallible), commands.uses.written());
+        when_not_held(&written, || {
+            let (mut is_lent, mut is_held) = (false, false);
+            let replay = self.submit_with_event(submission, &accesses, true, &mut |with| {
+                (is_lent, is_held) =
+                    (commands.uses.is_any_lent(), written.iter().any(|each| each.is_held()));
+                if is_lent || is_held {
                     let code = ErrorCode::InvalidOperation.code();
                     return Err(ferrocl_info::Error::call("clEnqueueCommandBufferKHR", code));
                 }
                 // SAFETY: its memory is not mapped, and whoever recorded a launch vouched for it.
                 unsafe { commands.enqueue(with) }
-            },
-        );
-        if is_lent {
-            let message = "a buffer of the recorded commands is mapped or not acquired; replay them after `with_mapped`, or inside `with_acquired`";
-            return Err(Error::misuse(ErrorCode::InvalidOperation, message));
-        }
-        replay
+            });
+            if is_lent {
+                let message = "a buffer of the recorded commands is mapped or not acquired; replay them after `with_mapped`, or inside `with_acquired`";
+                return Some(Err(Error::misuse(ErrorCode::InvalidOperation, message)));
+            }
+            (!is_held).then_some(replay)
+        })
     }
 }
 

@@ -44,6 +44,11 @@ impl Uses {
         views.map(|((_, _, mode), view)| view.access(*mode)).collect()
     }
 
+    pub fn written(&self) -> Vec<&Allocation> {
+        let is_written = |each: &&OfAllocation| each.views.keys().any(|(_, _, mode)| mode.writes());
+        self.0.values().filter(is_written).map(|each| &*each.allocation).collect()
+    }
+
     pub fn is_any_lent(&self) -> bool {
         self.0.values().any(|of_allocation| of_allocation.allocation.is_lent())
     }

@@ -24,7 +24,7 @@ pub(super) struct Staging {
 
 impl Staging {
     pub(super) fn new(cache: Option<&ProgramCache>) -> Self {
-        let cache = cache.filter(|cache| is_plain(cache.path())).cloned();
+        let cache = cache.filter(|cache| needs_no_events(cache.path())).cloned();
         Self { cache, temporary: None, shared: Vec::new() }
     }
 
@@ -54,7 +54,7 @@ impl Staging {
         let target = std::path::absolute(Path::new(".").join(folder))
             .map_err(|error| Error::io(folder, error))?;
         #[cfg(unix)]
-        if !is_plain(&target) {
+        if !needs_no_events(&target) {
             let name = Digest::of(target.as_os_str().as_encoded_bytes());
             let is_ready = |link: &Path| fs::read_link(link).is_ok_and(|found| found == target);
             return self.place(name, 1, is_ready, |link| {
@@ -99,7 +99,8 @@ impl Staging {
 
 /// Only its owner can enter it. Dropping it removes links, and not what they lead to.
 fn temporary_folder() -> Result<TempDir> {
-    let parent = Some(env::temp_dir()).filter(|path| is_plain(path)).unwrap_or("/tmp".into());
+    let parent =
+        Some(env::temp_dir()).filter(|path| needs_no_events(path)).unwrap_or("/tmp".into());
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
@@ -107,7 +108,7 @@ fn temporary_folder() -> Result<TempDir> {
 }
 
 /// Windows has no links for ordinary users, but its drivers must take quoted paths with spaces.
-fn is_plain(path: &Path) -> bool {
+fn needs_no_events(path: &Path) -> bool {
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"/._-+".contains(byte);
     cfg!(not(unix))
         || path.is_absolute() && path.as_os_str().as_encoded_bytes().iter().all(is_plain)
