@@ -21,7 +21,7 @@ pub(crate) enum Label<'a> {
 impl Label<'_> {
     /// Whether, given no wait list, it follows all earlier commands of an out-of-order queue too.
     pub(super) fn follows_all(self) -> bool {
-        matches!(self, Self::Marker | Self::Barrier)
+        matches!(self, Self::Marker | Self::Barrier | Self::OnHost(..))
     }
 }
 

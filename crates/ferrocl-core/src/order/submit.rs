@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use ferrocl_info::EventHandle;
 use ferrocl_info::constants::ErrorCode;
 use ferrocl_info::sys::cl_event;
 
@@ -10,7 +9,7 @@ use super::outcome::Join;
 use super::tracker::State;
 use super::{
     Access, Command, Enqueue, Fallible, Label, Outcome, QueueCore, Tracker, Wait,
-    complete_user_event, create_user_event, is_out_of_memory,
+    is_out_of_memory,
 };
 use crate::error::{Attempt, Error, Result};
 
@@ -86,12 +85,7 @@ impl Tracker {
             self.reports.close(&mut state.open_batches, None);
         }
 
-        // With no wait list, a marker would wait for unrelated commands too.
-        let needs_a_list =
-            earlier.is_empty() && !queue.in_order && matches!(label, Label::OnHost(..));
-        let completed = needs_a_list.then(|| self.completed_event()).transpose()?;
-        let events = earlier.iter().map(|command| &command.event).chain(&completed);
-        let list: Vec<cl_event> = events.map(EventHandle::as_raw).collect();
+        let list: Vec<cl_event> = earlier.iter().map(|command| command.event.as_raw()).collect();
         let others = earlier.iter().flat_map(|command| &command.queue);
         others
             .filter_map(|other| other.host_work())
@@ -152,11 +146,6 @@ impl Tracker {
         };
         let record = |_: &T| access.record_outcome(None);
         Some(if has_outcomes { checked().and_then(|()| work()).inspect(record) } else { work() })
-    }
-
-    fn completed_event(&self) -> Result<EventHandle> {
-        let event = create_user_event(&self.internal_queues.context)?;
-        complete_user_event(&event).map(|()| event)
     }
 
     pub fn check_context(&self, submission: Submission<'_>, accesses: &[Access<'_>]) -> Result<()> {

@@ -16,8 +16,10 @@ use crate::staging::{Route, Transfer};
 
 impl Queue {
     fn route(&self, transfer: &Transfer) -> Route {
+        // Threads wait for a marker, which unlike one call cannot overtake unrelated commands.
+        let may_overtake = !self.core().in_order && self.context().tracker().is_blocked(self.core());
         // Whoever captures an event wants one command, with the device's own times.
-        match self.is_capturing() {
+        match may_overtake || self.is_capturing() {
             true => Route::Plain,
             false => self.context().shared().staging.route(transfer),
         }

@@ -13,6 +13,7 @@ mod overwriting;
 mod panics;
 mod rectangles;
 mod replays;
+mod side_by_side;
 mod threads;
 
 use std::sync::mpsc::{RecvTimeoutError, channel};
