@@ -67,6 +67,8 @@ pub enum Capability {
     NativeKernels,
     /// Out-of-order queues.
     OutOfOrder,
+    /// On such a queue, a command can pass one that waits for a user event.
+    Overtaking,
     /// The host and device timers.
     HostTimers,
     /// Any revision of `cl_khr_command_buffer`.
@@ -144,6 +146,7 @@ impl Capability {
             Self::OutOfOrder => device
                 .queue_on_host_properties()?
                 .contains(QueueProperties::OUT_OF_ORDER_EXEC_MODE_ENABLE),
+            Self::Overtaking => Self::OutOfOrder.ask()? && Driver::current() != Driver::Nvidia,
             Self::HostTimers => !device.platform().host_timer_resolution()?.is_zero(),
             Self::CommandBuffers => device.has_extension("cl_khr_command_buffer"),
             Self::Gpu => device.device_type()? - DeviceType::DEFAULT == DeviceType::GPU,

@@ -34,8 +34,9 @@ pub(super) fn all() -> Vec<Arc<Shared>> {
 /// Waits for the work that can run and for its callbacks, which may add more.
 fn finish_all(exit: Exit) {
     let had_callbacks = |context: &&Arc<Shared>| {
+        let due = context.callbacks.pending_on(0..=u64::MAX);
         context.tracker.drain();
-        exit == Exit::FromUserThread && context.callbacks.wait_for(0..=u64::MAX)
+        exit == Exit::FromUserThread && context.callbacks.wait_for(due)
     };
     while all().iter().filter(had_callbacks).count() > 0 {}
 }

@@ -167,6 +167,17 @@ impl Reports {
         }
     }
 
+    /// What the closed batches of `queue` wait for.
+    pub fn last_commands_on(&self, queue: &QueueCore) -> Vec<Arc<Command>> {
+        self.closed
+            .lock()
+            .iter()
+            .flat_map(|batch| &batch.last)
+            .filter(|last| last.is_on(queue))
+            .cloned()
+            .collect()
+    }
+
     /// Follows the enqueueing of each command that has an event.
     pub fn note_command(
         &self,

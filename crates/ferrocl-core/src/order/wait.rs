@@ -51,6 +51,10 @@ impl Tracker {
             self.reports.close(&mut state.open_batches, marker.as_ref());
         }
         let has_outcomes = state.has_outcomes;
+        if has_outcomes {
+            // rusticl may not show an earlier command as complete until it is waited for itself.
+            commands.extend(self.reports.last_commands_on(queue));
+        }
         drop(state);
 
         let handle = &queue.handle;

@@ -74,14 +74,16 @@ impl Queue {
     }
 
     pub(crate) fn wait(&self, wait: Wait) -> Result<()> {
+        let callbacks = &self.context.shared().callbacks;
+        let due = callbacks.pending_on(self.core.id..=self.core.id);
         let finished = self.context.tracker().wait_for_queue(&self.core, wait);
         trace::save();
         // A callback that is given a failure has reported it.
-        self.context.shared().callbacks.wait_for_queue(&self.core);
+        callbacks.wait_for(due);
         finished?;
         self.core.report_failures()?;
         // The end of a scope is the last chance for queues that nobody finishes.
-        self.context.shared().callbacks.report_panics((wait == Wait::All).then_some(&self.core))
+        callbacks.report_panics((wait == Wait::All).then_some(&self.core))
     }
 
     /// The same queue on [`Context::unowned`], for making what [`Context::local`] stores.

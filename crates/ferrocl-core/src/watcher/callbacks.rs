@@ -15,6 +15,9 @@ use crate::threads::{callback, exit};
 /// After this long without its callback, the driver is suspected of having lost it.
 const USUAL_DELAY: Duration = Duration::from_millis(2);
 
+/// A queue's id, where none counts as 0, and a callback's.
+type Key = (u64, u64);
+
 /// The callbacks of one context.
 #[derive(Default)]
 pub(crate) struct Callbacks {
@@ -24,15 +27,15 @@ pub(crate) struct Callbacks {
 
 #[derive(Default)]
 struct State {
-    /// Those that have not run to their end, by their queue's id and their own. No queue counts as 0.
-    pending: BTreeMap<(u64, u64), Arc<Command>>,
+    /// Those that have not run to their end.
+    pending: BTreeMap<Key, Arc<Command>>,
     next_id: u64,
     /// Each with its queue's id.
     panics: Vec<(u64, String)>,
 }
 
 /// Counts a callback as pending until it is dropped, whether or not it has run.
-struct Registration(Arc<Callbacks>, (u64, u64));
+struct Registration(Arc<Callbacks>, Key);
 
 impl Drop for Registration {
     fn drop(&mut self) {
@@ -64,14 +67,6 @@ impl Callbacks {
         super::when(tracker, command, status, || callback::defer(run))
     }
 
-    /// Waits for the callbacks of `queue`'s commands that have ended.
-    pub fn wait_for_queue(&self, queue: &QueueCore) {
-        // Callbacks run one at a time, so one that calls `finish` cannot wait for the others.
-        if !exit::is_in_task() {
-            self.wait_for(queue.id..=queue.id);
-        }
-    }
-
     /// Reports the panics in the callbacks of `queue` and of user events or, with no queue, in all.
     pub fn report_panics(&self, queue: Option<&QueueCore>) -> Result<()> {
         let is_due =
@@ -81,17 +76,23 @@ impl Callbacks {
         if panics.is_empty() { Ok(()) } else { Err(Error::Panicked(panics.join("; "))) }
     }
 
-    /// Waits for the callbacks of these queues' commands that have ended, and says whether there were any.
-    pub fn wait_for(&self, queues: RangeInclusive<u64>) -> bool {
+    /// The callbacks of these queues' commands that have not run yet.
+    pub fn pending_on(&self, queues: RangeInclusive<u64>) -> Vec<(Key, Arc<Command>)> {
         let state = self.state.lock();
         let chosen = state.pending.range((*queues.start(), 0)..=(*queues.end(), u64::MAX));
-        let mut due: Vec<_> = chosen.map(|(id, command)| (*id, command.clone())).collect();
-        if due.is_empty() {
+        chosen.map(|(key, command)| (*key, command.clone())).collect()
+    }
+
+    /// Waits for callbacks whose queues have been waited for, and says whether there were any. Those
+    /// behind an unset user event or a pending foreign one are left out.
+    pub fn wait_for(&self, mut due: Vec<(Key, Arc<Command>)>) -> bool {
+        due.retain(|(_, command)| {
+            !command.is_blocked() && (command.queue.is_some() || !is_pending(&command.event))
+        });
+        // Callbacks run one at a time, so one that calls `finish` cannot wait for the others.
+        if due.is_empty() || exit::is_in_task() {
             return false;
         }
-        drop(state);
-        // A status that cannot be had must not pass a callback over.
-        due.retain(|(_, command)| !command.is_blocked() && !is_pending(&command.event));
 
         let (mut state, mut has_swept) = (self.state.lock(), false);
         for (id, _) in &due {
@@ -104,7 +105,6 @@ impl Callbacks {
             }
             self.one_has_run.wait_while(&mut state, has_not_run);
         }
-        drop(state);
-        !due.is_empty()
+        true
     }
 }

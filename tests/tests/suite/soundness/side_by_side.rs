@@ -11,41 +11,43 @@ use ferrocl_tests::*;
 use super::another_queue;
 
 #[test]
-fn a_large_read_leaves_another_threads_pending_map_alone() -> Result<()> {
+fn a_large_read_leaves_another_threads_pending_map_alone() {
     require!(Capability::FullSpeed);
-    let (queue, len) = (queue(), 16 << 20);
-    let (other, bytes) = (another_queue(&queue, false), queue.filled(len, 3u8)?);
-    let go = UserEvent::new(queue.context())?;
-    let held = other.after(&[&go]);
-    thread::scope(|scope| {
-        let mapper = scope.spawn(|| held.with_mapped(&bytes, |bytes| bytes[len - 1]));
-        thread::sleep(std::time::Duration::from_millis(50));
-        assert_eq!(queue.to_vec(&bytes)?[len - 1], 3);
-        go.complete()?;
-        assert_eq!(mapper.join().unwrap()?, 3);
-        Ok(())
-    })
+    scoped(|| {
+        let (queue, len) = (Queue::current()?, 16 << 20);
+        let (other, bytes) = (another_queue(&queue, false), queue.filled(len, 3u8)?);
+        let go = UserEvent::new(queue.context())?;
+        let held = other.after(&[&go]);
+        thread::scope(|scope| {
+            let mapper = scope.spawn(|| held.with_mapped(&bytes, |bytes| bytes[len - 1]));
+            thread::sleep(std::time::Duration::from_millis(50));
+            assert_eq!(queue.to_vec(&bytes)?[len - 1], 3);
+            go.complete()?;
+            assert_eq!(mapper.join().unwrap()?, 3);
+            Ok(())
+        })
+    });
 }
 
 #[test]
-fn a_staged_transfer_overtakes_unrelated_work_as_a_plain_one_does() -> Result<()> {
-    require!(Capability::FullSpeed, Capability::OutOfOrder);
-    if Driver::current() == Driver::Nvidia {
-        notice("skipped", "this driver lets no command overtake one that waits");
-        return Ok(());
-    }
-    let unordered = another_queue(&queue(), true);
-    unordered.context().set_transfer_mode(TransferMode::Staged);
-    let (mut held, mut free) = (unordered.zeros::<u8>(4)?, unordered.zeros::<u8>(4)?);
-    let shared =
-        Capability::SvmFine.is_present().then(|| unordered.svm::<u8>(4, Svm::Fine)).transpose()?;
-    unordered.finish()?;
-    let go = UserEvent::new(unordered.context())?;
-    unordered.after(&[&go]).fill(&mut held, 1)?;
-    unordered.write(&mut free, &[2; 4])?;
-    assert_eq!(unordered.to_vec_async(&free)?.wait()?, [2; 4]);
-    shared.iter().try_for_each(|shared| unordered.with_mapped(shared, |_| ()))?;
-    go.complete()
+fn a_staged_transfer_overtakes_unrelated_work_as_a_plain_one_does() {
+    require!(Capability::FullSpeed, Capability::Overtaking);
+    scoped(|| {
+        let unordered = another_queue(&Queue::current()?, true);
+        unordered.context().set_transfer_mode(TransferMode::Staged);
+        let (mut held, mut free) = (unordered.zeros::<u8>(4)?, unordered.zeros::<u8>(4)?);
+        let shared = Capability::SvmFine
+            .is_present()
+            .then(|| unordered.svm::<u8>(4, Svm::Fine))
+            .transpose()?;
+        unordered.finish()?;
+        let go = UserEvent::new(unordered.context())?;
+        unordered.after(&[&go]).fill(&mut held, 1)?;
+        unordered.write(&mut free, &[2; 4])?;
+        assert_eq!(unordered.to_vec_async(&free)?.wait()?, [2; 4]);
+        shared.iter().try_for_each(|shared| unordered.with_mapped(shared, |_| ()))?;
+        go.complete()
+    });
 }
 
 #[test]
@@ -103,33 +105,39 @@ fn a_callbacks_panic_is_reported_by_its_own_queue() -> Result<()> {
 }
 
 #[test]
-fn a_hold_stops_only_the_replays_that_write_its_memory() -> Result<()> {
+fn a_hold_stops_only_the_replays_that_write_its_memory() {
     require!(Capability::CommandBuffers);
-    let queue = queue();
-    let (mut held, mut other) = (queue.upload(&[1u32])?, queue.zeros::<u32>(1)?);
-    let hold = held.hold();
-    let mut reader = queue.record(|recorder| recorder.copy(&held, &mut other))?;
-    let mut writer = queue.record(|recorder| recorder.fill(&mut held, 2))?;
-    reader.replay()?;
-    assert!(writer.replay().unwrap_err().to_string().contains("replay afterwards"));
-    let waiting = thread::spawn(move || writer.replay());
-    thread::sleep(std::time::Duration::from_millis(20));
-    assert_eq!((held.get(0)?, other.get(0)?), (1, 1));
-    drop(hold);
-    waiting.join().unwrap()?;
-    assert_eq!(held.get(0)?, 2);
-    Ok(())
+    scoped(|| {
+        let queue = Queue::current()?;
+        let (mut held, mut other) = (queue.upload(&[1u32])?, queue.zeros::<u32>(1)?);
+        let hold = held.hold();
+        let mut reader = queue.record(|recorder| recorder.copy(&held, &mut other))?;
+        let mut writer = queue.record(|recorder| recorder.fill(&mut held, 2))?;
+        reader.replay()?;
+        assert!(writer.replay().unwrap_err().to_string().contains("replay afterwards"));
+        let waiting = thread::spawn(move || writer.replay());
+        thread::sleep(std::time::Duration::from_millis(20));
+        assert_eq!((held.get(0)?, other.get(0)?), (1, 1));
+        drop(hold);
+        waiting.join().unwrap()?;
+        assert_eq!(held.get(0)?, 2);
+        Ok(())
+    });
 }
 
 #[test]
-fn a_replayed_fill_of_any_width_clears_a_failure() -> Result<()> {
+fn a_replayed_fill_of_any_width_clears_a_failure() {
     require!(Capability::CommandBuffers);
-    let queue = queue();
-    let mut triples = queue.zeros::<[u32; 3]>(100_000)?;
-    let mut fill = queue.record(|recorder| recorder.fill(&mut triples, [1, 2, 3]))?;
-    queue.after(&[&UserEvent::new(queue.context())?]).fill(&mut *triples.cast_mut::<u32>()?, 0)?;
-    assert!(triples.get(0).is_err());
-    fill.replay()?;
-    assert_eq!(triples.get(99_999)?, [1, 2, 3]);
-    Ok(())
+    scoped(|| {
+        let queue = Queue::current()?;
+        let mut triples = queue.zeros::<[u32; 3]>(100_000)?;
+        let mut fill = queue.record(|recorder| recorder.fill(&mut triples, [1, 2, 3]))?;
+        let go = UserEvent::new(queue.context())?;
+        queue.after(&[&go]).fill(&mut *triples.cast_mut::<u32>()?, 0)?;
+        drop(go);
+        assert!(triples.get(0).is_err());
+        fill.replay()?;
+        assert_eq!(triples.get(99_999)?, [1, 2, 3]);
+        Ok(())
+    });
 }
