@@ -55,21 +55,6 @@ impl Bug {
     }
 }
 
-/// Runs `test` in a child process, and counts the strict driver's reports of early releases as a
-/// known bug. This one is the library's: a staged transfer holds its queue back with a user event,
-/// and the memory of later commands may be released before that is set.
-#[track_caller]
-pub fn with_releases_behind_staging(test: impl FnOnce()) {
-    const REPORT: &str = "undefined behaviour: clReleaseMemObject frees what a command behind an unset user event needs";
-    let Some(child) = start_child(&[], test) else { return };
-    let mut outcome = child.wait();
-    if outcome.stderr.contains(REPORT) {
-        outcome.stderr = outcome.stderr.replace(REPORT, "");
-        notice("known bug", "memory is released while a staged transfer holds its command back");
-    }
-    outcome.assert_success();
-}
-
 /// Runs `test`, which must pass, except on a driver that has `bug`: there it must fail.
 #[track_caller]
 pub fn known_bug(bug: Bug, test: impl FnOnce()) {

@@ -20,7 +20,7 @@ pub use capability::Capability;
 pub use child::{Child, Outcome, in_child, is_parent, pass_on, start_child};
 pub use device::*;
 pub use executor::block_on;
-pub use known_bugs::{Bug, known_bug, with_releases_behind_staging};
+pub use known_bugs::{Bug, known_bug};
 pub use memory::{allocations_in, bytes_allocated_in, heap_bytes, resident_bytes, thread_count};
 pub use rng::Rng;
 

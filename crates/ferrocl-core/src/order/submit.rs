@@ -8,8 +8,7 @@ use ferrocl_info::sys::cl_event;
 use super::outcome::Join;
 use super::tracker::State;
 use super::{
-    Access, Command, Enqueue, Fallible, Label, Outcome, QueueCore, Tracker, Wait,
-    is_out_of_memory,
+    Access, Command, Enqueue, Fallible, Label, Outcome, QueueCore, Tracker, Wait, is_out_of_memory,
 };
 use crate::error::{Attempt, Error, Result};
 

@@ -17,7 +17,8 @@ use crate::staging::{Route, Transfer};
 impl Queue {
     fn route(&self, transfer: &Transfer) -> Route {
         // Threads wait for a marker, which unlike one call cannot overtake unrelated commands.
-        let may_overtake = !self.core().in_order && self.context().tracker().is_blocked(self.core());
+        let may_overtake =
+            !self.core().in_order && self.context().tracker().is_blocked(self.core());
         // Whoever captures an event wants one command, with the device's own times.
         match may_overtake || self.is_capturing() {
             true => Route::Plain,

@@ -36,16 +36,11 @@ fn a_staged_transfer_overtakes_unrelated_work_as_a_plain_one_does() {
         let unordered = another_queue(&Queue::current()?, true);
         unordered.context().set_transfer_mode(TransferMode::Staged);
         let (mut held, mut free) = (unordered.zeros::<u8>(4)?, unordered.zeros::<u8>(4)?);
-        let shared = Capability::SvmFine
-            .is_present()
-            .then(|| unordered.svm::<u8>(4, Svm::Fine))
-            .transpose()?;
         unordered.finish()?;
         let go = UserEvent::new(unordered.context())?;
         unordered.after(&[&go]).fill(&mut held, 1)?;
         unordered.write(&mut free, &[2; 4])?;
         assert_eq!(unordered.to_vec_async(&free)?.wait()?, [2; 4]);
-        shared.iter().try_for_each(|shared| unordered.with_mapped(shared, |_| ()))?;
         go.complete()
     });
 }

@@ -42,7 +42,7 @@ fn programs_on_out_of_order_queues_match_the_model() {
 
 #[test]
 fn programs_with_staged_transfers_match_the_model() {
-    with_releases_behind_staging(|| run_programs(&[device()], &[TransferMode::Staged], true));
+    run_programs(&[device()], &[TransferMode::Staged], true);
 }
 
 #[test]
