@@ -93,7 +93,6 @@ impl Queue {
     /// # Safety
     ///
     /// As for [`launch`](Self::launch).
-    #[inline(always)] // Where the arguments' kinds are known, most checks fold away.
     unsafe fn launch_values(
         &self,
         kernel: &Kernel,
@@ -113,7 +112,9 @@ impl Queue {
         // vouches for the kernel.
         self.submit_fallible(label, accesses, fallible, |with| unsafe {
             kernel.set_args(values)?;
-            set_report(kernel, with.report)?;
+            if with.report.is_some() {
+                set_report(kernel, with.report)?;
+            }
             enqueue!(with, clEnqueueNDRangeKernel(raw, dimensions, offset, global, local))
         })
     }
@@ -198,7 +199,6 @@ pub(super) fn with_report_args<T>(args: impl Args, body: impl FnOnce(&[Value<'_>
 /// # Safety
 ///
 /// The kernel has passed the checks with [`with_report_args`], and no other thread is setting its arguments.
-#[inline]
 pub(super) unsafe fn set_report(
     kernel: &Kernel,
     report: Option<(cl_mem, u32)>,

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use ferrocl_info::constants::{AddressQualifier, ErrorCode, MemFlags};
 
 use super::value::{Kind, Role, Value};
-use super::{AcceptedTypes, GroupLimits, Kernel};
+use super::{GroupLimits, Kernel};
 use crate::memory::View;
+use crate::types::TypeInfo;
 use crate::{Error, Result};
 
 impl Kernel {
@@ -14,33 +15,42 @@ impl Kernel {
     #[inline]
     pub(super) fn check_args(&self, values: &[Value<'_>], limits: &GroupLimits) -> Result<()> {
         let accepted = &self.0.accepted;
-        let is_as_before = |(value, accepted): (&Value<'_>, &AcceptedTypes)| {
-            self.needs_only_its_type_checked(value, limits) && accepted.is_latest(value)
-        };
-        if values.len() == accepted.len() && values.iter().zip(accepted).all(is_as_before) {
-            return self.check_local_memory(values, limits);
+        let mut is_as_before = values.len() == accepted.len();
+        let mut has_local_memory = limits.own_local_memory > 0;
+        for (value, accepted) in values.iter().zip(accepted) {
+            is_as_before &= match value.0 {
+                Kind::Data { .. } | Kind::Null => accepted.is_latest(value),
+                Kind::Local { .. } => {
+                    has_local_memory = true;
+                    accepted.is_latest(value)
+                }
+                Kind::Memory { view, role: Role::Buffer(ty), .. } if view.is_whole => {
+                    self.is_unrestricted(view, ty, limits) && accepted.is_latest(value)
+                }
+                Kind::Memory { view, role: Role::FromStart(ty), .. } => {
+                    self.is_unrestricted(view, ty, limits) && accepted.is_latest(value)
+                }
+                _ => false,
+            };
         }
-        self.check_each_arg(values, limits)?;
-        self.check_local_memory(values, limits)
+        if !is_as_before {
+            self.check_each_arg(values, limits)?;
+        }
+        if has_local_memory || !is_as_before {
+            self.check_local_memory(values, limits)
+        } else {
+            Ok(())
+        }
     }
 
-    /// True of the commonest arguments: values, local memory, and whole unrestricted buffers of this context.
+    /// Whether a buffer needs only its type checked.
     #[inline]
-    fn needs_only_its_type_checked(&self, value: &Value<'_>, limits: &GroupLimits) -> bool {
-        match value.0 {
-            Kind::Data { .. } | Kind::Local { .. } | Kind::Null => true,
-            Kind::Memory {
-                view, role: role @ (Role::Buffer(ty) | Role::FromStart(ty)), ..
-            } => {
-                let allocation = &view.allocation;
-                (view.is_whole || matches!(role, Role::FromStart(_)))
-                    && !allocation.flags.intersects(MemFlags::READ_ONLY | MemFlags::WRITE_ONLY)
-                    && allocation.alignment >= ty.size
-                    && view.size <= limits.constant_memory
-                    && allocation.home.context() == self.context()
-            }
-            _ => false,
-        }
+    fn is_unrestricted(&self, view: &View, ty: &TypeInfo, limits: &GroupLimits) -> bool {
+        let allocation = &view.allocation;
+        !allocation.flags.intersects(MemFlags::READ_ONLY | MemFlags::WRITE_ONLY)
+            && allocation.alignment >= ty.size
+            && view.size <= limits.constant_memory
+            && allocation.home.context() == self.context()
     }
 
     #[cold]
@@ -54,7 +64,6 @@ impl Kernel {
         })
     }
 
-    #[inline]
     fn check_local_memory(&self, values: &[Value<'_>], limits: &GroupLimits) -> Result<()> {
         let mut local = limits.own_local_memory;
         for value in values {

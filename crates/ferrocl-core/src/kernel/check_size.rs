@@ -46,6 +46,22 @@ impl Kernel {
         limits: &GroupLimits,
         device: &Device,
     ) -> Result<()> {
+        // Every device takes a bare size that fits in 32 bits.
+        let is_bare = size.local.is_none() && size.offset.is_none() && limits.required.is_none();
+        let fits =
+            size.global.product().is_some_and(|items| (1..=u32::MAX as usize).contains(&items));
+        if is_bare && fits && size.global.problem.is_none() {
+            return Ok(());
+        }
+        self.check_any_size(size, limits, device)
+    }
+
+    fn check_any_size(
+        &self,
+        size: &mut WorkSize,
+        limits: &GroupLimits,
+        device: &Device,
+    ) -> Result<()> {
         let (global, largest) = (size.global, limits.largest_id);
         let problem_of = |extent: Option<Extent>| extent?.problem;
         if let Some(problem) = global.problem.or(problem_of(size.local)).or(problem_of(size.offset))

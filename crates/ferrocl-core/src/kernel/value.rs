@@ -118,6 +118,13 @@ impl<'a> Value<'a> {
             Kind::Data { bytes, .. } => (bytes.len(), bytes.as_ptr().cast()),
             // A size of 0 is an error before OpenCL 3.1.
             Kind::Local { ty, len } => (ty.size * len.max(1), null()),
+            Kind::Memory { view, role, .. }
+                if let Storage::Object(whole) = &view.allocation.storage
+                    && (view.is_whole || matches!(role, Role::FromStart(_))) =>
+            {
+                handle = whole.as_raw();
+                (size_of_val(&handle), (&raw const handle).cast())
+            }
             Kind::Memory { view, role: role @ (Role::Buffer(_) | Role::FromStart(_)), .. }
                 if let Some(address) = view.address() =>
             {
@@ -143,16 +150,10 @@ impl<'a> Value<'a> {
         })
     }
 
-    #[inline]
     fn handle(&self) -> *mut c_void {
         match self.0 {
-            Kind::Memory { view, role, .. } => match &view.allocation.storage {
-                Storage::Object(whole) if view.is_whole || matches!(role, Role::FromStart(_)) => {
-                    whole.as_raw()
-                }
-                // The checks have made the object, so asking again cannot fail.
-                _ => view.object().map_or(null_mut(), |object| object.as_raw()),
-            },
+            // The checks have made the object, so asking again cannot fail.
+            Kind::Memory { view, .. } => view.object().map_or(null_mut(), |object| object.as_raw()),
             Kind::Sampler(sampler) => sampler.as_raw(),
             Kind::Queue(queue) => queue.as_raw(),
             Kind::Data { .. } | Kind::Local { .. } | Kind::Null => null_mut(),

@@ -24,8 +24,7 @@ impl Queue {
         self.submit_fallible(label, accesses.iter().cloned(), Fallible::No, call)
     }
 
-    /// As [`submit`](Self::submit), for a command that can fail by itself, on memory of this context. Inlined, since a launch
-    /// gains from it.
+    /// As [`submit`](Self::submit), for a command that can fail by itself, on memory of this context.
     #[inline]
     pub(crate) fn submit_fallible<'a>(
         &self,
