@@ -74,16 +74,16 @@ impl Queue {
     }
 
     pub(crate) fn wait(&self, wait: Wait) -> Result<()> {
-        let callbacks = &self.context.shared().callbacks;
-        let due = callbacks.pending_on(self.core.id..=self.core.id);
+        let callbacks = Some(&self.context.shared().callbacks).filter(|all| all.was_used());
+        let due = callbacks.map(|all| (all, all.pending_on(self.core.id..=self.core.id)));
         let finished = self.context.tracker().wait_for_queue(&self.core, wait);
         trace::save();
-        // A callback that is given a failure has reported it.
-        callbacks.wait_for(due);
+        // First, since a callback that is given a failure has reported it.
+        due.into_iter().for_each(|(all, due)| _ = all.wait_for(due));
         finished?;
         self.core.report_failures()?;
         // The end of a scope is the last chance for queues that nobody finishes.
-        callbacks.report_panics((wait == Wait::All).then_some(&self.core))
+        callbacks.map_or(Ok(()), |all| all.report_panics((wait == Wait::All).then_some(&self.core)))
     }
 
     /// The same queue on [`Context::unowned`], for making what [`Context::local`] stores.

@@ -10,6 +10,7 @@ mod ring;
 mod transfer;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering};
 
 use ferrocl_info::Device;
 use parking_lot::Mutex;
@@ -55,7 +56,8 @@ impl Route {
 pub(crate) struct Incomplete;
 
 pub(crate) struct Staging {
-    mode: Mutex<TransferMode>,
+    /// A [`TransferMode`].
+    mode: AtomicU8,
     /// Whether the devices' memory is the host's own.
     host_memory: bool,
     workarounds: Workarounds,
@@ -80,7 +82,7 @@ impl Staging {
             PINNING.run(|| _ = copying::threads());
         }
         Ok(Self {
-            mode: settings::transfer_mode()?.into(),
+            mode: (settings::transfer_mode()? as u8).into(),
             host_memory,
             workarounds: tracker.workarounds,
             rings: Mutex::default(),
@@ -90,7 +92,11 @@ impl Staging {
     }
 
     pub fn set_mode(&self, mode: TransferMode) {
-        *self.mode.lock() = mode;
+        self.mode.store(mode as u8, Ordering::Relaxed);
+    }
+
+    fn is(&self, mode: TransferMode) -> bool {
+        self.mode.load(Ordering::Relaxed) == mode as u8
     }
 
     pub fn pinned_bytes(&self) -> usize {
@@ -98,10 +104,10 @@ impl Staging {
     }
 
     pub fn route(&self, transfer: &Transfer) -> Route {
-        let (mode, bytes) = (*self.mode.lock(), transfer.bytes());
-        if mode == TransferMode::Plain || self.workarounds.runs_in_caller {
+        let bytes = transfer.bytes();
+        if self.is(TransferMode::Plain) || self.workarounds.runs_in_caller {
             Route::Plain
-        } else if mode == TransferMode::Staged {
+        } else if self.is(TransferMode::Staged) {
             Route::Staged
         } else if bytes < SMALLEST_STAGED || !copying::HELPERS.are_free() {
             Route::Plain
@@ -143,11 +149,7 @@ impl Staging {
             unsafe { mapped::run(self, device, transfer)? };
         } else {
             // Whoever asks for staging gets a full ring at once.
-            let bytes = if *self.mode.lock() == TransferMode::Staged {
-                usize::MAX
-            } else {
-                transfer.bytes()
-            };
+            let bytes = if self.is(TransferMode::Staged) { usize::MAX } else { transfer.bytes() };
             // SAFETY: the caller's promise is the same.
             self.with_ring(device, bytes, |ring| unsafe { ring.run(transfer) })?;
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use ferrocl_info::constants::ExecutionStatus;
@@ -23,6 +24,8 @@ type Key = (u64, u64);
 pub(crate) struct Callbacks {
     state: Mutex<State>,
     one_has_run: Condvar,
+    /// Spares `finish` the lock in a context that has never had a callback.
+    was_used: AtomicBool,
 }
 
 #[derive(Default)]
@@ -53,6 +56,7 @@ impl Callbacks {
         status: ExecutionStatus,
         action: impl FnOnce() + Send + 'static,
     ) -> Result<()> {
+        self.was_used.store(true, Ordering::Relaxed);
         let mut state = self.state.lock();
         let queue = command.queue.as_ref().map_or(0, |queue| queue.id);
         let pending = Registration(self.clone(), (queue, state.next_id));
@@ -65,6 +69,10 @@ impl Callbacks {
             drop(pending);
         };
         super::when(tracker, command, status, || callback::defer(run))
+    }
+
+    pub fn was_used(&self) -> bool {
+        self.was_used.load(Ordering::Relaxed)
     }
 
     /// Reports the panics in the callbacks of `queue` and of user events or, with no queue, in all.
