@@ -7,9 +7,9 @@ use std::sync::{Arc, OnceLock};
 use ferrocl_info::{ContextHandle, EventHandle};
 use parking_lot::Mutex;
 
-use super::assertions::{OpenBatches, Reports};
 use super::pace::Pacing;
-use super::queue::QueueState;
+use super::queue_state::QueueState;
+use super::reports::{OpenBatches, Reports};
 use super::{Command, Faults, History, InternalQueues, Mode, Outcome, QueueCore};
 use crate::error::{Attempt, Result};
 use crate::workarounds::Workarounds;

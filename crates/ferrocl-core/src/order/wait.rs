@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 
 use ferrocl_info::call;
 
-use super::queue::QueueState;
+use super::queue_state::QueueState;
 use super::{Command, QueueCore, Tracker};
 use crate::error::{Attempt, Result};
 
