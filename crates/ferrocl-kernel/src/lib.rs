@@ -33,7 +33,8 @@ mod lower;
 pub mod scalar;
 mod sum;
 mod syntax;
-mod target;
+#[doc(hidden)]
+pub mod target;
 
 pub use expr::Expr;
 pub use ferrocl_derive::{device, kernel};

@@ -60,6 +60,12 @@ impl<T> BufferSlice<T> {
     pub fn hold(&self) -> Hold {
         self.view.allocation.hold()
     }
+
+    /// Whether a command buffer could change this memory.
+    #[doc(hidden)]
+    pub fn is_recorded(&self) -> bool {
+        self.view.allocation.recordings.load(Ordering::Relaxed) > 0
+    }
 }
 
 impl Allocation {

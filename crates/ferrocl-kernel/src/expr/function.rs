@@ -58,22 +58,27 @@ impl Code {
         let params: Vec<_> = self.params().map(|ty| code.param(layout::declared(ty))).collect();
         let constants: Vec<_> =
             (0..self.constant_count()).map(|_| code.param(Type::INDEX)).collect();
-        let (mut params, mut values) = (params.into_iter(), Vec::<Pieces>::new());
-        for node in &self.nodes {
-            let value = match *node {
-                Node::Param(_) => params.next().expect("each was counted").into(),
-                Node::Constant(ty, place) => from_bits(&mut code, ty, constants[place]).into(),
-                Node::Literal(ty, bits) => code.constant(ty, bits).into(),
-                Node::Zero(ty) => Pieces::zero(&mut code, layout::declared(ty)),
-                _ => combine(&mut code, *node, &mut values),
-            };
-            values.push(value);
-        }
-        let result = values[self.result as usize].whole(&mut code);
+        let result = self.inline(&mut code, &params, &constants);
         let function = code.finish(&[result]);
         function.validate().map_err(Error::other)?;
         let ty = function.type_of(result);
         Ok((function, ty))
+    }
+
+    /// Adds its operations to another function, and gives its result. Each constant is a `u64`.
+    pub fn inline(&self, code: &mut Builder, params: &[Value], constants: &[Value]) -> Value {
+        let (mut params, mut values) = (params.iter().copied(), Vec::<Pieces>::new());
+        for node in &self.nodes {
+            let value = match *node {
+                Node::Param(_) => params.next().expect("each was counted").into(),
+                Node::Constant(ty, place) => from_bits(code, ty, constants[place]).into(),
+                Node::Literal(ty, bits) => code.constant(ty, bits).into(),
+                Node::Zero(ty) => Pieces::zero(code, layout::declared(ty)),
+                _ => combine(code, *node, &mut values),
+            };
+            values.push(value);
+        }
+        values[self.result as usize].whole(code)
     }
 }
 
