@@ -9,11 +9,12 @@ use crate::bench::Bench;
 use crate::data::KERNELS;
 use crate::process::Server;
 
-const SOURCES: [(&str, &str); 5] = [
+const SOURCES: [(&str, &str); 6] = [
     ("serve.hpp", include_str!("../peers/serve.hpp")),
     ("boost_compute.cpp", include_str!("../peers/boost_compute.cpp")),
     ("cub.cu", include_str!("../peers/cub.cu")),
     ("pyopencl_peer.py", include_str!("../peers/pyopencl_peer.py")),
+    ("arrays_peer.py", include_str!("../peers/arrays_peer.py")),
     ("kernels.cl", KERNELS),
 ];
 
@@ -22,6 +23,8 @@ pub enum Peer {
     PyOpenCl,
     BoostCompute,
     Cub,
+    /// `cupy`, `jax` or `pyopencl`.
+    Arrays(&'static str),
 }
 
 impl Peer {
@@ -39,7 +42,9 @@ impl Peer {
 
     fn command_for(self, bench: &Bench) -> Result<Command> {
         let device = bench.device();
-        if matches!(self, Self::Cub) && !device.vendor()?.contains("NVIDIA") {
+        if matches!(self, Self::Cub | Self::Arrays("cupy" | "jax"))
+            && !device.vendor()?.contains("NVIDIA")
+        {
             return Err("the device is not NVIDIA's".into());
         }
         let platform = device.platform();
@@ -52,11 +57,10 @@ impl Peer {
 
     fn program(self) -> Result<Command> {
         match self {
-            Self::PyOpenCl => {
-                let python = env::var_os("FERROCL_BENCH_PYTHON").unwrap_or("python3".into());
-                run(Command::new(&python).args(["-c", "import pyopencl"]))?;
-                let mut command = Command::new(python);
-                command.arg(folder()?.join("pyopencl_peer.py"));
+            Self::PyOpenCl => python("pyopencl_peer.py", "pyopencl"),
+            Self::Arrays(library) => {
+                let mut command = python("arrays_peer.py", library)?;
+                command.arg(library);
                 Ok(command)
             }
             Self::BoostCompute => {
@@ -78,6 +82,16 @@ pub fn build_all() -> Result {
         }
     }
     Ok(())
+}
+
+fn python(script: &str, library: &str) -> Result<Command> {
+    let python = env::var_os("FERROCL_BENCH_PYTHON").unwrap_or("python3".into());
+    let find =
+        format!("import importlib.util as u; assert u.find_spec('{library}'), 'no {library}'");
+    run(Command::new(&python).args(["-c", &find]))?;
+    let mut command = Command::new(python);
+    command.arg(folder()?.join(script));
+    Ok(command)
 }
 
 fn compiled(name: &str, compiler: &str, arguments: &[&str]) -> Result<Command> {

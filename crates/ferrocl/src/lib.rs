@@ -9,6 +9,7 @@ pub use ferrocl_kernel::{
     Atomic, AtomicNumber, Launch, Numeric, RandomStream, Real, Texel, Texture2, Texture3, View2,
     View3, device, group, in_launch, index, kernel, launch_shape, launch_size, position,
 };
+pub use ferrocl_tensor as tensor;
 pub use ferrocl_toolbox as toolbox;
 
 /// What most programs use: `use ferrocl::prelude::*;`.
@@ -27,6 +28,7 @@ pub mod prelude {
         try_with_platform, try_with_queue, with_context, with_default, with_platform, with_queue,
     };
     pub use ferrocl_kernel::prelude::*;
+    pub use ferrocl_tensor::Tensor;
     pub use ferrocl_toolbox::prelude::*;
 
     pub use crate::ClType;

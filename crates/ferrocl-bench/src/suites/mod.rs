@@ -15,6 +15,7 @@ mod overlap;
 pub mod primitives;
 mod shapes;
 mod temporaries;
+mod tensors;
 mod transfer;
 
 use crate::Result;
@@ -54,6 +55,12 @@ pub enum Suite {
     Cliffs,
     /// The first call of a primitive, which compiles it
     FirstPrimitive,
+    /// Element-wise work and reductions of tensors beside CuPy, JAX and pyopencl.array
+    Tensors,
+    /// Matrix products beside CLBlast, ndarray and cuBLAS
+    Products,
+    /// k-means, conjugate gradient and training a network beside CuPy
+    TensorPrograms,
 }
 
 impl Suite {
@@ -75,6 +82,9 @@ impl Suite {
             Self::Bandwidth => bandwidth::run(bench),
             Self::Cliffs => cliffs::run(bench),
             Self::FirstPrimitive => first_primitive::run(bench),
+            Self::Tensors => tensors::jobs::run(bench),
+            Self::Products => tensors::products::run(bench),
+            Self::TensorPrograms => tensors::programs::run(bench),
         }
     }
 }

@@ -1,0 +1,72 @@
+//! Element-wise work.
+
+use std::sync::Arc;
+
+use super::{Launch, Output, Planner};
+use crate::codegen::{Argument, Blueprint, Skeleton, Trace};
+use crate::layout::{Layout, merged_axes};
+
+/// The elements of each work-item in a group.
+const ITEMS: usize = 4;
+/// The elements of a group of one.
+const RUN: usize = 1 << 14;
+/// The side of a tile that is read across its rows, and so must stay in the cache.
+const TRANSPOSED_SIDE: usize = 32;
+
+impl Planner<'_> {
+    /// Stores each element of `trace` through `layout`, in an output of `len` elements.
+    pub fn map(&self, trace: Trace, layout: &Layout, len: usize, output: Output) -> Launch {
+        let (shape, ty) = (trace.shape.clone(), trace.result_type());
+        let finish = Trace::storing(&shape, ty, layout, len);
+
+        // The columns are the last axes, as far as they need no division.
+        let layouts = [&trace.layouts[..], &finish.layouts].concat();
+        let runs = merged_axes(&shape, 0..shape.len(), &layouts);
+        let split = match runs[..] {
+            [.., (_, columns)] if self.has_groups() && columns < TRANSPOSED_SIDE => 0,
+            [.., (axis, _), _] => axis + 1,
+            _ => 0,
+        };
+        let (mut row_axes, column_axes) =
+            (Vec::from_iter(0..split), Vec::from_iter(split..shape.len()));
+        let (rows, columns): (usize, usize) =
+            (shape[..split].iter().product(), shape[split..].iter().product());
+        let crosses_rows =
+            |layout: &&Layout| runs.last().is_some_and(|last| layout.strides[last.0].abs() > 1);
+        let transposed_axis = layouts
+            .iter()
+            .filter(crosses_rows)
+            .find_map(|layout| layout.fastest_axis().filter(|&axis| axis < split));
+        if let Some(axis) = transposed_axis {
+            row_axes[axis..].rotate_left(1);
+        }
+
+        let group = self.profile.group();
+        let (width, height) = if self.has_groups() {
+            let wanted = if transposed_axis.is_some() { TRANSPOSED_SIDE } else { columns };
+            let lanes = wanted.div_ceil(ITEMS).min(group).next_power_of_two();
+            (lanes * ITEMS, group / lanes)
+        } else {
+            let width = columns.min(if transposed_axis.is_some() { TRANSPOSED_SIDE } else { RUN });
+            (width, RUN / width)
+        };
+        let across = columns.div_ceil(width);
+
+        let index = self.index_type(trace.longest.max(finish.longest));
+        let (mut arguments, groups) = (Vec::new(), [&row_axes[..], &column_axes]);
+        let blueprint = Blueprint {
+            skeleton: Skeleton::Map,
+            group,
+            defines: vec![("ITEMS", ITEMS)],
+            index,
+            total: crate::element::computed_as(ty),
+            element: Some(trace.bind(groups, &mut arguments)),
+            reducer: None,
+            finish: finish.bind(groups, &mut arguments),
+        };
+        arguments
+            .extend([rows, columns, width, height, across].map(|it| Argument::Number(it as u64)));
+        let groups = across * rows.div_ceil(height);
+        Launch { blueprint: Arc::new(blueprint), arguments, groups, output }
+    }
+}

@@ -1,0 +1,131 @@
+//! Cuts the lazy graph into kernels, and runs them.
+
+mod census;
+mod fusion;
+mod plan;
+mod tracer;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use ferrocl_core::{Buffer, Context, Error, Result};
+use ferrocl_toolbox::DeviceProfile;
+
+use self::census::census;
+pub(crate) use self::plan::Destination;
+use self::plan::{Plan, Task};
+use crate::graph::{Kind, Node};
+use crate::kernels::{PlannedKernel, Planner};
+
+/// A graph of this weight is run, at its first node that is no larger than its inputs.
+const HEAVY_GRAPH: usize = 160;
+/// One of this weight is run at once, which bounds the depth of every walk through a graph.
+const HEAVIEST_GRAPH: usize = 256;
+
+#[derive(Default)]
+struct FusionIsOff(AtomicBool);
+
+/// Turns fusion on or off for the tensors of `context`. It starts on.
+///
+/// Without it each operation is a kernel of its own, which shows what each costs in a trace. Only
+/// the rounding of float sums can differ.
+pub fn set_fusion(context: &Context, on: bool) {
+    context.local::<FusionIsOff>().0.store(!on, Relaxed);
+}
+
+/// Enqueues what `node` needs, and gives its memory.
+pub(crate) fn store(node: &Arc<Node>) -> Result<&Arc<Buffer<u8>>> {
+    if node.memory().is_none() {
+        match node.len {
+            0 => node.store(Arc::new(node.queue().zeros(0)?)),
+            _ => run(node, None, None)?,
+        }
+    }
+    Ok(node.memory().expect("it was just stored"))
+}
+
+/// Writes the elements of `node` to the positions of `buffer` that `destination` gives them, which
+/// must be distinct.
+pub(crate) fn write(node: &Arc<Node>, buffer: &mut Buffer<u8>, to: &Destination) -> Result<()> {
+    assert_eq!(buffer.len(), to.len * crate::element::stored_as(node.ty).size());
+    if node.len == 0 { Ok(()) } else { run(node, Some(to), Some(buffer)) }
+}
+
+/// The kernels that [`store`] would launch.
+pub(crate) fn kernels(node: &Arc<Node>) -> Result<Vec<PlannedKernel>> {
+    if node.len == 0 {
+        return Ok(Vec::new());
+    }
+    let queue = node.queue();
+    let (tasks, _) =
+        plan(node, &Planner { queue: &queue, profile: &DeviceProfile::of(&queue)? }, None)?;
+    let launches = tasks.iter().filter_map(|task| match task {
+        Task::Launch(launch) => Some(launch.describe(&queue)),
+        Task::Share(..) => None,
+    });
+    launches.collect()
+}
+
+/// Runs a new node whose graph has grown large, as it does in a loop.
+pub(crate) fn limit_growth(node: &Arc<Node>) -> Result<()> {
+    if node.weight.load(Relaxed) < HEAVY_GRAPH {
+        return Ok(());
+    }
+    // The running weight counts a node once for each of its users.
+    let entries = census(node);
+    let weight = entries.iter().map(|it| it.node.own_weight(it.operation.as_deref())).sum();
+    let inputs = entries.iter().filter(|it| it.operands.is_empty() || it.is_anchor());
+    let is_compact = inputs
+        .filter(|it| !matches!(it.kind(), Some(Kind::Constant(_))))
+        .any(|it| it.node.len >= node.len)
+        && !matches!(entries[entries.len() - 1].kind(), Some(Kind::View(_)));
+    drop(entries);
+    node.weight.store(weight, Relaxed);
+    if weight >= if is_compact { HEAVY_GRAPH } else { HEAVIEST_GRAPH } {
+        store(node)?;
+    }
+    Ok(())
+}
+
+fn run(
+    node: &Arc<Node>,
+    to: Option<&Destination>,
+    mut buffer: Option<&mut Buffer<u8>>,
+) -> Result<()> {
+    let queue = node.queue();
+    let profile = DeviceProfile::of(&queue)?;
+    let (tasks, fused) = plan(node, &Planner { queue: &queue, profile: &profile }, to)?;
+    fused.into_iter().for_each(|node| node.was_fused.store(true, Relaxed));
+    // Each task lets go of its inputs, so a temporary's memory serves again within the plan.
+    for task in tasks {
+        match task {
+            Task::Launch(launch) => launch.run(&queue, &profile, buffer.as_deref_mut())?,
+            Task::Share(node, source) => node.store(store(&source)?.clone()),
+        }
+    }
+    Ok(())
+}
+
+/// The tasks, and the nodes that they fuse though they are held elsewhere.
+fn plan(
+    root: &Arc<Node>,
+    planner: &Planner,
+    destination: Option<&Destination>,
+) -> Result<(Vec<Task>, Vec<Arc<Node>>)> {
+    if planner.profile.limits_loops() && planner.profile.group() == 1 {
+        let feature = "tensors in groups of one, whose loops are longer than its driver runs";
+        return Err(Error::unsupported(feature, planner.queue.device()));
+    }
+    let mut entries = census(root);
+    if planner.queue.context().local::<FusionIsOff>().0.load(Relaxed) {
+        for entry in &mut entries {
+            entry.is_read |= !matches!(entry.kind(), Some(Kind::Constant(_) | Kind::View(_)));
+        }
+    }
+    let root = entries.len() - 1;
+    // Only an element-wise kernel writes to a destination.
+    entries[root].is_read |= fusion::choose_stored(&mut entries);
+    let mut plan = Plan::new(planner, entries);
+    plan.add(root, destination)?;
+    Ok((plan.tasks, plan.fused))
+}
