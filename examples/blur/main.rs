@@ -9,6 +9,23 @@ use image::{Rgb, RgbImage, RgbaImage};
 const SIGMA: f32 = 4.0;
 const RADIUS: i32 = 12;
 
+#[kernel]
+fn blur_across(photo: Texture2<f32>, weights: &[f32], sum: &mut Float4) {
+    let taps = weights.iter().zip(-RADIUS as isize..);
+    *sum = taps.fold(Float4::splat(0.0), |sum, (weight, step)| {
+        sum + photo.clamped(position(), [0, step]) * *weight
+    });
+}
+
+#[kernel]
+fn blur_down(across: View2<Float4>, weights: &[f32], pixel: &mut [u8; 4]) {
+    let taps = weights.iter().zip(-RADIUS as isize..);
+    let sum = taps.fold(Float4::splat(0.0), |sum, (weight, step)| {
+        sum + across.clamped(position(), [step, 0]) * *weight
+    });
+    *pixel = sum.to_array().map(|channel| (255.0 * channel).round() as u8);
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut paths = std::env::args().skip(1);
     let input = paths.next().map_or_else(draw_test_card, Ok)?;
@@ -19,17 +36,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let weights: Vec<f32> = bell.iter().map(|height| height / bell.iter().sum::<f32>()).collect();
 
     let blurred: RgbaImage = with_default(|| {
-        let blur = Program::build(include_str!("blur.cl"))?.kernel("blur")?;
         let weights = Buffer::from_slice(&weights)?;
         let mut image = Image::from_picture(&photo)?;
-        let mut across = Image::zeros(image.shape(), Format::RGBA32F)?;
-        let size = [photo.width() as usize, photo.height() as usize];
-        // SAFETY: each work-item writes its own pixel, the sampler clamps reads to the picture, and
-        // there is a weight for each step.
-        unsafe {
-            blur.launch(size, (&image, &mut across, &weights, RADIUS, Int2::new(1, 0)))?;
-            blur.launch(size, (&across, &mut image, &weights, RADIUS, Int2::new(0, 1)))?;
-        }
+        let shape = [photo.height() as usize, photo.width() as usize];
+        let (mut across, mut bytes) =
+            (Buffer::zeros(photo.len() / 4)?, Buffer::zeros(photo.len())?);
+        blur_across(&image, &weights, &mut across)?;
+        blur_down((&across, shape), &weights, &mut bytes)?;
+        image.copy_from_buffer(.., &bytes)?;
         image.to_picture()
     })?;
 

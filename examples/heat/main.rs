@@ -7,18 +7,18 @@ mod plate;
 use std::time::Duration;
 
 use ferrocl::prelude::*;
-use plate::{SIDE, STEPS};
+use plate::{SIDE, STEPS, diffuse};
 
 fn main() -> ferrocl::Result<()> {
     let timed = Scope::of_default()?.queue().sibling(QueueProperties::PROFILING_ENABLE)?;
     with_queue(&timed, || {
-        let diffuse = plate::kernel()?;
         let mut now = Buffer::from_slice(&plate::exact(0..SIDE, 0))?;
         let mut next = now.to_buffer()?;
         let mut steps = Vec::new();
         for _ in 0..STEPS {
-            // SAFETY: each work-item writes its own cell, whose neighbours are all on the plate.
-            steps.push(unsafe { diffuse.launch_event(plate::interior(SIDE), (&now, &mut next))? });
+            steps.push(
+                timed.event_of(|queue| diffuse::launch(queue, (&now, [SIDE; 2]), &mut next))?,
+            );
             (now, next) = (next, now);
         }
         plate::check(0..SIDE, &now.to_vec()?);

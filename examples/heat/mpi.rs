@@ -9,7 +9,7 @@ use ferrocl::prelude::*;
 use mpi::point_to_point::send_receive_replace_into;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::Communicator;
-use plate::{SIDE, STEPS};
+use plate::{SIDE, STEPS, diffuse};
 
 fn main() {
     let universe = mpi::initialize().expect("MPI starts once");
@@ -35,7 +35,6 @@ fn simulate(world: &SimpleCommunicator) -> ferrocl::Result<()> {
     let device = &devices[world.split_shared(0).rank() as usize % devices.len()];
     set_context(&Context::new(std::slice::from_ref(device))?)?;
 
-    let diffuse = plate::kernel()?;
     let mut now = Buffer::from_slice(&plate::exact(with_halo, 0))?;
     let mut next = now.to_buffer()?;
     let row = |index: usize| index * SIDE..(index + 1) * SIDE;
@@ -51,8 +50,7 @@ fn simulate(world: &SimpleCommunicator) -> ferrocl::Result<()> {
             send_receive_replace_into(&mut cells[..], &other, &other);
             now.slice_mut(halo)?.write(&cells)?;
         }
-        // SAFETY: each work-item writes its own cell, whose neighbours are all in the strip.
-        unsafe { diffuse.launch(plate::interior(rows), (&now, &mut next))? };
+        diffuse((&now, [rows, SIDE]), &mut next)?;
         (now, next) = (next, now);
     }
 

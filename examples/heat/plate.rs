@@ -12,14 +12,16 @@ pub const STEPS: i32 = 200;
 const RATE: f32 = 0.2;
 const RADIANS_A_CELL: f64 = 5.0 * PI / (SIDE - 1) as f64;
 
-pub fn kernel() -> ferrocl::Result<Kernel> {
-    let source = Program::source(include_str!("heat.cl"));
-    source.define("SIDE", SIDE).define("RATE", RATE).build()?.kernel("diffuse")
-}
-
-/// All but the outermost cells of a strip of `rows` rows.
-pub fn interior(rows: usize) -> WorkSize {
-    WorkSize::new([SIDE - 2, rows - 2]).offset([1, 1])
+/// One explicit step of the heat equation, for all but the outermost cells of a strip of rows.
+#[kernel]
+pub fn diffuse(before: View2<f32>, after: &mut f32) {
+    let ([y, x], [rows, columns]) = (position(), before.shape());
+    *after = before[[y, x]];
+    if y > 0 && x > 0 && y + 1 < rows && x + 1 < columns {
+        let around =
+            before[[y, x - 1]] + before[[y, x + 1]] + before[[y - 1, x]] + before[[y + 1, x]];
+        *after += RATE * (around - 4.0 * *after);
+    }
 }
 
 /// The exact temperatures in `rows` after `steps`.

@@ -4,6 +4,13 @@
 
 use ferrocl::prelude::*;
 
+/// Gives each position at which the needle starts, and -1 at the others.
+#[kernel]
+fn find(text: &[u8], needle: &[u8], start: &mut i64) {
+    let is_here = (0..needle.len()).all(|k| text[index() + k] == needle[k]);
+    *start = if is_here { index() as i64 } else { -1 };
+}
+
 fn main() -> ferrocl::Result<()> {
     let mut arguments = std::env::args().skip(1);
     let needle = arguments.next().filter(|text| !text.is_empty()).unwrap_or("needle".into());
@@ -13,11 +20,9 @@ fn main() -> ferrocl::Result<()> {
     };
 
     let found = with_default(|| {
-        let find = Program::build(include_str!("search.cl"))?.kernel("find")?;
         let mut starts = Buffer::<i64>::zeros((text.len() + 1).saturating_sub(needle.len()))?;
         let (text, needle) = (Buffer::from_slice(&text)?, Buffer::from_slice(needle.as_bytes())?);
-        // SAFETY: a work-item is launched only where the whole needle fits, and writes its own start.
-        unsafe { find.launch(starts.len(), (&text, &needle, needle.len() as u64, &mut starts))? };
+        find(&text, &needle, &mut starts)?;
         starts.filter(|start| start.ge(0))?.to_vec()
     })?;
 

@@ -12,9 +12,15 @@ const CHUNK_LEN: usize = 1 << 18;
 /// One for each stage. It also bounds the memory, however long the stream is.
 const IN_FLIGHT: usize = 3;
 
+/// Mu-law: a sample from -1 to 1 becomes one byte, with finer steps where it is quiet.
+#[kernel]
+fn compand(sample: &f32, code: &mut i8) {
+    let level = (1.0 + 255.0 * sample.abs()).log2() / 8.0;
+    *code = (127.0 * level.copysign(*sample)).round_ties_even() as i8;
+}
+
 fn main() -> ferrocl::Result<()> {
     with_default(|| {
-        let compand = Program::build(include_str!("compand.cl"))?.kernel("compand")?;
         let compute = Queue::current()?;
         let upload = compute.sibling(QueueProperties::empty())?;
         let download = compute.sibling(QueueProperties::empty())?;
@@ -24,8 +30,7 @@ fn main() -> ferrocl::Result<()> {
             let mut samples = upload.zeros::<f32>(chunk.len())?;
             let mut codes = compute.zeros::<i8>(chunk.len())?;
             let sent = upload.write_async(&mut samples, chunk)?;
-            // SAFETY: each work-item touches its own element of two buffers of that length.
-            unsafe { compute.launch(&compand, codes.len(), (&samples, &mut codes))? };
+            compand::launch(&compute, &samples, &mut codes)?;
             in_flight.push_back((sent, download.to_vec_async(&codes)?));
             if in_flight.len() == IN_FLIGHT {
                 in_flight.pop_front().map_or(Ok(()), check)?;

@@ -34,12 +34,22 @@ fn main() -> ferrocl::Result<()> {
     Ok(())
 }
 
+#[kernel]
+fn count_block(start: u32, count: &[Atomic<u32>]) {
+    let (number, mut divisor) = (start + index() as u32, 2);
+    while divisor * divisor <= number && !number.is_multiple_of(divisor) {
+        divisor += 1;
+    }
+    if number >= 2 && divisor * divisor > number {
+        count[0].fetch_add(1);
+    }
+}
+
 fn count_primes(next: &AtomicUsize) -> ferrocl::Result<u32> {
-    let kernel = Program::build(include_str!("primes.cl"))?.kernel("count_primes")?;
     let mut count = Buffer::<u32>::zeros(1)?;
     while let start @ ..LIMIT = next.fetch_add(BLOCK, Ordering::Relaxed) {
-        // SAFETY: the kernel touches only the one counter, and atomically.
-        unsafe { kernel.launch_event(WorkSize::new(BLOCK).offset(start), &mut count)? }.wait()?;
+        count_block::launch(BLOCK, start as u32, &mut count)?;
+        count.queue().finish()?;
     }
     count.get(0)
 }

@@ -231,6 +231,13 @@ impl Builder {
         self.function.add_value(ty, Definition::Counter)
     }
 
+    /// Whether an open block has declared this private variable.
+    pub fn is_visible(&self, variable: Variable) -> bool {
+        let mut statements =
+            self.enclosing.iter().chain([&self.current]).flat_map(|open| &open.block);
+        statements.any(|statement| matches!(statement, Statement::Declare(declared, _) if *declared == variable))
+    }
+
     /// How many blocks are open.
     pub fn depth(&self) -> usize {
         self.enclosing.len()

@@ -12,8 +12,8 @@ use crate::libraries::{Explicit, Libraries, Library, Opencl3, Raw, Scoped, entri
 use crate::measure::{Entry, entry, timed};
 use crate::table::{Goal, Table};
 
-const LEN: usize = 256;
-const BATCH: usize = 200;
+pub(super) const LEN: usize = 256;
+pub(super) const BATCH: usize = 200;
 
 pub fn run(bench: &Bench) -> Result {
     let libraries =
@@ -51,7 +51,7 @@ pub fn run(bench: &Bench) -> Result {
 }
 
 /// Each launch reads what the one before it wrote, so that none can be lost unnoticed.
-fn launches<L: Library>(library: &L, batch: usize) -> Result<Entry<'_>> {
+pub(super) fn launches<L: Library>(library: &L, batch: usize) -> Result<Entry<'_>> {
     let kernel = library.build(&source(0))?;
     let input = random_words(LEN);
     let (mut x, mut y) = (library.upload(&input)?, library.allocate(LEN)?);

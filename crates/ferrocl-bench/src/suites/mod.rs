@@ -8,6 +8,7 @@ mod first_primitive;
 mod first_transfer;
 mod growth;
 mod job;
+mod kernels;
 mod launch;
 mod memory;
 mod narrow;
@@ -25,6 +26,8 @@ use crate::bench::Bench;
 pub enum Suite {
     /// The cost of a launch
     Launch,
+    /// Twelve kernels in Rust beside unchecked OpenCL C, and their launches
+    Kernels,
     /// Uploads and downloads, from 4 bytes to 1 GiB
     Transfer,
     /// The first large transfer of a process
@@ -67,6 +70,7 @@ impl Suite {
     pub fn run(self, bench: &Bench) -> Result {
         match self {
             Self::Launch => launch::run(bench),
+            Self::Kernels => kernels::run(bench),
             Self::Transfer => transfer::run(bench),
             Self::FirstTransfer => first_transfer::run(bench),
             Self::Shapes => shapes::run(bench),

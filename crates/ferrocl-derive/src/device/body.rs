@@ -145,7 +145,7 @@ impl<'a> Body<'a> {
 
     /// A variable outside the copy, whose type the copy decides.
     pub fn variable(&mut self, span: Span, value: impl ToTokens) -> Ident {
-        let name = format_ident!("__v{}", self.number(), span = Span::call_site().located_at(span));
+        let name = format_ident!("__v{}", self.number(), span = span);
         self.setup.push(quote!(let #name = #value;));
         name
     }
@@ -169,8 +169,15 @@ impl<'a> Body<'a> {
         slot
     }
 
+    /// `macro_rules!` can make two variables of one name, so the one from the same expansion wins.
+    /// Stable Rust shows a span's expansion only in its `Debug` text.
     pub fn local(&self, name: &Ident) -> Option<usize> {
-        self.scope.iter().rev().find(|known| known.0 == name.unraw()).map(|known| known.1)
+        let text = |span: Span| format!("{span:?}");
+        let is_related = |known: &&(Ident, usize)| {
+            text(name.span().resolved_at(known.0.span())) == text(name.span())
+        };
+        let mut named = self.scope.iter().rev().filter(|known| known.0 == name.unraw());
+        named.clone().find(is_related).or_else(|| named.next()).map(|known| known.1)
     }
 
     pub fn scoped<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {

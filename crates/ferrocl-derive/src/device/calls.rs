@@ -1,6 +1,6 @@
 //! Calls, and how each finds its callee.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Expr, ExprCall, ExprPath, Ident, Result};
@@ -64,16 +64,19 @@ impl Body<'_> {
             (self.library, is_method && is_among(KNOWN, name), hash(name));
         let right = if is_method { quote!(()) } else { quote!(_) };
         let site = self.variable(span, quote!(#library::Site::<_, #right>::NEW));
-        // With no right operand, an unknown name matches no operator either.
+        // Errors point at the arguments, so they get the user's span.
+        let mut hash = Literal::u64_unsuffixed(hash);
+        hash.set_span(span);
+        let is_known = syn::LitBool::new(is_known, span);
         (site.clone(), self.link(quote_spanned!(span=> #site.method::<#hash, #is_known, _>())))
     }
 
-    /// Links to the type of an expression.
-    fn result_type(&mut self, span: Span, expression: &mut Expr) -> usize {
-        let library = self.library;
+    /// Links to what a site's function `ask` says of the type of an expression.
+    pub fn about_type(&mut self, span: Span, ask: &str, expression: &mut Expr) -> usize {
+        let (library, ask) = (self.library, Ident::new(ask, span));
         let site = self.variable(span, quote!(#library::Site::<_, ()>::NEW));
-        wrap(expression, |call| quote!(#site.left(#call)));
-        self.link(quote_spanned!(span=> #site.builtin_type()))
+        wrap(expression, |value| quote!(#site.left(#value)));
+        self.link(quote_spanned!(span=> #site.#ask()))
     }
 
     pub fn method(&mut self, expression: &mut Expr) -> Result<TokenStream> {
@@ -85,9 +88,13 @@ impl Body<'_> {
         let (receiver, arguments) =
             (self.expression(&mut call.receiver)?, self.all(call.args.iter_mut())?);
         let (site, link) = self.site(span, &name, true);
+        if name == "into" {
+            self.link(quote_spanned!(span=> #site.converted()));
+        }
         wrap(&mut call.receiver, |receiver| through(&site, receiver));
         let result = optional(
-            is_among("into sum product", &name).then(|| self.result_type(span, expression)),
+            is_among("into sum product", &name)
+                .then(|| self.about_type(span, "builtin_type", expression)),
         );
         Ok(at(span, quote!(__N::Method(#name, #link, #result, &#receiver, &[#(#arguments),*]))))
     }
@@ -104,15 +111,22 @@ impl Body<'_> {
             return refuse(last, NO_OPTION);
         }
         if is_capitalised(last) {
-            return self.numbered(call.args.iter_mut());
+            let record = self.numbered(call.args.iter_mut())?;
+            // rustc then refuses a function or an enum's variant, which are taken for a struct here.
+            wrap(expression, |made| quote!((match #made { __made @ #callee(..) => __made })));
+            self.about_type(span, "constructed", expression);
+            return Ok(record);
         }
         let arguments = self.all(call.args.iter_mut())?;
         if let Some(slot) = callee.path.get_ident().and_then(|name| self.local(name)) {
             return Ok(at(span, quote!(__N::CallClosure(#slot, &[#(#arguments),*]))));
         }
+        if let Some(first) = call.args.first_mut().filter(|_| name == "from") {
+            self.about_type(span, "converted", first);
+        }
         let link = match (owner.map(Ident::to_string).unwrap_or_default().as_str(), name.as_str()) {
             ("cmp", "min" | "max") | ("mem", "swap") => self.builtin_call(call, span, &name),
-            ("array", "from_fn") => self.result_type(span, expression),
+            ("array", "from_fn") => self.about_type(span, "builtin_type", expression),
             (module, _) => {
                 let is_associated = callee.qself.is_some()
                     || owner.is_some_and(is_capitalised)

@@ -147,6 +147,7 @@ impl Body<'_> {
                     fields.collect::<Result<Vec<_>>>()?,
                     self.optional_child(it.rest.as_deref_mut())?,
                 );
+                self.about_type(expression.span(), "constructed", expression);
                 quote!(__N::Record(&[#(#fields),*], #rest))
             }
             Expr::Array(it) => {

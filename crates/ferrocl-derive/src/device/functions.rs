@@ -16,6 +16,12 @@ use super::real::Real;
 const OPERATORS: &str = "Add Sub Mul Div Rem BitAnd BitOr BitXor Shl Shr PartialEq";
 
 pub(super) fn function(mut function: ItemFn, library: &TokenStream) -> Result<TokenStream> {
+    if super::calls::is_capitalised(&function.sig.ident) {
+        return refuse(
+            &function.sig.ident,
+            "a device function's name starts in lower case, as one with a capital is taken for a struct",
+        );
+    }
     if let Some(receiver) = function.sig.receiver() {
         return refuse(receiver, "put #[device] on the whole `impl` block");
     }

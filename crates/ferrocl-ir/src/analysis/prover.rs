@@ -254,6 +254,7 @@ fn operand_bounds(op: Op, ty: Scalar, result: Range, a: Range, b: Range) -> (Ran
         }
         Op::Rem if natural => (at_least(result.low), any),
         Op::Cast(_) => (result, any),
+        Op::Abs => (Range::new(-result.high, result.high), any),
         _ => (any, any),
     }
 }

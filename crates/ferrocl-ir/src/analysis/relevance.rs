@@ -112,5 +112,5 @@ impl Relevance {
 /// Whether a bound on the result can bound an operand.
 fn passes_bounds_back(op: Op) -> bool {
     use Op::*;
-    matches!(op, Not | And | Or | Eq | Ne | Lt | Le | Add | Sub | Div | Rem | Cast(_))
+    matches!(op, Not | And | Or | Eq | Ne | Lt | Le | Add | Sub | Div | Rem | Abs | Cast(_))
 }

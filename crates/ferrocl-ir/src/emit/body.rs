@@ -1,6 +1,7 @@
 //! Statements.
 
 use super::failure::Failure;
+use super::unrolling::is_worth_unrolling;
 use super::{Module, list};
 use crate::{Barrier, Function, Label, Scalar, Statement, Text};
 
@@ -11,6 +12,8 @@ pub(super) struct Body<'a> {
     pub function: &'a Function,
     pub text: String,
     pub failure: Failure,
+    /// The private integers that only ever hold narrowed values, and so are `int`s too.
+    pub narrowed: Vec<bool>,
     depth: usize,
     pub open: Vec<Open>,
     labels: usize,
@@ -27,7 +30,19 @@ pub(super) struct Open {
 impl<'a> Body<'a> {
     pub fn new(module: &'a mut Module, name: &'a str, function: &'a Function) -> Self {
         let (text, failure, open) = Default::default();
-        Self { module, name, function, text, failure, depth: 1, open, labels: 0 }
+        let mut this = Self {
+            module,
+            name,
+            function,
+            text,
+            failure,
+            narrowed: Vec::new(),
+            depth: 1,
+            open,
+            labels: 0,
+        };
+        this.narrowed = this.narrowed_variables();
+        this
     }
 
     pub fn line(&mut self, line: impl AsRef<str>) {
@@ -64,6 +79,11 @@ impl<'a> Body<'a> {
                     value.0,
                     self.definition(*value)
                 )
+            }
+            Statement::Declare(variable, first)
+                if let Some(first) = self.int(*first).filter(|_| self.narrowed[variable.0]) =>
+            {
+                format!("int m{} = {first};", variable.0)
             }
             Statement::Declare(variable, first) => {
                 let ty = self.module.type_name(self.function.type_of(*first));
@@ -116,6 +136,9 @@ impl<'a> Body<'a> {
             Statement::Loop { .. } => "for (;;) {".into(),
             _ => "{".into(),
         };
+        if is_worth_unrolling(self.function, statement) {
+            self.line("#pragma unroll");
+        }
         self.line(head);
         self.open.push(Open { label, is_loop: statement.is_loop(), targets: [None, None] });
         self.indented(body);

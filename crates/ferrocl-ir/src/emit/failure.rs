@@ -2,8 +2,9 @@
 //!
 //! It notes the failure and jumps to the end of the kernel. But it must not leave its group waiting
 //! at a barrier. So a block with barriers is cut into *phases*, the runs of statements between
-//! those that have one. A failure jumps to the end of its phase, where the group votes, and leaves
-//! as a whole.
+//! those that have one. A failure jumps to the end of its phase, where the group votes. If any
+//! work-item has failed, all skip the later phases. They still pass the barriers between those, as
+//! PoCL 7 miscompiles some kernels whose barriers can be jumped over.
 
 use super::{Body, INLINE};
 use crate::statement::walk;
@@ -17,6 +18,8 @@ pub(super) struct Failure {
     /// Whether the kernel has a report at its end.
     is_possible: bool,
     watches_loops: bool,
+    /// Whether any phase ends in a vote.
+    has_votes: bool,
     phase: Option<Phase>,
 }
 
@@ -54,15 +57,21 @@ impl Body<'_> {
         self.line("ulong seen0 = 0, seen1 = 0, seen2 = 0;");
         let last_phase = body.iter().rposition(|it| it.barrier().is_some()).map_or(0, |at| at + 1);
         let (together, alone) = body.split_at(last_phase);
-        if self.can_fail(together) {
+        self.failure.has_votes = self.can_fail(together);
+        if self.failure.has_votes {
             self.line("local uint group_failed;");
-            self.line("uint leaving, waiting_exit = 0;");
+            self.line("uint leaving = 0, waiting_exit = 0;");
             self.line(
                 "if (get_local_id(0) + get_local_id(1) + get_local_id(2) == 0) group_failed = 0;",
             );
             self.line("barrier(CLK_LOCAL_MEM_FENCE);");
         }
-        self.phases(together);
+        if self.failure.has_votes {
+            self.phases(together);
+            self.line("if (leaving) goto done;");
+        } else {
+            self.block(together);
+        }
         self.block(alone);
         self.line("done:");
         if self.failure.watches_loops {
@@ -98,41 +107,52 @@ impl Body<'_> {
             let (phase, rest) = block.split_at(
                 block.iter().position(|it| it.barrier().is_some()).unwrap_or(block.len()),
             );
-            let votes = follows_loop || self.can_fail(phase);
+            let (votes, end) = (follows_loop || self.can_fail(phase), self.new_label("phase"));
+            self.line(format!("if (leaving) goto {end};"));
             if votes {
-                let end = self.new_label("vote");
-                self.failure.phase = Some(Phase { end, depth: self.open.len(), exits: Vec::new() });
+                self.failure.phase =
+                    Some(Phase { end: end.clone(), depth: self.open.len(), exits: Vec::new() });
             }
             if follows_loop {
                 self.watch_loop();
             }
             self.block(phase);
+            self.line(format!("{end}:;"));
             self.vote();
             let Some((next, rest)) = rest.split_first() else { return };
-            // A vote has barriers of its own.
-            if !(votes
-                && matches!(
-                    next,
-                    Statement::Barrier(Barrier::BeforeWrite | Barrier::AfterWrite, _)
-                ))
-            {
-                self.statement(next, Self::phases);
+            match next {
+                // A vote has barriers of its own.
+                Statement::Barrier(Barrier::BeforeWrite | Barrier::AfterWrite, _) if votes => {}
+                Statement::Barrier(..) | Statement::Scope { .. } => {
+                    self.statement(next, Self::phases)
+                }
+                // Its condition or bounds may not have been computed.
+                _ => {
+                    self.line("if (!leaving) {");
+                    self.statement(next, if next.is_loop() { Self::turn } else { Self::phases });
+                    self.line("}");
+                }
             }
             (block, follows_loop) = (rest, next.is_loop() && self.failure.watches_loops);
         }
     }
 
+    fn turn(&mut self, body: &[Statement]) {
+        self.line("if (leaving) break;");
+        self.phases(body);
+    }
+
     fn vote(&mut self) {
-        let Some(Phase { end, exits, .. }) = self.failure.phase.take() else { return };
-        self.line(format!("{end}:"));
+        let Some(Phase { exits, .. }) = self.failure.phase.take() else { return };
         self.line("if (failed) atomic_xchg(&group_failed, 1u);");
         self.line("barrier(CLK_LOCAL_MEM_FENCE);");
         self.line("leaving = group_failed;");
         self.line("barrier(CLK_LOCAL_MEM_FENCE);");
-        self.line("if (leaving) goto done;");
         for (exit, number) in exits.iter().zip(1..) {
             let jump = self.jump(exit);
-            self.line(format!("if (waiting_exit == {number}) {{ waiting_exit = 0; {jump} }}"));
+            self.line(format!(
+                "if (waiting_exit == {number} && !leaving) {{ waiting_exit = 0; {jump} }}"
+            ));
         }
     }
 

@@ -6,6 +6,7 @@ mod failure;
 mod operations;
 mod signature;
 mod types;
+mod unrolling;
 mod values;
 
 use self::body::Body;
@@ -97,6 +98,8 @@ impl Module {
     /// The source. Multiplications and additions stay apart, in any code that follows it too.
     pub fn finish(self) -> String {
         let mut text = String::from("#pragma OPENCL FP_CONTRACT OFF\n");
+        // Oclgrind prints a count of warnings whatever the options, about code that nobody wrote.
+        text += "#pragma clang diagnostic ignored \"-Weverything\"\n";
         for (extension, _) in self.needs.extensions() {
             text += &format!("#pragma OPENCL EXTENSION {extension} : enable\n");
         }

@@ -94,10 +94,7 @@ impl Body<'_> {
         }
         let (ty, name) = (self.module.type_name(storage.ty), self.variable(variable));
         match &storage.space {
-            Space::Constant(bits) => {
-                let contents = self.module.initialiser(storage.ty, &mut bits.iter().copied());
-                self.module.declare(format!("constant {ty} {name} = {contents};\n"));
-            }
+            Space::Constant(bits) => self.module.table(&name, storage.ty, bits),
             Space::Global { writable, offset } => {
                 let pointer = format!("global {}{ty}*", if *writable { "" } else { "const " });
                 let offset =

@@ -1,7 +1,7 @@
 //! The names and declarations of types, and their literals.
 
 use super::{Module, list};
-use crate::{Scalar, Struct, Type};
+use crate::{Array, Scalar, Struct, Type};
 
 impl Module {
     /// The type's name in this module, which declares it if need be.
@@ -42,15 +42,26 @@ impl Module {
         (members.collect(), format!("__attribute__((aligned({}))) ", definition.align))
     }
 
-    /// The initialiser of a table, from the bits of its scalars.
-    pub(super) fn initialiser(&mut self, ty: Type, bits: &mut impl Iterator<Item = u64>) -> String {
-        let parts = list(ty.parts().map(|(part, _)| self.initialiser(part, bits)));
-        match ty {
-            Type::Scalar(scalar) => literal(scalar, bits.next().unwrap_or(0)),
-            Type::Vector(..) => format!("({})({parts})", self.type_name(ty)),
-            Type::Array(_) => format!("{{{{{parts}}}}}"),
-            Type::Struct(_) => format!("{{{parts}}}"),
+    /// Declares a table from the bits of its scalars.
+    pub(super) fn table(&mut self, name: &str, ty: Type, bits: &[u64]) {
+        let type_name = self.type_name(ty);
+        if let Type::Array(&Array { element: Type::Scalar(scalar), .. }) = ty {
+            let elements = list(bits.iter().map(|&bits| literal(scalar, bits)));
+            return self.declare(format!("constant {type_name} {name} = {{{{{elements}}}}};\n"));
         }
+        // Anything else is laid out here, so that no compiler can pad its initialiser wrongly.
+        let (mut words, mut bits) = (vec![0u32; ty.size().div_ceil(4)], bits.iter());
+        ty.for_each_scalar(0, &mut |scalar, offset| {
+            let bytes = bits.next().map_or([0; 8], |bits| bits.to_le_bytes());
+            for (byte, at) in bytes.into_iter().take(scalar.size()).zip(offset..) {
+                words[at / 4] |= u32::from(byte) << (at % 4 * 8);
+            }
+        });
+        let (align, words) = (ty.align().max(4), list(words.iter().map(|word| format!("{word}u"))));
+        self.declare(format!(
+            "constant uint {name}_words[] __attribute__((aligned({align}))) = {{{words}}};\n\
+             #define {name} (*(constant {type_name}*){name}_words)\n"
+        ));
     }
 }
 

@@ -3,7 +3,11 @@
 use super::operations::plain_template;
 use super::types::literal;
 use super::{Body, list};
-use crate::{Definition, Op, Place, Sampling, Scalar, Space, Step, Struct, Type, Value, Variable};
+use crate::statement::walk;
+use crate::{
+    Definition, Op, Place, Sampling, Scalar, Space, Statement, Step, Storage, Struct, Type, Value,
+    Variable,
+};
 
 impl Body<'_> {
     /// Whether a wider or unsigned integer is kept in an `int`. Compilers know that an `int` does
@@ -12,6 +16,21 @@ impl Body<'_> {
         let function = self.function;
         function.small.get(value.0) == Some(&true)
             && matches!(function.whole_number(value), Some(Scalar::U32 | Scalar::U64 | Scalar::I64))
+    }
+
+    pub(super) fn narrowed_variables(&self) -> Vec<bool> {
+        let is_wide = |it: &Storage| {
+            it.space == Space::Private && matches!(it.ty, Type::Scalar(Scalar::U64 | Scalar::I64))
+        };
+        let mut narrowed: Vec<_> = self.function.variables.iter().map(is_wide).collect();
+        walk(&self.function.body, &mut |statement| {
+            if let Statement::Declare(variable, value)
+            | Statement::Store(Place { variable, .. }, value) = statement
+            {
+                narrowed[variable.0] &= self.int(*value).is_some();
+            }
+        });
+        narrowed
     }
 
     /// The type that the value is kept in.
@@ -36,6 +55,11 @@ impl Body<'_> {
         let ty = self.function.type_of(value);
         let name = self.module.type_name(ty);
         match (self.function.definition(value), ty) {
+            (Definition::Constant(bits), Type::Scalar(scalar))
+                if literal(scalar, *bits).contains("NAN") =>
+            {
+                format!("as_{name}({})", literal(scalar.unsigned(), *bits))
+            }
             (Definition::Constant(bits), Type::Scalar(scalar)) => literal(scalar, *bits),
             (Definition::Constant(_), Type::Vector(lane, _)) => {
                 format!("(({name})({}))", literal(lane, 0))
@@ -107,6 +131,8 @@ impl Body<'_> {
         let (ty, target, source) =
             (self.function.type_of(value), self.place(place), self.value(value));
         if self.function.storage(place.variable).space == Space::Private {
+            let source =
+                self.int(value).filter(|_| self.narrowed[place.variable.0]).unwrap_or(source);
             return format!("{target} = {source};");
         }
         list(members(ty).iter().map(|member| format!("{target}{member} = {source}{member}"))) + ";"

@@ -2,7 +2,7 @@
 
 use super::retain;
 use crate::statement::walk;
-use crate::{Definition, Function, Param, Place, Space, Statement};
+use crate::{AtomicOp, Definition, Function, Param, Place, Space, Statement};
 
 pub(super) fn remove(function: &mut Function) {
     let mut used = Used {
@@ -40,7 +40,7 @@ impl Used {
         match statement {
             Statement::Define(value) => {
                 self.values[value.0]
-                    || matches!(function.definition(*value), Definition::Atomic(..))
+                    || matches!(function.definition(*value), Definition::Atomic(op, ..) if *op != AtomicOp::Load)
             }
             Statement::Declare(variable, _) | Statement::Store(Place { variable, .. }, _) => {
                 self.variables[variable.0] || function.storage(*variable).space != Space::Private

@@ -153,6 +153,10 @@ impl<'a> Argument<'a> {
         self.memory().map(Memory::queue)
     }
 
+    pub(super) fn offset(&self) -> usize {
+        self.memory().map_or(0, |memory| memory.range().0)
+    }
+
     pub(super) fn len(&self) -> usize {
         self.memory().map_or(0, |memory| memory.range().1)
     }

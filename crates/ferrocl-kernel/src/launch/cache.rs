@@ -35,7 +35,6 @@ struct State {
     profile: Profile,
     /// How many the code takes the launch to have, if it asks.
     dimensions: Option<usize>,
-    has_barriers: bool,
     /// The most work-items that the library puts in a group.
     largest_group: usize,
     plans: Vec<Plan>,
@@ -87,14 +86,13 @@ impl State {
             dimensions: 1,
             group: [1; 3],
             groups_per_row: None,
-            keeps_surplus: true,
+            has_offsets: false,
         })?;
-        let (dimensions, has_barriers) = (look.dimensions, look.function.has_barriers());
+        let dimensions = look.dimensions;
         Ok(Self {
             largest_group: 1 << profile.largest_group.clamp(1, profile.usual_group).ilog2(),
             profile,
             dimensions,
-            has_barriers,
             plans: Vec::new(),
         })
     }
@@ -148,7 +146,7 @@ impl State {
                 dimensions: size.dimensions,
                 group,
                 groups_per_row: is_long.then(|| FOLDED_ROW / group[0]),
-                keeps_surplus: self.has_barriers,
+                has_offsets: call.arguments.iter().any(|argument| argument.offset() > 0),
             };
             let plan = match self.plans.iter().position(|plan| plan.geometry == geometry) {
                 Some(known) => &mut self.plans[known],

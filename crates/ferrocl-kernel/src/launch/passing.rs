@@ -11,7 +11,7 @@ use crate::lower::Input;
 /// What the library passes with no allocation, less the two of a kernel that can fail.
 pub(super) const MOST_ARGS: usize = 62;
 /// Most kernels have no more, and a shorter list is quicker to set up.
-const FEW_ARGS: usize = 16;
+const FEW_ARGS: usize = 8;
 
 /// How many parameters of the OpenCL C an input of this type fills.
 pub(super) fn arg_count(input: Input, ty: Type) -> usize {
@@ -28,7 +28,7 @@ pub(super) fn number(arguments: &[Argument<'_>], size: &Size, input: Input, ty: 
         Input::Extent(k, axis) => arguments[k].shape[axis],
         Input::Len(k) => arguments[k].len(),
         Input::RowLen(k) => arguments[k].len() / size.items,
-        Input::Offset(k) => arguments[k].memory().map_or(0, |memory| memory.range().0),
+        Input::Offset(k) => arguments[k].offset(),
         Input::Value(k) | Input::Memory(k) | Input::Overwritten(k) => {
             let mut all = 0;
             arguments[k].scalars(ty, &mut |_, _, bits| all = bits);

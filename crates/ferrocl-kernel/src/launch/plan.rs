@@ -58,7 +58,7 @@ impl Call<'_> {
     pub(super) fn lower(&self, geometry: Geometry) -> Result<Lowered> {
         let params: Vec<_> =
             self.arguments.iter().map(|it| Param { role: it.role, ty: (it.ty)() }).collect();
-        lower::lower((self.define)(), &params, geometry)
+        lower::lower(self.define, &params, geometry)
             .map_err(|problem| self.misuse(ErrorCode::InvalidKernelDefinition, problem))
     }
 }
@@ -79,6 +79,12 @@ fn grid(geometry: Geometry, size: &Size) -> ([usize; 3], [usize; 3], usize) {
 impl Plan {
     pub fn new(call: &Call<'_>, geometry: Geometry) -> Result<Self> {
         let lowered = call.lower(geometry)?;
+        if lowered.dimensions.is_some_and(|dimensions| dimensions != geometry.dimensions) {
+            return Err(call.misuse(
+                ErrorCode::InvalidWorkDimension,
+                "its code and its launch have different dimensions",
+            ));
+        }
         let prover = Prover::new(&lowered.function);
         let read = lowered.inputs.iter().filter_map(|&(param, input)| match param {
             ir::Param::Value(value) if prover.reads(value) => Some((value, input, 0)),
@@ -148,14 +154,21 @@ impl Plan {
             (queue.device(), self.lowered.function.specialize(&facts), group.iter().product());
         let inputs = self.inputs(call, &function)?;
         check_memory(call, &function, profile, items)?;
+        let Some(options) = profile.options(&function, items) else {
+            let feature = format!(
+                "groups of {items} for `{}`, as PoCL miscompiles a group operation under a condition, or in a loop \
+                 with a check; leave the group to the library, or set POCL_WORK_GROUP_METHOD=cbs",
+                call.name
+            );
+            return Err(Unfit::InThisGroup(Error::unsupported(feature, device)));
+        };
         // The suffix keeps it apart from OpenCL C's own names.
         let name = call.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_") + "_rs";
         let mut module = target::module_for(device);
         let can_fail = module.kernel(&name, &function, group);
         let source = target::finish(module, device)?;
-        let builder = Program::source(source.clone())
-            .devices(std::slice::from_ref(device))
-            .option(&profile.options);
+        let builder =
+            Program::source(source.clone()).devices(std::slice::from_ref(device)).option(options);
         // Some drivers refuse to build a kernel whose group is too large, or to create it.
         let kernel =
             builder.build_in(&queue.context().unowned()).and_then(|program| program.kernel(&name));

@@ -1,8 +1,9 @@
 //! What matters about a device, and the groups that suit it.
 
-use ferrocl_core::constants::{DeviceType, FpConfig};
+use ferrocl_core::constants::FpConfig;
 use ferrocl_core::info::Driver;
 use ferrocl_core::{Device, Error, Result};
+use ferrocl_ir::Function;
 
 use super::size::{Size, padded};
 
@@ -11,10 +12,12 @@ pub(super) struct Profile {
     pub largest_group: usize,
     pub longest_sides: [usize; 3],
     pub local_memory: usize,
-    pub options: String,
+    options: String,
+    /// PoCL 7 loses stores, and their conditions, around barriers in loops and branches, unless its
+    /// other way to run groups is chosen.
+    miscompiles_barriers: bool,
     /// The largest group that the library tries.
     pub usual_group: usize,
-    is_cpu: bool,
 }
 
 impl Profile {
@@ -40,19 +43,29 @@ impl Profile {
             longest_sides: padded(&device.max_work_item_sizes()?),
             local_memory: usize::try_from(device.local_mem_size()?).unwrap_or(usize::MAX),
             options,
+            miscompiles_barriers: device.platform().driver() == Driver::Pocl
+                && !device.driver_version()?.starts_with("3.")
+                && std::env::var_os("POCL_WORK_GROUP_METHOD").is_none_or(|method| method != "cbs"),
             // llvmpipe reports more, but its kernels take no more.
             usual_group: if device.is_llvmpipe() { 32 } else { usize::MAX },
-            is_cpu: device.device_type()?.contains(DeviceType::CPU),
         })
+    }
+
+    /// The build options for a kernel in groups of `items`, or None if none make it right.
+    pub fn options(&self, function: &Function, items: usize) -> Option<String> {
+        match self.miscompiles_barriers && items > 1 {
+            true if function.has_conditional_barriers() => None,
+            true if function.repeats_barriers() => {
+                Some(format!("{} -cl-opt-disable", self.options))
+            }
+            _ => Some(self.options.clone()),
+        }
     }
 
     /// A group of at most `most` work-items, with the slowest axis first.
     pub fn group(&self, size: &Size, most: usize) -> [usize; 3] {
         // Neighbours along the fastest axis read neighbouring memory. The other axes get what is left.
-        let (mut left, widest) = match self.is_cpu {
-            true => (most.min(256), 32),
-            false => (most.min(256), 32),
-        };
+        let (mut left, widest) = (most.min(256), 32);
         let mut group = [1; 3];
         for (fastest, axis) in (0..size.dimensions).rev().enumerate() {
             let wanted = match (axis, fastest) {

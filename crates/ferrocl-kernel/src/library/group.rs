@@ -4,8 +4,9 @@
 //! group is refused at the first launch, with its line. The library places the barriers.
 //!
 //! The last groups are filled up with *surplus* work-items, for which [`in_launch`] is false. They
-//! run too, so that they can [`share`]. Their own elements read as zero; their writes, atomics and
-//! printing do nothing; and reductions and scans leave them out.
+//! run too, so that they can [`share`]. Each works on a copy of the nearest real work-item's own
+//! elements, changes and prints nothing, and is left out of reductions and scans. Its atomic
+//! operations only load, and it may not read a `&mut` row.
 //!
 //! ```
 //! use ferrocl::prelude::*;

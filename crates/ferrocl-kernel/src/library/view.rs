@@ -45,15 +45,17 @@ pub(super) fn clamped(at: usize, offset: isize, len: usize) -> usize {
 #[track_caller]
 fn wrapped(at: usize, offset: isize, len: usize) -> usize {
     assert!(at < len, "index out of bounds: the axis has {len} but the index is {at}");
-    let len = len as isize;
-    let moved = at as isize + if offset < -len || offset > len { offset % len } else { offset };
-    (if moved < 0 {
-        moved + len
-    } else if moved >= len {
-        moved - len
+    let (at, len) = (at as isize, len as isize);
+    // The first test folds away for a neighbour.
+    let offset = if offset.unsigned_abs() <= 1 { offset } else { offset % len };
+    let moved = if offset < 0 {
+        let before = at + offset;
+        if before < 0 { before + len } else { before }
     } else {
-        moved
-    }) as usize
+        let after = at + offset;
+        if after >= len { after - len } else { after }
+    };
+    moved as usize
 }
 
 macro_rules! views {

@@ -15,6 +15,10 @@ use crate::Atomic;
 pub trait Builtin {}
 
 /// A type whose operators are those of numbers, or a reference to one.
+#[diagnostic::on_unimplemented(
+    message = "device code converts only numbers, vectors and arrays with `from` and `into`, not `{Self}`",
+    note = "write a #[device] method; a `Half` has `to_f32`"
+)]
 pub trait Operand {}
 
 pub struct Native;

@@ -67,7 +67,7 @@ pub struct Definition {
 #[diagnostic::on_unimplemented(
     message = "this method or operator of `{Self}` cannot run on a device",
     label = "not available in device code",
-    note = "if it is your own, put #[device] on its `impl` block; the guide to kernels in Rust lists the standard methods that work",
+    note = "if it is your own, put #[device] on its `impl` block; the guide to kernels in Rust lists the standard methods that work, and a `for` loop does for the others",
     note = "for a type parameter, add the bound `Real` or `Numeric`"
 )]
 pub trait Method<const NAME: u64, const IS_KNOWN: bool, Right, Marker> {
@@ -108,6 +108,19 @@ impl<Left: ?Sized, Right> Site<Left, Right> {
         Left: Method<NAME, IS_KNOWN, Right, Marker>,
     {
         Left::link()
+    }
+
+    /// For `from` and `into`, which users can implement between their types and built-in ones.
+    pub fn converted(&self) -> Link
+    where
+        Left: Operand,
+    {
+        Link::Builtin
+    }
+
+    pub fn constructed(&self) -> Link {
+        const { assert!(!std::mem::needs_drop::<Left>(), "device code does not run `Drop`") };
+        Link::Builtin
     }
 
     pub fn builtin_type<M>(&self) -> Link

@@ -30,7 +30,8 @@ impl Lowerer {
         if self.calls == DEEPEST_CALL {
             return self.refuse(format_args!("calls are nested {DEEPEST_CALL} deep here; a device has no recursion, so write a loop"));
         }
-        let outer = std::mem::replace(&mut self.frame, frame);
+        self.frames.push(self.frames[frame].clone());
+        let outer = std::mem::replace(&mut self.frame, self.frames.len() - 1);
         self.calls += 1;
         let bind = |(param, val): (&'static Pattern, Val)| {
             self.bind(param, Location::Fixed(val)).map(drop)
@@ -38,6 +39,30 @@ impl Lowerer {
         let result = params.iter().zip(arguments).try_for_each(bind).and_then(|()| self.eval(body));
         (self.frame, self.calls) = (outer, self.calls - 1);
         result
+    }
+
+    /// A closure shares the variables around it. But Rust lets it borrow what a reference points to,
+    /// and the reference change meanwhile, so it takes references as they are now.
+    pub(super) fn capture(&mut self, params: &'static [Pattern], body: &'static Node) -> Flow {
+        let mut frame = self.frames[self.frame].clone();
+        frame.locals.values_mut().try_for_each(|local| self.freeze_references(local))?;
+        self.frames.push(frame);
+        Ok(Val::Closure(Closure { params, body, frame: self.frames.len() - 1 }))
+    }
+
+    fn freeze_references(&mut self, local: &mut Location) -> Flow<()> {
+        match local {
+            Location::Record(fields) => {
+                fields.iter_mut().try_for_each(|field| self.freeze_references(&mut field.1))?
+            }
+            Location::Reference(_, variables)
+                if variables.iter().all(|&it| self.code.is_visible(it)) =>
+            {
+                *local = Location::Fixed(self.read(local.clone())?);
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     pub(super) fn call_closure(&mut self, closure: &Val, arguments: Vec<Val>) -> Flow {
@@ -135,7 +160,19 @@ impl Lowerer {
         if name == "into_iter" {
             return self.eval(receiver).and_then(|items| self.iterator(items)).map(Val::from);
         }
-        let receiver = self.locate(receiver).and_then(|receiver| self.peel(receiver))?;
+        let borrowed = self.locate(receiver)?;
+        let is_borrowed = matches!(
+            borrowed,
+            Location::Fixed(Val::Reference(_)) | Location::Reference(Val::Reference(_), _)
+        );
+        let receiver = self.peel(borrowed)?;
+        let advances = !matches!(name, "contains" | "len" | "is_empty" | "clone");
+        if is_borrowed
+            && advances
+            && matches!(receiver, Location::Fixed(Val::Range(_) | Val::Iter(_)))
+        {
+            return self.unsupported("advancing an iterator through a reference; pass it by value");
+        }
         let Some(define) = self.implementation(link)? else {
             // A number is read before the arguments, which might change it.
             let receiver = match receiver {

@@ -2,6 +2,7 @@
 
 use ferrocl_ir::{Block, Label, Op, Statement, Value};
 
+use super::surplus::KERNEL_END;
 use super::value::{Location, Range, Val};
 use super::{Flow, Lowerer, Stop};
 use crate::syntax::{Node, Pattern};
@@ -233,6 +234,15 @@ impl Lowerer {
             Some(target) => self.jump(target, value),
             None => self.unsupported("this exit"),
         }
+    }
+
+    /// The kernel's `return`.
+    pub(super) fn end_work_item(&mut self) -> Flow {
+        if self.targets.first().is_some_and(|target| target.name == Some((0, KERNEL_END))) {
+            return self.jump(0, Some(Val::UNIT));
+        }
+        self.code.push(Statement::Return);
+        Err(Stop::Diverged)
     }
 
     fn jump<T>(&mut self, target: usize, value: Option<Val>) -> Flow<T> {

@@ -3,7 +3,7 @@
 use ferrocl_ir::{self as ir, Builder, Op, Position, Space, Statement, Type, Value};
 
 use super::control::rejoin;
-use super::overwrite::overwrites;
+use super::overwrite::{overwrites, reads};
 use super::value::{Location, Permission, Place, Slice, Val};
 use super::{Flow, Lowerer, Stop};
 use crate::link::Definition;
@@ -64,8 +64,8 @@ pub(crate) struct Geometry {
     pub group: [usize; 3],
     /// A launch of one dimension that is too long for some drivers is cut into rows of so many groups.
     pub groups_per_row: Option<usize>,
-    /// Whether the work-items past the launch's end run too, as barriers need them.
-    pub keeps_surplus: bool,
+    /// Whether any buffer starts inside its allocation. Each argument costs time in a launch.
+    pub has_offsets: bool,
 }
 
 pub(crate) struct Lowered {
@@ -80,6 +80,8 @@ pub(crate) struct Lowered {
 #[derive(Clone)]
 pub(super) struct WorkItem {
     pub index: Value,
+    /// Whose elements it has: its own or, past the launch's end, those of the nearest one inside.
+    pub owner: Value,
     pub position: Vec<Value>,
     pub shape: Vec<Value>,
     pub local_position: Vec<Value>,
@@ -92,9 +94,33 @@ pub(super) struct WorkItem {
 
 /// Gives valid IR, or a message that says what is wrong and where.
 pub(crate) fn lower(
+    define: fn() -> Definition,
+    params: &[Param],
+    geometry: Geometry,
+) -> Result<Lowered, String> {
+    let mut lowered = attempt(define(), params, geometry, None)?;
+    if lowered.function.has_barriers() {
+        let is_read = |k| {
+            lowered.inputs.iter().any(|it| matches!(*it, (ir::Param::Memory(buffer), Input::Memory(at)) if at == k && reads(&lowered.function, buffer)))
+        };
+        lowered = attempt(
+            define(),
+            params,
+            geometry,
+            Some(&Vec::from_iter((0..params.len()).map(is_read))),
+        )?;
+    }
+    lowered.function.validate().map_err(|invalid| invalid.to_string())?;
+    Ok(lowered)
+}
+
+/// Given which parameters the kernel reads, the work-items past the launch's end run too, as
+/// barriers need them.
+fn attempt(
     definition: Definition,
     params: &[Param],
     geometry: Geometry,
+    with_surplus: Option<&[bool]>,
 ) -> Result<Lowered, String> {
     let (mut code, routine) = (Builder::new(), definition.routine);
     let position = Position { file: routine.file, line: routine.line };
@@ -103,6 +129,7 @@ pub(crate) fn lower(
     let (empty, group) = (Vec::new, geometry.group[..geometry.dimensions].to_vec());
     let item = WorkItem {
         index: shape[0],
+        owner: shape[0],
         position: empty(),
         local_position: empty(),
         group_position: empty(),
@@ -113,22 +140,20 @@ pub(crate) fn lower(
     };
     let (frames, targets, later) = Default::default();
     let mut this = Lowerer { code, item, frames, frame: 0, calls: 0, position, targets, later };
-    this.find_work_item(geometry);
+    this.find_work_item(geometry, with_surplus.is_some());
     let arguments =
-        params.iter().enumerate().map(|(k, param)| this.argument(k, *param, &mut inputs));
-    let ran =
-        arguments.collect::<Flow<_>>().and_then(|arguments| this.inline(definition, arguments));
+        params.iter().enumerate().map(|(k, param)| this.argument(k, *param, geometry, &mut inputs));
+    let ran = arguments.collect::<Flow<_>>().and_then(|arguments| match with_surplus {
+        Some(is_read) => this.run_with_surplus(definition, params, is_read, arguments),
+        None => this.inline(definition, arguments),
+    });
     if let Err(Stop::Refused(message)) = rejoin(ran) {
         return Err(message);
     }
     let function = this.code.finish(&[]);
-    function.validate().map_err(|invalid| match invalid {
-        ir::Invalid::DivergentBarrier(_) => invalid.to_string(),
-        _ => format!("{position}: {invalid}"),
-    })?;
     let is_return = |statement: &Statement| statement.any(&mut |inner| *inner == Statement::Return);
     let guards =
-        usize::from(geometry.groups_per_row.is_some()) + usize::from(!geometry.keeps_surplus);
+        usize::from(geometry.groups_per_row.is_some()) + usize::from(with_surplus.is_none());
     let body = function.body().splitn(guards + 1, is_return).last().unwrap_or_default();
     let inputs = function.params().iter().zip(inputs).map(|(&param, input)| match (param, input) {
         (ir::Param::Memory(buffer), Input::Memory(k))
@@ -144,7 +169,7 @@ pub(crate) fn lower(
 }
 
 impl Lowerer {
-    fn find_work_item(&mut self, geometry: Geometry) {
+    fn find_work_item(&mut self, geometry: Geometry, keeps_surplus: bool) {
         let axes = || (0..geometry.dimensions as u8).rev();
         let [mut position, local_position, mut group_position] =
             [Op::GlobalId, Op::LocalId, Op::GroupId]
@@ -165,12 +190,24 @@ impl Lowerer {
             .collect();
         let guard = self.combined(Op::And, inside);
         match guard {
-            Some(is_inside) if !geometry.keeps_surplus => self.return_unless(is_inside),
+            Some(is_inside) if !keeps_surplus => self.return_unless(is_inside),
             _ => self.item.guard = guard,
         }
         let index = self.linear(&position, &shape);
-        self.item =
-            WorkItem { index, position, local_position, group_position, ..self.item.clone() };
+        let nearest = position.iter().zip(&shape).map(|(&along, &side)| {
+            let last = self.op_with(Op::Sub, side, 1);
+            self.op(Op::Min, [along, last])
+        });
+        let nearest: Vec<_> = nearest.collect();
+        let owner = if keeps_surplus { self.linear(&nearest, &shape) } else { index };
+        self.item = WorkItem {
+            index,
+            owner,
+            position,
+            local_position,
+            group_position,
+            ..self.item.clone()
+        };
     }
 
     fn return_unless(&mut self, condition: Value) {
@@ -182,7 +219,13 @@ impl Lowerer {
     }
 
     /// The host has checked each length against the launch's size, so a work-item's own part exists.
-    fn argument(&mut self, k: usize, Param { role, ty }: Param, inputs: &mut Vec<Input>) -> Flow {
+    fn argument(
+        &mut self,
+        k: usize,
+        Param { role, ty }: Param,
+        geometry: Geometry,
+        inputs: &mut Vec<Input>,
+    ) -> Flow {
         let mut number = |this: &mut Self, input| {
             inputs.push(input);
             this.code.param(Type::INDEX)
@@ -220,13 +263,13 @@ impl Lowerer {
         };
         let space = Space::Global {
             writable: permission != Permission::Read,
-            offset: Some(number(self, Input::Offset(k))),
+            offset: geometry.has_offsets.then(|| number(self, Input::Offset(k))),
         };
         inputs.push(Input::Memory(k));
-        let guard = self.item.guard.filter(|_| is_own || permission == Permission::Atomic);
+        let guard = self.item.guard.filter(|_| permission != Permission::Read);
         let whole = Place { guard, ..Place::new(self.code.memory(ty, space), permission) };
         let zero = self.size(0);
-        let start = if is_own { self.op(Op::Mul, [self.item.index, len]) } else { zero };
+        let start = if is_own { self.op(Op::Mul, [self.item.owner, len]) } else { zero };
         let slice = Slice { whole, start, len };
         Ok(match role {
             Role::Element(_) => Location::Place(self.element(&slice, zero)).borrowed(),

@@ -1,9 +1,9 @@
 //! Evaluating each kind of expression.
 
-use ferrocl_ir::{Op, Position, Statement, Type, Value};
+use ferrocl_ir::{Op, Position, Type, Value};
 
-use super::value::{Closure, Location, Range, Val};
-use super::{Flow, Lowerer, MOST_VALUES, Stop};
+use super::value::{Location, Range, Val};
+use super::{Flow, Lowerer, MOST_VALUES};
 use crate::syntax::Node;
 
 impl Lowerer {
@@ -52,18 +52,13 @@ impl Lowerer {
                 self.eval_or_unit(value).and_then(|val| self.leave(target, Some(val)))
             }
             Node::Continue(target) => self.leave(target, None),
-            Node::Return => {
-                self.code.push(Statement::Return);
-                Err(Stop::Diverged)
-            }
+            Node::Return => self.end_work_item(),
             Node::Call(name, link, arguments) => self.call(name, link, arguments),
             Node::CallClosure(slot, arguments) => self.call_local(slot, arguments),
             Node::Method(name, link, result, receiver, arguments) => {
                 self.method(name, link, result, receiver, arguments)
             }
-            Node::Closure(params, body) => {
-                Ok(Val::Closure(Closure { params, body, frame: self.frame }))
-            }
+            Node::Closure(params, body) => self.capture(params, body),
             Node::Assert(condition, ref message) => self.assert(condition, message),
             Node::Print(ref message) => self.print(message),
         }

@@ -32,6 +32,20 @@ pub(super) enum Source {
     Mapped(Box<Iter>, Val),
 }
 
+impl Iter {
+    fn is_mapped(&self) -> bool {
+        use Source::*;
+        match &self.source {
+            Integers(..) | Elements(_) | Chunks(..) => false,
+            Reversed(inner) | Spaced { inner, .. } | Enumerated(inner) | Copied(inner) => {
+                inner.is_mapped()
+            }
+            Zipped(a, b) => a.is_mapped() || b.is_mapped(),
+            Mapped(..) => true,
+        }
+    }
+}
+
 impl From<Iter> for Val {
     fn from(iter: Iter) -> Self {
         Self::Iter(Box::new(iter))
@@ -121,6 +135,14 @@ impl Lowerer {
     ) -> Flow {
         match (name, &items, arguments) {
             ("contains", Val::Range(range), [value]) => self.contains(*range, value.clone()),
+            (
+                "is_empty",
+                &Val::Range(Range { start: Some(start), end: Some(end), is_inclusive }),
+                [],
+            ) => {
+                let has_items = self.op(if is_inclusive { Op::Le } else { Op::Lt }, [start, end]);
+                Ok(self.op(Op::Not, [has_items]).into())
+            }
             ("for_each", _, [body]) => {
                 self.iterate(None, items, |this, item| {
                     this.call_closure(body, vec![item]).map(drop)
@@ -162,7 +184,11 @@ impl Lowerer {
             (iter.len, Box::new(iter), [0, 1].map(|number| self.size(number)));
         let source = match (name, arguments) {
             ("len", []) => return Ok(len.into()),
-            ("is_empty", []) => return Ok(self.op(Op::Eq, [len, zero]).into()),
+            ("skip" | "step_by", _) if inner.is_mapped() => {
+                return self.unsupported(format_args!(
+                    "`{name}` after `map`, whose closure would miss items; put it before"
+                ));
+            }
             ("rev", []) => Source::Reversed(inner),
             ("enumerate", []) => Source::Enumerated(inner),
             ("copied" | "cloned", []) => Source::Copied(inner),

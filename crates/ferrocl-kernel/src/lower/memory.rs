@@ -5,6 +5,8 @@ use ferrocl_ir::{AtomicOp, Op, Statement, Type, Value};
 use super::value::{Location, Permission, Place, Slice, Val};
 use super::{Flow, Lowerer, Stop};
 
+const NO_ROW: &str = "a work-item past the end of the launch, which fills up its group, has no mutable row to read; test `in_launch()`";
+
 /// A variable of an enclosing block, which is declared there at its first assignment.
 pub(super) struct Later {
     depth: usize,
@@ -152,7 +154,7 @@ impl Lowerer {
             }
             Location::Fixed(Val::Image(image)) if val == Val::Image(image) => Ok(()),
             Location::Fixed(_) => {
-                self.unsupported("choosing or reassigning a closure, an iterator or an image")
+                self.unsupported("choosing or reassigning a closure, an iterator, an image, or a reference that a closure has captured")
             }
         }
     }
@@ -195,8 +197,10 @@ impl Lowerer {
             Place { permission: Permission::Atomic, .. } => {
                 self.unsupported("copying an atomic; write `.load()`")
             }
-            _ => Ok(self
-                .guarded(place.guard, self.type_at(&place)?, |this| this.code.load(place.memory))),
+            _ => {
+                place.guard.inspect(|&guard| self.check(guard, NO_ROW, &[]));
+                Ok(self.code.load(place.memory))
+            }
         }
     }
 
@@ -210,28 +214,21 @@ impl Lowerer {
         Ok(())
     }
 
+    /// A surplus work-item only loads, so that a loop on the result ends for it too.
     pub(super) fn atomic(&mut self, op: AtomicOp, place: Place, operands: &[Value]) -> Flow<Value> {
-        let ty = self.type_at(&place)?;
-        Ok(self.guarded(place.guard, ty, |this| this.code.atomic(op, place.memory, operands)))
-    }
-
-    /// What `compute` gives where `guard` holds, and elsewhere zero.
-    fn guarded(
-        &mut self,
-        guard: Option<Value>,
-        ty: Type,
-        compute: impl FnOnce(&mut Self) -> Value,
-    ) -> Value {
-        if guard.is_none() {
-            return compute(self);
-        }
-        let zero = self.code.zero(ty);
+        let Some(condition) = place.guard else {
+            return Ok(self.code.atomic(op, place.memory, operands));
+        };
+        let zero = self.code.zero(self.type_at(&place)?);
         let result = self.code.declare(zero);
-        self.only_if(guard, |this| {
-            let value = compute(this);
-            this.code.store(result.into(), value);
+        let [then, otherwise] = [(op, operands), (AtomicOp::Load, &[])].map(|(op, operands)| {
+            self.code.open();
+            let old = self.code.atomic(op, place.memory.clone(), operands);
+            self.code.store(result.into(), old);
+            self.code.close()
         });
-        self.code.load(result.into())
+        self.code.push(Statement::If { condition, then, otherwise });
+        Ok(self.code.load(result.into()))
     }
 
     pub(super) fn only_if(&mut self, condition: Option<Value>, body: impl FnOnce(&mut Self)) {

@@ -22,9 +22,10 @@ mod operator;
 mod overwrite;
 mod pattern;
 mod sequence;
+mod surplus;
 mod value;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use ferrocl_ir::{Builder, Check, Op, Position, Scalar, Text, Type, Value};
@@ -49,7 +50,7 @@ type Flow<T = Val> = Result<T, Stop>;
 struct Lowerer {
     code: Builder,
     item: entry::WorkItem,
-    /// One for each call so far. A closure names the one that it was made in.
+    /// One for each call so far, and one for each closure, with what it has captured.
     frames: Vec<Frame>,
     frame: usize,
     calls: usize,
@@ -58,9 +59,10 @@ struct Lowerer {
     later: Vec<memory::Later>,
 }
 
+#[derive(Clone)]
 struct Frame {
     definition: Rc<Definition>,
-    locals: HashMap<usize, Location>,
+    locals: BTreeMap<usize, Location>,
     /// The line that failures name, if it is the caller's.
     caller: Option<Position>,
 }

@@ -18,12 +18,15 @@ pub(super) fn overwrites(
     element: Variable,
     guard: Option<Value>,
 ) -> bool {
-    let mut reads = |statement: &Statement| {
+    !reads(function, element) && outcome(body, element, guard) == Outcome::Stored
+}
+
+pub(super) fn reads(function: &Function, buffer: Variable) -> bool {
+    let mut is_load = |statement: &Statement| {
         matches!(statement, Statement::Define(value)
-            if matches!(function.definition(*value), Definition::Load(place) if place.variable == element))
+            if matches!(function.definition(*value), Definition::Load(place) if place.variable == buffer))
     };
-    !body.iter().any(|statement| statement.any(&mut reads))
-        && outcome(body, element, guard) == Outcome::Stored
+    function.body().iter().any(|statement| statement.any(&mut is_load))
 }
 
 fn outcome(block: &[Statement], element: Variable, guard: Option<Value>) -> Outcome {

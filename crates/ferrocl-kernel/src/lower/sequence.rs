@@ -60,6 +60,18 @@ impl Lowerer {
                 );
                 self.swap(Location::Place(a), Location::Place(b))
             }
+            ("contains", [wanted]) => {
+                let no = self.truth(false);
+                let found = self.code.declare(no);
+                self.count(None, zero, slice.len, |this, index| {
+                    let element = Location::Place(this.element(&slice, index));
+                    let is_it = this.equal(element.borrowed(), wanted.clone())?;
+                    this.code.store(found.into(), is_it);
+                    let goes_on = this.op(Op::Not, [is_it]);
+                    this.break_unless(goes_on)
+                })?;
+                Ok(self.code.load(found.into()).into())
+            }
             ("fill", [value]) => self.fill(&slice, value.clone()).map(|()| Val::UNIT),
             ("copy_from_slice", [source]) => {
                 let source = self.as_slice(Location::Fixed(source.clone()))?;

@@ -56,7 +56,7 @@ pub(super) struct Place {
     pub permission: Permission,
     /// What it holds, if that never changes.
     pub known: Option<Value>,
-    /// Where this does not hold, it reads as zero and ignores writes.
+    /// Where this does not hold, it ignores writes and must not be read.
     pub guard: Option<Value>,
 }
 

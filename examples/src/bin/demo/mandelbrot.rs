@@ -10,12 +10,14 @@ const TOP: f32 = -1.2;
 const STEP: f32 = 3.2 / WIDTH as f32;
 const LIMIT: u32 = 200;
 
+#[kernel]
+fn escape_times(time: &mut u32) {
+    *time = escape_time(index());
+}
+
 pub fn run(path: &str) -> ferrocl::Result<()> {
-    let kernel = Program::build(include_str!("mandelbrot.cl"))?.kernel("escape_times")?;
     let mut times = Buffer::<u32>::zeros(WIDTH * HEIGHT)?;
-    // SAFETY: each work-item writes its own pixel of a buffer of that width and height.
-    let launch = || unsafe { kernel.launch([WIDTH, HEIGHT], (LEFT, TOP, STEP, LIMIT, &mut times)) };
-    let time = crate::time(launch)?;
+    let time = crate::time(|| escape_times(&mut times))?;
 
     let times = times.to_vec()?;
     std::fs::write(path, encode(&times).map_err(Error::other)?).map_err(|e| Error::io(path, e))?;
@@ -23,6 +25,8 @@ pub fn run(path: &str) -> ferrocl::Result<()> {
     crate::report(&format!("Mandelbrot set, saved as {path}"), time, agrees)
 }
 
+/// The kernel and the host's check both call this, and get the same bits.
+#[device]
 fn escape_time(pixel: usize) -> u32 {
     let (cx, cy) = (LEFT + STEP * (pixel % WIDTH) as f32, TOP + STEP * (pixel / WIDTH) as f32);
     let (mut x, mut y, mut time) = (0.0, 0.0, 0);

@@ -62,6 +62,16 @@ fn what_cannot_be_checked_needs_unsafe() {
 }
 
 #[test]
+fn a_kernel_in_rust_cannot_write_what_others_read() {
+    assert_errors_as_marked(include_str!("kernel_races.rs"));
+}
+
+#[test]
+fn what_a_device_cannot_run_is_refused_at_its_token() {
+    assert_errors_as_marked(include_str!("kernels.rs"));
+}
+
+#[test]
 fn a_mistake_of_type_comes_with_its_fix() {
     require!(Capability::Program("rustc"));
     let log = compile_as("human", include_str!("advice.rs"));

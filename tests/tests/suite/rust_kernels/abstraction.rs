@@ -262,3 +262,26 @@ fn what_only_the_first_launch_can_see_is_refused_with_its_line() {
         Ok(())
     });
 }
+
+#[test]
+fn closures_and_macros_keep_their_own_variables() {
+    macro_rules! beside_a_thousand {
+        (|$a:ident, $b:ident| $rest:expr) => {
+            assert_agrees!([1, 2], |$a: u32, $b| -> [u32; 4] {
+                let t = 1000;
+                $rest.map(|x| x + t)
+            })
+        };
+    }
+    beside_a_thousand!(|t, b| {
+        let all = [t, b, 30, 40];
+        let mut part = &all[..2];
+        let first = || part[0];
+        part = &all[2..];
+        let row = |k: usize| {
+            let rest = &all[2 * k..];
+            (0..2).map(|i| rest[i])
+        };
+        [first(), part[0], row(0).zip(row(1)).map(|(x, y)| x * y).sum(), all.contains(&2) as u32]
+    });
+}

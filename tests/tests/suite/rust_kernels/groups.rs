@@ -3,7 +3,7 @@
 use ferrocl::prelude::*;
 use ferrocl_tests::scoped;
 
-use super::assert_says;
+use super::{assert_says, with_any_barriers};
 
 #[kernel]
 fn collective(x: &i32, out: &mut [i32; 8]) {
@@ -156,6 +156,10 @@ fn settle(table: &[u32], at: &u32, x: &mut u32) {
 
 #[test]
 fn a_failure_between_barriers_ends_its_whole_group() {
+    with_any_barriers(fail_between_barriers);
+}
+
+fn fail_between_barriers() {
     scoped(|| {
         let (table, mut x) = (Buffer::from_slice(&[1; 40])?, Buffer::zeros(11)?);
         settle(&table, &Buffer::from_slice(&[0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1])?, &mut x)?;
@@ -185,6 +189,72 @@ fn the_library_chooses_a_group_that_local_memory_holds() {
             wide::launch(Launch::new().group(1 << 20), &mut x),
             &["cannot run in groups of"],
         );
+        Ok(())
+    });
+}
+
+#[test]
+fn a_surplus_work_item_acts_as_a_real_one_would() {
+    with_any_barriers(run_with_surplus);
+}
+
+fn run_with_surplus() {
+    #[kernel]
+    fn raise(divisor: &u32, next: &[Atomic<u32>], x: &mut u32) {
+        let share = 100 / *x + 100 / *divisor;
+        while *x < 10 {
+            *x += 1;
+        }
+        while next[0].fetch_add(1) < 3 {}
+        if group::size() > 1 {
+            *x += group::sum(share);
+        }
+        if index() == 0 {
+            return;
+        }
+        *x += 1000;
+    }
+    #[kernel]
+    fn rows(row: &mut [u32]) {
+        row[0] = group::sum(row[1]);
+    }
+    scoped(|| {
+        let (mut x, mut next) = (Buffer::from_slice(&[1, 2, 50])?, Buffer::zeros(1)?);
+        raise(&Buffer::from_slice(&[100; 3])?, &mut next, &mut x)?;
+        assert_eq!((x.to_vec()?, next.get(0)?), (vec![165, 1165, 1205], 6));
+        rows::launch(1, &mut x)?;
+        assert_says(x.to_vec(), &["test `in_launch()`"]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_check_before_a_group_operation_loses_no_store_and_makes_no_other() {
+    #[kernel]
+    fn add_total(table: &[u32], at: &u32, out: &mut u32) {
+        let value = table[*at as usize];
+        *out = group::sum(value) + value;
+    }
+    scoped(|| {
+        let (numbers, mut out) = (Buffer::from_slice(&Vec::from_iter(0..8))?, Buffer::zeros(600)?);
+        add_total(&numbers, &numbers, &mut out.slice_mut(..8)?)?;
+        assert_eq!(out.to_vec()?, Vec::from_iter((28..36).chain([0; 592])));
+        Ok(())
+    });
+}
+
+#[test]
+fn a_barrier_under_a_condition_is_right_in_the_group_that_the_library_chooses() {
+    #[kernel]
+    fn rounds(table: &[u32], count: u32, x: &mut u32) {
+        for _ in 0..count {
+            *x = table[*x as usize] + group::max(0u32);
+        }
+    }
+    scoped(|| {
+        let (table, mut x) = (Buffer::from_slice(&[1, 2, 3, 0])?, Buffer::zeros(600)?);
+        rounds(&table, 3, &mut x.slice_mut(..5)?)?;
+        assert_eq!(x.to_vec()?, [[3; 5].as_slice(), &[0; 595]].concat());
         Ok(())
     });
 }
