@@ -60,10 +60,6 @@ impl Goal {
         Self { text: format!("{}, and {}", self.text, other.text), met: self.met && other.met }
     }
 
-    pub fn or(self, other: Self) -> Self {
-        Self { text: format!("{}, or {}", self.text, other.text), met: self.met || other.met }
-    }
-
     pub fn verdict(&self) -> &'static str {
         if self.met { "met" } else { "**missed**" }
     }

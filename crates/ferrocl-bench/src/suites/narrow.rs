@@ -12,7 +12,7 @@ use crate::suites::primitives::{Key, filter, scan};
 use crate::table::{Goal, Table};
 
 pub fn run(bench: &Bench) -> Result {
-    let mut bytes = vec![0; if bench.on_gpu { 1 << 28 } else { 1 << 23 }];
+    let mut bytes = vec![0; if bench.on_gpu { 1 << 29 } else { 1 << 23 }];
     fastrand::Rng::with_seed(1).fill(&mut bytes);
     let title = format!("Primitives on {} MiB of narrow elements", bytes.len() >> 20);
     let table = Table::new(bench, &title, [&["ferrocl"], &[], &["copy"]]);

@@ -89,8 +89,11 @@ fn primitive<'a>(queue: &'a Queue, operation: &str, keys: &'a [u32]) -> Result<E
                 keys.iter().map(|key| (key >> 8) as f32 / (1 << 24) as f32).collect();
             let exact: f64 = floats.iter().map(|&value| f64::from(value)).sum();
             let x = queue.upload(&floats)?;
-            let is_close = move |sum| Ok((f64::from(sum) - exact).abs() <= 1e-5 * exact);
-            Ok(on_queue(queue, move || x.on(queue).sum(), is_close))
+            // The call returns only when its work is over, so nothing else is waited for.
+            Ok(entry(move |_| {
+                let (seconds, sum) = timed(|| Ok(x.on(queue).sum()?))?;
+                check((f64::from(sum) - exact).abs() <= 1e-5 * exact).map(|()| seconds)
+            }))
         }
         "scan" => scan(queue, keys),
         "filter" => filter(queue, keys),

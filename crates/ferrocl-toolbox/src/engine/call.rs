@@ -10,8 +10,8 @@ use ferrocl_core::types::ClType;
 use ferrocl_core::{BufferSlice, Context, Error, FromStart, Hold, Overwrite, Queue, Result};
 
 use super::View;
+use super::profile::Profile;
 use super::programs::{Programs, Registry};
-use super::table::Profile;
 use crate::operand::{Operand, OperandMut};
 use crate::scalar::Integer;
 

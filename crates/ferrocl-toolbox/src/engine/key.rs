@@ -7,7 +7,8 @@ use ferrocl_core::info::Device;
 use ferrocl_core::types::TypeInfo;
 use ferrocl_core::{Error, Result};
 
-use super::table::{Profile, Shape, Workload};
+use super::profile::Profile;
+use super::table::{Shape, Workload};
 use crate::custom::GROUP_HEADER;
 use crate::expr::{Code, Unit};
 

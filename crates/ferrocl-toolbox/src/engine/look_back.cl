@@ -30,10 +30,13 @@ INLINE void prefetch_to_cache(global const void* address) {
     __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
+INLINE ulong place_ahead(void) {
+    return (get_group_id(0) + (ulong)TILES_AHEAD) * TILE + item() * ITEMS;
+}
+
 // Asks for the input of a later tile, so that memory stays busy while groups wait for one another.
 INLINE void prefetch_ahead(PARAMS) {
-    const ulong index = (get_group_id(0) + (ulong)TILES_AHEAD) * TILE + item() * ITEMS;
-    if (index < len) prefetch_inputs(index);
+    if (place_ahead() < len) prefetch_inputs(place_ahead());
 }
 
 // The siblings before `node`, combined in the sub-group's last lane.

@@ -6,6 +6,7 @@ mod device_profile;
 mod key;
 mod launcher;
 mod loop_limit;
+mod profile;
 mod programs;
 mod source;
 mod status;

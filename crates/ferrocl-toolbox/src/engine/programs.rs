@@ -8,8 +8,9 @@ use ferrocl_core::{Error, Kernel, Program, Queue, Result};
 use parking_lot::Mutex;
 
 use super::key::ProgramKey;
+use super::profile::Profile;
 use super::status::KeptStatus;
-use super::table::{Profile, Shape};
+use super::table::Shape;
 use super::{Tuning, loop_limit};
 
 /// Past this many programs on a device all are dropped, so that generated expressions cannot

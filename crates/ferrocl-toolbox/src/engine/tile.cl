@@ -10,6 +10,9 @@
     (QUAD(value_t))(load_lane(index, 0), load_lane(index, 1), \
                     load_lane(index, 2), load_lane(index, 3))
 
+// A tile in local memory. Its alignment lets the compiler move neighbouring narrow elements together.
+#define STAGED(type, name) local type name[TILE] __attribute__((aligned(128)))
+
 // How many of the `size` elements from `start` lie before `end`.
 INLINE int count_before(ulong end, ulong start, int size) { return min(end - start, (ulong)size); }
 
@@ -20,36 +23,23 @@ INLINE int count_before(ulong end, ulong start, int size) { return min(end - sta
     do {                                                                       \
         int cursor = item();                                                   \
         WHOLE_BATCHES(start, count, body)                                      \
-        for (; cursor < (count); cursor += LAST_BATCH * GROUP) {               \
-            value_t batch[LAST_BATCH];                                         \
-            UNROLL for (int slot = 0; slot < LAST_BATCH; slot++) {             \
-                const int i = cursor + slot * GROUP;                           \
-                batch[slot] = load((start) + (i < (count) ? i : cursor));      \
-            }                                                                  \
-            UNROLL for (int slot = 0; slot < LAST_BATCH; slot++) {             \
-                const int i = cursor + slot * GROUP;                           \
-                const value_t value = batch[slot];                             \
-                if (i < (count)) { body; }                                     \
-            }                                                                  \
+        for (int i = cursor; i < (count); i += GROUP) {                        \
+            const int slot = 0;                                                \
+            const value_t value = load((start) + i);                           \
+            body;                                                              \
         }                                                                      \
     } while (0)
 
-// What is left after the whole batches goes in smaller ones, whose loads still overlap on a GPU.
-#define LAST_BATCH (UNROLLED && BATCH >= 8 && !QUAD_LOADS ? 4 : 1)
-
-#ifndef QUAD_LOADS
-#define QUAD_LOADS 0
-#endif
-
 #if QUAD_LOADS
 // As many whole quads as there are, and then `cursor` is at what is left.
-#define QUAD_BATCH (BATCH < 8 ? BATCH : 8)
+#define QUAD_BATCH (ITEMS < 64 ? (ITEMS + 3) / 4 : 16)
 #define WHOLE_BATCHES(start, count, body)                                      \
     const int quads = (start) % 4 ? 0 : (count) / 4;                           \
     for (; cursor < quads; cursor += QUAD_BATCH * GROUP) {                     \
         value_t batch[QUAD_BATCH][4];                                          \
         UNROLL for (int k = 0; k < QUAD_BATCH; k++) {                          \
-            const ulong quad = (start) / 4 + (cursor + k * GROUP < quads ? cursor + k * GROUP : cursor); \
+            const int wanted = cursor + k * GROUP;                             \
+            const ulong quad = (start) / 4 + (wanted < quads ? wanted : cursor); \
             batch[k][0] = load_lane(quad, 0);                                  \
             batch[k][1] = load_lane(quad, 1);                                  \
             batch[k][2] = load_lane(quad, 2);                                  \
@@ -58,7 +48,7 @@ INLINE int count_before(ulong end, ulong start, int size) { return min(end - sta
         UNROLL for (int k = 0; k < QUAD_BATCH; k++) {                          \
             if (cursor + k * GROUP >= quads) continue;                         \
             UNROLL for (int part = 0; part < 4; part++) {                      \
-                const int i = 4 * (cursor + k * GROUP) + part, slot = k;       \
+                const int i = 4 * (cursor + k * GROUP) + part, slot = k % BATCH; \
                 const value_t value = batch[k][part];                          \
                 body;                                                          \
             }                                                                  \

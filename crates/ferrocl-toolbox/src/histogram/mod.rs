@@ -6,7 +6,7 @@ mod edges;
 use std::ops::Range;
 
 use ferrocl_core::types::ClType;
-use ferrocl_core::{Buffer, BufferSlice, Local, Null, Result};
+use ferrocl_core::{Buffer, BufferSlice, Local, MemOptions, Null, Result};
 
 use self::edges::{Format, edges};
 use crate::engine::{Algorithm, Builder, Call, Pass, Source, Workload, invalid};
@@ -64,8 +64,9 @@ pub trait Histogram<T: ClType>: Operand<Element = T> {
             return call.queue.zeros(bins);
         }
         let format = Format { bits: 8 * size_of::<T>(), precision: T::PRECISION };
-        let mut table = call.queue.zeros(bins + 1)?;
-        drop(call.queue.write_async(&mut table, edges(format, start..end, count))?);
+        // A plain upload would wait for the queue.
+        let table =
+            call.queue.upload_with(&edges(format, start..end, count), &MemOptions::default())?;
 
         let ordinal = trace(|| {
             let value = param::<T>();

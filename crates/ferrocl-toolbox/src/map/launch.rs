@@ -5,9 +5,10 @@ use ferrocl_core::types::ClType;
 use ferrocl_core::{Buffer, BufferSlice, Result};
 
 use crate::engine::{Algorithm, Call, Source, View, Workload};
-use crate::expr::{Expr, param};
+use crate::expr::{Expr, param, trace};
 
 static MAP: Algorithm = Algorithm { name: "map", files: &[include_str!("map.cl")] };
+static ADJACENT: Algorithm = Algorithm { name: "adjacent", files: &[include_str!("adjacent.cl")] };
 static REVERSE: Algorithm = Algorithm { name: "reverse", files: &[include_str!("reverse.cl")] };
 
 /// `out` is a mutable view of `A`s, and may be one of the source's inputs.
@@ -39,17 +40,18 @@ pub(super) fn adjacent<T: ClType>(
     x: &BufferSlice<T>,
     f: impl FnOnce(Expr<T>, Expr<T>) -> Expr<T>,
 ) -> Result<Buffer<T>> {
-    let (all, len) = (call.read(x)?, x.len());
-    if len < 2 {
+    if x.len() < 2 {
         return call.queue.duplicate(x);
     }
-    let source =
-        Source::new(vec![all.range(1..len), all.range(0..len - 1)], |_| f(param(), param()))?;
-    // SAFETY: the copy writes the first element, and `store` the others.
-    let mut out = unsafe { call.queue.uninit(len)? };
-    call.queue.copy(&*x.slice(..1)?, &mut *out.slice_mut(..1)?)?;
-    store(call, &source, &call.write(&mut out)?.range(1..len))?;
-    Ok(out)
+    let source = Source::<T>::plain(call.read(x)?)?;
+    let program = call.program(&ADJACENT, Workload::Stream { bytes: size_of::<T>() }, &source);
+    let program = program.function("difference", &trace(|| f(param(), param()))?).build()?;
+    // SAFETY: the kernel reads below the length, and writes every element.
+    unsafe {
+        let mut out = call.queue.uninit(x.len())?;
+        program.launch("adjacent", program.tiles(), &[&&mut out])?;
+        Ok(out)
+    }
 }
 
 /// `out` is a mutable view of the same type and length as `x`, and may be `x`.

@@ -18,6 +18,9 @@ static NTH: Algorithm =
 /// For more ranks than this, sorting a copy is quicker.
 const MOST_TARGETS: usize = 16;
 
+/// So it is for this few elements, which one launch sorts.
+const FEW: usize = 4096;
+
 /// The element of some rank.
 #[derive(Clone, Copy)]
 struct Found<T> {
@@ -32,11 +35,15 @@ pub(super) fn at_ranks<T: Scalar>(
     x: &BufferSlice<T>,
     ranks: &[usize],
 ) -> Result<Vec<T>> {
-    if ranks.len() <= MOST_TARGETS {
+    if ranks.len() <= MOST_TARGETS && x.len() > FEW {
         return Ok(find(call, x, ranks, Order::Ascending)?.iter().map(|it| it.element).collect());
     }
     let mut sorted = call.queue.duplicate(x)?;
     sort::<T, T>(call, &mut sorted, None, Order::Ascending)?;
+    if x.len() <= FEW {
+        let sorted = call.queue.to_vec(&sorted)?;
+        return Ok(ranks.iter().map(|&rank| sorted[rank]).collect());
+    }
     let ranks = call.queue.upload(&Vec::from_iter(ranks.iter().map(|&rank| rank as u64)))?;
     call.queue.to_vec(&*gather_or(call, &sorted, &ranks, T::default())?)
 }
@@ -48,8 +55,8 @@ pub(super) fn first<T: Scalar>(
     k: usize,
     order: Order,
 ) -> Result<Buffer<T>> {
-    let mut first = if k == 0 || k >= x.len() {
-        call.queue.duplicate(&*x.slice(..k.min(x.len()))?)?
+    let mut first = if k == 0 || k >= x.len() || x.len() <= FEW {
+        call.queue.duplicate(&*x.slice(..if k == 0 { 0 } else { x.len() })?)?
     } else {
         let Found { element, ahead } = find(call, x, &[k - 1], order)?[0];
         let mut first = call.queue.filled(k, element)?;
@@ -59,6 +66,7 @@ pub(super) fn first<T: Scalar>(
         first
     };
     sort::<T, T>(call, &mut first, None, order)?;
+    first.truncate(k);
     Ok(first)
 }
 

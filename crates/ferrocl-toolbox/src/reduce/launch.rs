@@ -51,6 +51,15 @@ pub(crate) fn column_totals<A: ClType>(
     totals(call, &Source::plain(call.read(matrix)?)?, operator, axes, 1)
 }
 
+/// The totals of runs of a source that is not empty. No run has more than 2^14 values.
+pub(super) fn run_totals<A: ClType>(
+    call: &Call,
+    source: &Source<A>,
+    operator: &Operator<A>,
+) -> Result<Buffer<A>> {
+    level(call, source, operator, Axes { outer: 1, len: source.len(), inner: 1 })
+}
+
 fn pairwise<A: Copy>(values: &[A], combine: fn(A, A) -> A) -> A {
     match values.split_at(values.len() / 2) {
         ([], only) => only[0],

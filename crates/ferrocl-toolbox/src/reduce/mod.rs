@@ -7,7 +7,7 @@ mod position;
 
 use bytemuck::Zeroable;
 use ferrocl_core::types::ClType;
-use ferrocl_core::{BufferSlice, Result};
+use ferrocl_core::{Buffer, BufferSlice, Result};
 
 pub(crate) use self::launch::{TILES, column_totals, tile_totals};
 use self::lines::Layout;
@@ -20,7 +20,7 @@ use crate::engine::{Call, Source};
 use crate::expr::{Expr, param};
 use crate::operand::Operand;
 use crate::operator::{Extreme, Operator};
-use crate::scalar::{Integer, Scalar};
+use crate::scalar::{Integer, Kind, Scalar};
 
 /// Reductions. Those that give a host value wait for it.
 ///
@@ -43,6 +43,11 @@ pub trait Reduce<T: ClType>: Operand<Element = T> {
         T: Summable,
     {
         let (call, x) = Call::on("sum", self)?;
+        if let Some(sums) = narrow_sums(&call, x)? {
+            return Ok(bytemuck::cast(
+                fold(&call, &sums, Expr::cast::<i64>, &Operator::sum()?)?.unwrap_or(0),
+            ));
+        }
         Ok(fold(&call, x, T::widen, &Operator::sum()?)?.unwrap_or_else(Zeroable::zeroed))
     }
 
@@ -205,6 +210,17 @@ pub trait Reduce<T: ClType>: Operand<Element = T> {
 }
 
 impl<T: ClType, S: Operand<Element = T> + ?Sized> Reduce<T> for S {}
+
+/// The sums of runs, if `x` is many integers of 8 or 16 bits. Adding those in 64 bits would take
+/// longer than reading them, and a run's sum fits in 32.
+fn narrow_sums<T: Summable>(call: &Call, x: &BufferSlice<T>) -> Result<Option<Buffer<i32>>> {
+    let is_narrow = size_of::<T>() < 4 && matches!(T::TYPE.kind, Kind::Signed | Kind::Unsigned);
+    if !is_narrow || x.len() <= 1 << 22 {
+        return Ok(None);
+    }
+    let source = Source::new(vec![call.read(x)?], |_| param::<T::Lane>().cast::<i32>())?;
+    launch::run_totals(call, &source, &Operator::sum()?).map(Some)
+}
 
 fn products<'a, T: Scalar, A: Scalar>(
     call: &Call,

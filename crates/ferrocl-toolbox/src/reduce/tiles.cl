@@ -37,7 +37,7 @@ KERNEL reduce_tiles(PARAMS, ulong row_len, uint row_tiles, uint run, global acc_
         mine = combine(mine, part);
     }
 #else
-    local acc_t staged[TILE];
+    STAGED(acc_t, staged);
     const acc_t mine = stage_and_fold(ARGS, start, count, staged);
 #endif
 

@@ -52,7 +52,9 @@ fn scan_into<A: ClType>(
         return Ok(());
     }
     let scan = call.program(&SCAN, Workload::Ordered { bytes: size_of::<A>() }, source);
-    let scan = scan.quad_loads().operator(operator).alias::<A>("out_t").build()?;
+    let quad_stores = call.profile().needs_quads() && size_of::<A>() < 4 && out.holds_quads;
+    let scan = scan.quad_loads().define("QUAD_STORES", quad_stores);
+    let scan = scan.operator(operator).alias::<A>("out_t").build()?;
     let (tiles, exclusive) = (scan.tiles(), u32::from(prefix == Prefix::Exclusive));
     // SAFETY: each group writes the tile that it read. It reads carries only if there are several
     // tiles, and below they are the kind that this path expects, sized for that many.

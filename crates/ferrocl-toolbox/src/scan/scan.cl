@@ -68,7 +68,7 @@ KERNEL scan(PARAMS, CARRY_PARAMS, uint exclusive, global out_t* out, ulong out_o
 #else
 #define ELEMENT(k) staged[item() * ITEMS + (k)]
 #define STORE(k, prefix) ELEMENT(k) = prefix
-    local acc_t staged[TILE];
+    STAGED(acc_t, staged);
     local acc_t scratch[GROUP_SCRATCH];
     const int mine = ITEMS;
     acc_t total;
@@ -92,7 +92,7 @@ KERNEL scan(PARAMS, CARRY_PARAMS, uint exclusive, global out_t* out, ulong out_o
 #endif
         acc_t running = identity(), before = base;
         const int end = min(first + STRETCH, mine);
-        for (int k = first; k < end; k++) {
+        UNROLL for (int k = first; k < end; k++) {
             running = combine(running, ELEMENT(k));
             const acc_t after = combine(base, running);
             STORE(k, exclusive ? before : after);
@@ -102,9 +102,19 @@ KERNEL scan(PARAMS, CARRY_PARAMS, uint exclusive, global out_t* out, ulong out_o
     }
 
 #if GROUP > 1
-    group_barrier();
+    // In place, one work-item overwrites elements of the quad that another has loaded.
+    barrier(CLK_LOCAL_MEM_FENCE | (QUAD_LOADS ? CLK_GLOBAL_MEM_FENCE : 0));
+#if QUAD_STORES
+    if (count == TILE && ITEMS % 4 == 0) {
+        UNROLL for (int k = 0; k < TILE / 4; k += GROUP)
+            ((global QUAD(acc_t)*)out)[k + item()] = ((local const QUAD(acc_t)*)staged)[k + item()];
+        return;
+    }
+    for (int i = item(); i < count; i += GROUP) out[i] = staged[i];
+#else
     out += item();
     UNROLL for (int k = 0; k < TILE; k += GROUP)
         if (k < count - item()) out[k] = staged[k + item()];
+#endif
 #endif
 }

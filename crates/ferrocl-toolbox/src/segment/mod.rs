@@ -81,7 +81,7 @@ pub(crate) fn reduce_runs<K: ClType, A: ClType>(
         let (mut firsts, mut totals) = (queue.uninit::<K>(len)?, queue.uninit::<A>(len)?);
         let mut count = queue.uninit::<u64>(1)?;
         launch::<A>(&program, &keys, &Null, [&0u32, &&mut totals, &&mut firsts, &&mut count])?;
-        let count = queue.get(&count, 0)? as usize;
+        let count = call.queue.get(&count, 0)? as usize;
         Ok((cut(call, firsts, count)?, cut(call, totals, count)?))
     }
 }

@@ -24,53 +24,61 @@ typedef struct {
     uchar is_head[TILE];
 } tile_t;
 
+// In a group, the tile is padded to full size with elements that are no heads.
 INLINE void load_tile(PARAMS, KEY_PARAMS, ulong start, int count, local tile_t* tile) {
 #if OUTPUT == OFFSETS
     const ulong first_key = FIRST_KEY(start), end_key = END_KEY(start);
     FOR_EACH_VALUE(start, count, {
         tile->values[i] = value;
-        tile->is_head[i] = start + i == 0;
+        tile->is_head[i] = 0;
     });
     group_barrier();
     for (ulong k = first_key + item(); k < end_key; k += GROUP) {
         const ulong place = (ulong)KEY(k) - start;
         if (place < count && (k == 0 || KEY(k - 1) != KEY(k))) tile->is_head[place] = 1;
     }
+    if (item() == 0 && start == 0 && KEY(0) != 0) tile->is_head[0] = 1;
 #else
-    for (int first = item(); first < count; first += BATCH * GROUP) {
-        value_t values[BATCH];
-        bool is_head[BATCH];
-        UNROLL for (int k = 0; k < BATCH; k++) {
-            const ulong index = start + min(first + k * GROUP, count - 1);
-            values[k] = load(index);
-            is_head[k] = starts(index, KEY(index), KEY(index - (index != 0)));
+    // Only the very first key has none before it, so the other loads are a fixed distance apart.
+    global const keys_t* my_keys = &KEY(start + item());
+    FOR_EACH_VALUE(start, count, tile->values[i] = value);
+    if (UNROLLED && count == TILE) {
+        UNROLL for (int k = 0; k < TILE; k += GROUP) {
+            const ulong index = start + item() + k;
+            tile->is_head[item() + k] = starts(index, my_keys[k], my_keys[k - (k || index)]);
         }
-        UNROLL for (int k = 0; k < BATCH; k++) {
-            tile->values[first + k * GROUP] = values[k];
-            tile->is_head[first + k * GROUP] = is_head[k];
-        }
+    } else {
+        for (int i = item(); i < count; i += GROUP)
+            tile->is_head[i] = starts(start + i, KEY(start + i), KEY(start + i - (start + i != 0)));
     }
 #endif
+    for (int i = count + item(); GROUP > 1 && i < TILE; i += GROUP) {
+        tile->values[i] = load(start);
+        tile->is_head[i] = 0;
+    }
     group_barrier();
 }
 
 // The total of this work-item's elements. With `writes` they become their prefixes, given the
 // `carry` of earlier tiles and the total of the elements `before` them in this one.
 INLINE acc_t scan_mine(PARAMS, local tile_t* tile, int count, bool writes, acc_t carry, acc_t before) {
-    const int end = min(item() * ITEMS + ITEMS, count);
+    const int my_count = GROUP > 1 ? ITEMS : count;
+    local value_t* values = tile->values + item() * ITEMS;
+    local const uchar* are_heads = tile->is_head + item() * ITEMS;
     acc_t mine = identity();
-    for (int first = item() * ITEMS; first < end; first += STRETCH) {
+    for (int first = 0; first < my_count; first += STRETCH) {
         const acc_t in_tile = combine(before, mine), base = combine(carry, in_tile);
-        const int last = min(first + STRETCH, end);
-        value_t running = tile->values[first];
+        const int last = min(first + STRETCH, my_count);
+        value_t running = values[first];
         int heads = 0;
-        for (int k = first; k < last; k++) {
-            const bool is_head = tile->is_head[k];
-            const value_t value = tile->values[k];
+        UNROLL for (int k = first; k < last; k++) {
+            const bool is_head = are_heads[k];
+            const value_t value = values[k];
             running = is_head || k == first ? value : join(running, value);
-            if (writes && OUTPUT == RUNS && is_head) tile->head_places[HEADS(in_tile) + heads] = k;
+            if (writes && OUTPUT == RUNS && is_head)
+                tile->head_places[(int)HEADS(in_tile) + heads] = item() * ITEMS + k;
             heads += is_head;
-            if (writes) tile->values[k] = heads ? running : join(base.value, running);
+            if (writes) values[k] = heads ? running : join(base.value, running);
         }
         acc_t stretch;
         stretch.marks = 2 * heads + 1;
@@ -119,6 +127,7 @@ KERNEL scan_segments(PARAMS, KEY_PARAMS, uint run,
     local uint claimed;
     local acc_t levels[MAX_LEVELS];
     prefetch_ahead(ARGS);
+    if (OUTPUT != OFFSETS && place_ahead() < len) prefetch_to_cache(&KEY(place_ahead()));
     const uint group = claim_tile(status, &claimed);
     acc_t carry;
 #else

@@ -8,6 +8,7 @@ use ferrocl_core::{Buffer, BufferSlice, Result};
 
 pub use self::selection::Selection;
 pub(crate) use self::selection::Side;
+use self::single_pass::Keep;
 pub(crate) use self::single_pass::cut;
 use crate::engine::{Call, Source, same_length};
 use crate::expr::{Expr, Function, param, trace};
@@ -40,8 +41,16 @@ pub trait Select<T: ClType>: Operand<Element = T> {
     fn filter_by_mask<M: Integer>(&self, mask: &BufferSlice<M>) -> Result<Buffer<T>> {
         let (call, x) = Call::on("filter_by_mask", self)?;
         same_length("a buffer and its mask", x.len(), mask.len())?;
-        let selection = selection(&call, mask, |flag| flag.ne(M::default()))?;
-        selection.collect(&call, &Source::plain(call.read(x)?)?, Side::Selected)
+        let (source, entries) = (Source::plain(call.read(x)?)?, call.read(mask)?);
+        if let Some((kept, _)) = single_pass::select(&call, &source, Keep::Masked(&entries), false)?
+        {
+            return Ok(kept);
+        }
+        selection(&call, mask, |entry| entry.ne(M::default()))?.collect(
+            &call,
+            &source,
+            Side::Selected,
+        )
     }
 
     /// The elements that satisfy `predicate`, and those that do not.
@@ -52,7 +61,9 @@ pub trait Select<T: ClType>: Operand<Element = T> {
     ) -> Result<(Buffer<T>, Buffer<T>)> {
         let (call, x) = Call::on("partition", self)?;
         let (source, keep) = (Source::plain(call.read(x)?)?, of_value(predicate)?);
-        if let Some((kept, Some(rest))) = single_pass::select(&call, &source, &keep, true)? {
+        if let Some((kept, Some(rest))) =
+            single_pass::select(&call, &source, Keep::If(&keep), true)?
+        {
             return Ok((kept, rest));
         }
         let selection = Selection::new(&call, &source, &keep)?;
@@ -105,7 +116,7 @@ impl<T: ClType, S: Operand<Element = T> + ?Sized> Select<T> for S {}
 
 fn filter<T: ClType>(call: &Call, x: &BufferSlice<T>, keep: &Function) -> Result<Buffer<T>> {
     let source = Source::plain(call.read(x)?)?;
-    match single_pass::select(call, &source, keep, false)? {
+    match single_pass::select(call, &source, Keep::If(keep), false)? {
         Some((kept, _)) => Ok(kept),
         None => Selection::new(call, &source, keep)?.collect(call, &source, Side::Selected),
     }

@@ -1,9 +1,17 @@
 // Moves the elements for which `keep(index, value, previous)` holds to `kept`, in order, and with
-// PARTITION the others to `rest`. Each group looks back for the count of the tiles before its own.
+// PARTITION the others to `rest`. With MASKED it is those whose entry in `entries` is not 0. Each
+// group looks back for the count of the tiles before its own.
 //
 // `keep` runs once for each element and leaves a bit, so counts and writes agree whatever it does.
 
 #if NVIDIA
+
+// One bit for each of a work-item's elements.
+#if ITEMS > 32
+#define mask_t ulong
+#else
+#define mask_t uint
+#endif
 
 // Each warp writes an aligned stretch, so that memory sees whole lines.
 INLINE void copy_out(local const value_t* from, int count, global value_t* out, ulong position) {
@@ -14,25 +22,39 @@ INLINE void copy_out(local const value_t* from, int count, global value_t* out, 
 }
 
 KERNEL compact(PARAMS, global ulong* status, uint epoch, global value_t* kept, global value_t* rest,
-               global ulong* kept_count) {
-    local value_t staged[TILE];
+               global ulong* kept_count, global const entry_t* restrict entries, ulong entries_offset) {
+    STAGED(value_t, staged);
+    local uchar flags[MASKED ? TILE : 1];
     local acc_t scratch[GROUP_SCRATCH], levels[MAX_LEVELS];
     local uint claimed;
     prefetch_ahead(ARGS);
     const ulong tile = claim_tile(status, &claimed), start = tile * TILE;
     const int count = count_before(len, start, TILE), first = item() * ITEMS;
+#if MASKED
+    entries += entries_offset + start + item();
+    entry_t my_entries[ITEMS];
+    UNROLL for (int k = 0; k < ITEMS; k++)
+        my_entries[k] = k * GROUP < count - item() ? entries[k * GROUP] : 0;
+#endif
     FOR_EACH_VALUE(start, count, staged[i] = value);
+#if MASKED
+    UNROLL for (int k = 0; k < ITEMS; k++) flags[item() + k * GROUP] = my_entries[k] != 0;
+#endif
     group_barrier();
 
-    // A work-item has at most 32 elements. Those past the end hold anything, and are masked off.
+    // Elements past the end hold anything, and are masked off.
     value_t mine[ITEMS], previous = first ? staged[first - 1] : load(start - (start != 0));
-    uint mask = 0;
+    mask_t mask = 0;
     UNROLL for (int k = 0; k < ITEMS; k++) {
         mine[k] = staged[first + k];
-        mask |= (uint)keep(start + first + k, mine[k], previous) << k;
+#if MASKED
+        mask |= (mask_t)flags[first + k] << k;
+#else
+        mask |= (mask_t)keep(start + first + k, mine[k], previous) << k;
+#endif
         previous = mine[k];
     }
-    mask &= (uint)((1ul << clamp(count - first, 0, ITEMS)) - 1);
+    mask &= (mask_t)((1ul << clamp(count - first, 0, ITEMS)) - 1);
 
     acc_t total;
     int next_kept = group_scan(ARGS, popcount(mask), &total, scratch);
@@ -42,7 +64,7 @@ KERNEL compact(PARAMS, global ulong* status, uint epoch, global value_t* kept, g
     const int kept_here = total;
     int next_other = kept_here + first - next_kept;
     UNROLL for (int k = 0; k < ITEMS; k++) {
-        if (mask & 1u << k) staged[next_kept++] = mine[k];
+        if (mask & (mask_t)1 << k) staged[next_kept++] = mine[k];
         else if (PARTITION) staged[next_other++] = mine[k];
     }
 

@@ -4,7 +4,7 @@
 use ferrocl_core::types::ClType;
 use ferrocl_core::{Buffer, Result};
 
-use crate::engine::{Algorithm, COLLECTIVE, Call, LOOK_BACK, Source, Workload};
+use crate::engine::{Algorithm, COLLECTIVE, Call, LOOK_BACK, OrNull, Source, View, Workload};
 use crate::expr::Function;
 use crate::operator::Operator;
 
@@ -17,29 +17,45 @@ const WIDEST: usize = 16;
 /// A result that fills less than this part of its allocation moves to a smaller one.
 const SPARSE: usize = 8;
 /// Unless the allocation has at most this many bytes.
-const SMALL: usize = 4096;
+const SMALL: usize = 1 << 16;
 
 /// The values that are kept, and in a partition the rest.
 type Parts<T> = (Buffer<T>, Option<Buffer<T>>);
+
+/// What decides whether a value is kept.
+#[derive(Clone, Copy)]
+pub(super) enum Keep<'a> {
+    /// A function of its index, the value and the previous one.
+    If(&'a Function),
+    /// Its entry in a view of as many integers is not 0.
+    Masked(&'a View<'a>),
+}
 
 /// It is `None` if the device or the type needs two passes.
 pub(super) fn select<T: ClType>(
     call: &Call,
     source: &Source<T>,
-    keep: &Function,
+    keep: Keep,
     partition: bool,
 ) -> Result<Option<Parts<T>>> {
     let len = source.len();
     if !call.profile().looks_back() || size_of::<T>() > WIDEST || len == 0 {
         return Ok(None);
     }
-    let program = call.program(&COMPACT, Workload::Select { bytes: size_of::<T>() }, source);
+    let mask = if let Keep::Masked(mask) = keep { Some(mask) } else { None };
+    let bytes = size_of::<T>() + usize::from(mask.is_some());
+    let program = call.program(&COMPACT, Workload::Select { bytes }, source);
+    let program = if let Keep::If(keep) = keep { program.function("keep", keep) } else { program };
     let program = match u32::try_from(len) {
         Ok(_) => program.operator(&Operator::<u32>::sum()?),
         Err(_) => program.operator(&Operator::<u64>::sum()?),
     };
-    let compact =
-        program.quad_loads().function("keep", keep).define("PARTITION", partition).build()?;
+    let compact = program
+        .quad_loads()
+        .alias_of("entry_t", mask.map_or(u8::INFO, |mask| mask.element))
+        .define("MASKED", mask.is_some())
+        .define("PARTITION", partition)
+        .build()?;
     if !compact.shape.nvidia {
         return Ok(None);
     }
@@ -52,7 +68,11 @@ pub(super) fn select<T: ClType>(
         let mut count = call.queue.uninit::<u64>(1)?;
         compact.with_status(size_of::<u64>(), |status| {
             let rest = rest.as_mut();
-            compact.launch("compact", compact.tiles(), &[status, &&mut kept, &rest, &&mut count])
+            compact.launch(
+                "compact",
+                compact.tiles(),
+                &[status, &&mut kept, &rest, &&mut count, &OrNull(mask)],
+            )
         })?;
         let count = call.queue.get(&count, 0)? as usize;
         let rest = rest.map(|rest| cut(call, rest, len - count)).transpose()?;

@@ -161,7 +161,8 @@ unsafe fn merge_runs(
     // SAFETY: `find_splits` writes each tile's three numbers. `merge_runs` holds what it takes to
     // the runs, whatever the keys are.
     unsafe {
-        let needs_splits = tiles > 1 || offsets.is_some();
+        // While all groups run at once, their own searches take less time than another launch.
+        let needs_splits = tiles > program.call.profile().busy_groups() || offsets.is_some();
         let mut splits =
             needs_splits.then(|| program.call.queue.uninit::<i64>(3 * tiles)).transpose()?;
         if let Some(splits) = &mut splits {

@@ -30,22 +30,33 @@ KERNEL find_splits(PARAMS, RUN_PARAMS, OFFSET_PARAMS, global long* splits) {
     splits[3 * tile + 2] = high;
 }
 
-// `splits` is null if there is one tile, and no segments.
+// With no segments `splits` may be null, and then each group finds its own.
 KERNEL merge_runs(PARAMS, RUN_PARAMS, global const long* splits, global element_t* restrict keys_out,
                   ulong keys_out_offset, global const payload_t* first_payload,
                   ulong first_payload_offset, global const payload_t* second_payload,
                   ulong second_payload_offset, global payload_t* restrict payload_out,
                   ulong payload_out_offset) {
     local tile_t in, out;
+    local long ends[2];
     const ulong tile = get_group_id(0);
     const long start = tile * TILE;
     const int count = count_before(len, start, TILE);
     FIND_RUNS(start);
+    for (int k = item(); k < 2; k += GROUP) {
+        const long place = start + k * count;
+        if (splits) {
+            ends[k] = place < pair_end ? splits[3 * (tile + k)] : middle;
+        } else {
+            FIND_SPLIT(long, split, FIRST, SECOND, max(pair_start, 0l), middle, pair_end, place);
+            ends[k] = split;
+        }
+    }
+    group_barrier();
 
     // The tile takes `firsts` elements of the first run, and the rest from the second. The splits of
     // unsorted input may not rise, so the share is held to what both runs can give.
-    const long first_start = splits ? splits[3 * tile] : 0, second_start = middle + start - first_start;
-    const long first_end = start + count < pair_end ? splits[3 * tile + 3] : middle;
+    const long first_start = ends[0], first_end = ends[1];
+    const long second_start = middle + start - first_start;
     const int firsts = clamp(first_end - first_start, max(second_start + count - pair_end, 0l),
                              min(middle - first_start, (long)count));
     global const element_t* from_first = &FIRST(first_start);
@@ -71,9 +82,10 @@ KERNEL merge_runs(PARAMS, RUN_PARAMS, global const long* splits, global element_
         keys_out[keys_out_offset + start + i] = out.keys[i];
         if (PAYLOAD) {
             const int origin = min((int)out.origins[i], count - 1);
-            global const payload_t* from =
-                origin < firsts ? first_payload + first_payload_offset + first_start
-                                : second_payload + second_payload_offset - second_shift + second_start - firsts;
+            const long in_second = second_payload_offset - second_shift + second_start - firsts;
+            global const payload_t* from = origin < firsts
+                                               ? first_payload + first_payload_offset + first_start
+                                               : second_payload + in_second;
             payload_out[payload_out_offset + start + i] = from[origin];
         }
     }

@@ -6,7 +6,8 @@ KERNEL sort_tiles(PARAMS, global const element_t* restrict keys, ulong keys_offs
                   global payload_t* restrict payload_out, ulong payload_out_offset, OFFSET_PARAMS) {
     local tile_t tiles[2];
     // For the first of each BATCH elements, the ends of its segment within the tile.
-    local ushort segment_starts[SEGMENTS ? TILE / BATCH : 1], segment_ends[SEGMENTS ? TILE / BATCH : 1];
+    local ushort segment_starts[SEGMENTS ? TILE / BATCH : 1];
+    local ushort segment_ends[SEGMENTS ? TILE / BATCH : 1];
     const long start = get_group_id(0) * (ulong)TILE;
     const int count = count_before(len, start, TILE);
     const int mine = item() * ITEMS, my_end = min(mine + ITEMS, count);

@@ -17,7 +17,17 @@ KERNEL count_digits(PARAMS, uint run, uint shift, global index_t* table) {
     const int count = count_before(len, start, run);
     for (int digit = item(); digit < DIGITS; digit += GROUP) counts[digit] = 0;
     group_barrier();
+#if GROUP == 1
+    // Apart from the counting, the digits are worked out in vectors.
+    for (int first = 0; first < count; first += BATCH) {
+        const int size = min(count - first, BATCH);
+        uint digits[BATCH];
+        for (int k = 0; k < size; k++) digits[k] = DIGIT(load(start + first + k));
+        for (int k = 0; k < size; k++) counts[digits[k]]++;
+    }
+#else
     FOR_EACH_VALUE(start, count, count_locally(counts + DIGIT(value)));
+#endif
     group_barrier();
     for (int digit = item(); digit < DIGITS; digit += GROUP)
         ENTRY(get_group_id(0), digit) = counts[digit];
@@ -56,7 +66,7 @@ INLINE void find_starts(PARAMS, global const index_t* restrict table, index_t* n
 
 // Elements leave in lines of LINE. Written one by one, evenly spaced digits evict one another from
 // the cache.
-#define LINE BATCH
+#define LINE (ITEMS < DIGITS ? 1 : ITEMS / DIGITS)
 
 typedef struct {
     value_t keys[LINE];
@@ -65,9 +75,11 @@ typedef struct {
 
 #define WRITE_LINE(line, place, count)                                                     \
     if (place + (ulong)(count) <= len) {                                                   \
-        for (int k = 0; k < (count); k++) (keys_out + place)[k] = (line).keys[k];          \
-        for (int k = 0; k < (PAYLOAD ? (count) : 0); k++)                                  \
-            (payload_out + place)[k] = (line).payload[k];                                  \
+        const long size = (count);                                                         \
+        global value_t* keys_to = keys_out + place;                                        \
+        global payload_t* payload_to = payload_out + place;                                \
+        for (long k = 0; k < size; k++) keys_to[k] = (line).keys[k];                       \
+        for (long k = 0; PAYLOAD && k < size; k++) payload_to[k] = (line).payload[k];      \
     }
 
 KERNEL distribute(PARAMS, uint run, uint shift, global const index_t* restrict table, OUTPUTS) {
@@ -85,10 +97,11 @@ KERNEL distribute(PARAMS, uint run, uint shift, global const index_t* restrict t
         const uint digit = DIGIT(element), slot = filled[digit];
         lines[digit].keys[slot] = element;
         if (PAYLOAD) lines[digit].payload[slot] = payload_in[payload_in_offset + start + i];
-        filled[digit] = (slot + 1) % LINE;
+        filled[digit] = slot + 1;
         if (slot == LINE - 1) {
             WRITE_LINE(lines[digit], next[digit], LINE);
             next[digit] += LINE;
+            filled[digit] = 0;
         }
     }
     for (int digit = 0; digit < DIGITS; digit++)

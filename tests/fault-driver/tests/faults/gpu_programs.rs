@@ -19,7 +19,13 @@ fn collectives(queue: &Queue) -> Result<()> {
     let small = Vec::from_iter(host.iter().copied().filter(|&x| x < 100));
     assert_eq!(numbers.filter(|x| x.lt(100))?.to_vec()?, small);
     assert_eq!(numbers.histogram(10, |x| x / 100)?.get(0)? as usize, small.len());
+    assert_eq!(numbers.sum_by_key(&numbers)?.1.sum()?, sum.into());
+    assert_eq!(numbers.reduce_by_key(&numbers, |a, b| a + b)?.1.sum()?, sum.into());
+    let mut merge_sorted = queue.duplicate(&numbers)?;
+    merge_sorted.sort_by(|a, b| a.lt(b))?;
     host.sort_unstable();
+    assert!(merge_sorted.intersection(&merge_sorted)?.to_vec()? == host);
+    assert_eq!(numbers.nth_smallest(777)?, host[777]);
     numbers.sort()?;
     assert!(numbers.to_vec()? == host);
     Ok(())

@@ -3,7 +3,7 @@
 use ferrocl::prelude::*;
 use ferrocl::toolbox::{GROUP_HEADER, GROUP_HEADER_NAME, KernelReduction};
 use ferrocl::{Queue, Result};
-use ferrocl_tests::Rng;
+use ferrocl_tests::{Capability, Rng, require};
 
 use super::cases::*;
 
@@ -67,6 +67,8 @@ fn two_kernels_reduce_along_the_second_dimension() {
 
 #[test]
 fn kernels_that_have_no_length_and_fold_in_place_run_unchanged() {
+    // Oclgrind takes the target of a partial copy for uninitialised.
+    require!(Capability::FullSpeed);
     on_own_path(|| {
         let (main, fold) = (kernel("start_in_place")?, kernel("fold_in_place")?);
         let (reduction, queue) = (KernelReduction::in_place(&main, &fold), Queue::current()?);

@@ -73,3 +73,17 @@ fn a_sort_places_keys_past_32_bits() {
         assert_all(&x, |i| i / ROUNDS as u64)
     });
 }
+
+#[test]
+fn runs_ranks_and_searches_count_past_32_bits() {
+    on_huge_buffer(|mut x| {
+        assert_eq!(x.nth_smallest(LEN - ROUNDS - 1)?, 254);
+        x.fill_with(|i| i.ge(LEN as u64 - 5).cast())?;
+        assert_eq!(x.find(|v| v.eq(1))?, Some(LEN - 5));
+        assert_holds(&x.lower_bound(&Buffer::from_slice(&[1, 2])?)?, &[LEN as u64 - 5, LEN as u64]);
+        let offsets = Buffer::from_slice(&[3, LEN as u64 - 2, LEN as u64])?;
+        assert_holds(&x.segments(&offsets).sum()?, &[3, 2]);
+        assert_holds(&x.reduce_by_key(&x, |a, b| a + b)?.1, &[0, 5]);
+        Ok(())
+    });
+}

@@ -74,6 +74,8 @@ fn a_failure_names_no_kernel_of_ours() -> Result<()> {
     gate.fail(-1)?;
     let message = x.sum().unwrap_err().to_string();
     assert!(message.contains("`sum`") && !message.contains("kernel"), "{message}");
+    queue.fill(&mut x, 2)?;
+    assert_holds(&x, &[2; 4]);
     Ok(())
 }
 

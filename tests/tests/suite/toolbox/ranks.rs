@@ -52,18 +52,18 @@ fn the_first_k_are_the_start_of_a_stable_sort() {
 #[test]
 fn quantiles_are_interpolated() {
     on_own_path(|| {
-        let shuffled = Vec::from_iter((0..1001).map(|i| (i * 37 % 1001 - 500) * 4));
+        let shuffled = Vec::from_iter((0..5001).map(|i| (i * 37 % 5001 - 500) * 4));
         let x = Buffer::<i32>::from_slice(&shuffled)?;
         // The last is more ranks than are searched for at once.
         for parts in [1, 4, 64] {
             let shares = Vec::from_iter((0..=parts).map(|k| f64::from(k) / f64::from(parts)));
-            let expected = Vec::from_iter(shares.iter().map(|share| 4000.0 * share - 2000.0));
+            let expected = Vec::from_iter(shares.iter().map(|share| 20_000.0 * share - 2000.0));
             assert_eq!(x.quantiles(&shares)?, expected);
         }
         assert_eq!(x.slice(..2)?.quantiles(&[0.5])?, [-1926.0]);
         assert_refused(x.quantiles(&[0.5, f64::NAN]), &["NaN", "0 to 1"]);
         assert_refused(x.slice(..0)?.quantiles(&[0.5]), &["empty"]);
-        assert_refused(x.nth_smallest(1001), &["rank 1001", "1001 elements"]);
+        assert_refused(x.nth_smallest(5001), &["rank 5001", "5001 elements"]);
         Ok(())
     });
 }

@@ -118,3 +118,14 @@ fn a_wider_accumulator_is_used_from_the_first_step() {
         Ok(())
     });
 }
+
+#[test]
+fn millions_of_narrow_extremes_add_up() {
+    require!(Capability::FullSpeed);
+    on_own_path(|| {
+        let len = 5_000_003;
+        assert_eq!(Buffer::filled(len, u16::MAX)?.sum()?, 65_535 * len as u64);
+        assert_eq!(Buffer::filled(len, i8::MIN)?.sum()?, -128 * len as i64);
+        Ok(())
+    });
+}

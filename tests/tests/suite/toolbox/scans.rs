@@ -140,3 +140,20 @@ fn prefixes_cross_several_levels_of_tiles() {
         Ok(())
     });
 }
+
+#[test]
+fn narrow_elements_that_are_aligned_scan_and_filter_in_quads() {
+    let check = || {
+        let x = Rng::new(4).vec(large(), u8::any);
+        let buffer = Buffer::from_slice(&x)?;
+        assert_holds(&buffer.inclusive_scan()?, &prefixes(&x, 0, u8::plus, |_| false).0);
+        assert_holds(
+            &buffer.filter(|v| v.gt(99))?,
+            &Vec::from_iter(x.iter().copied().filter(|&v| v > 99)),
+        );
+        assert_eq!(buffer.sum()?, x.iter().map(|&v| u64::from(v)).sum::<u64>());
+        Ok(())
+    };
+    on_own_path(check);
+    tuned("portable,group=16", check);
+}

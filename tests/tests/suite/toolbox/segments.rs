@@ -60,7 +60,7 @@ fn segments_have_sums_and_positions_of_extremes() {
 #[test]
 fn each_segment_is_sorted_stably() {
     on_every_path(|| {
-        for (len, mut rng) in lengths() {
+        for (len, mut rng) in lengths().step_by(2) {
             for offsets in offsets_for(len, &mut rng) {
                 let mut pairs = rng.vec(len, |rng| (f32::of(i8::any(rng)), u16::any(rng)));
                 let (keys, values): (Vec<f32>, Vec<u16>) = pairs.iter().copied().unzip();

@@ -106,7 +106,7 @@ fn one_descent_anywhere_is_noticed() {
     on_own_path(|| {
         let mut x = Buffer::<f32>::iota(large())?;
         assert!(x.is_sorted()? && x.slice(..1)?.is_sorted()? && !x.is_sorted_by(|a, b| a.gt(b))?);
-        x.slice_mut(large() - 1..)?.fill(0.0)?;
+        x.slice_mut(large() - 1..)?.fill_iota()?;
         assert!(!x.is_sorted()?);
         assert!(!Buffer::from_slice(&[0.0f32, -0.0])?.is_sorted()?);
         assert_refused(x.lower_bound::<u8>(&x), &["u8"]);

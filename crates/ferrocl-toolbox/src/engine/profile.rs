@@ -1,0 +1,104 @@
+//! Which path a device takes, and what else matters about it.
+
+use ferrocl_core::constants::{DeviceType, FpConfig};
+use ferrocl_core::info::{Device, Driver, Version};
+use ferrocl_core::{Error, Result};
+
+use super::{Path, Tuning};
+
+pub(super) const WARP: usize = 32;
+pub(super) const LARGEST_GROUP: usize = 256;
+
+/// What matters here about one device, under one tuning.
+pub(crate) struct Profile {
+    pub(super) compute_units: usize,
+    pub local_memory: usize,
+    /// How many arguments of 64 bits a kernel can take.
+    pub(super) most_arguments: usize,
+    /// Whether float comparisons may take a subnormal `f32` for zero.
+    pub flushes_subnormals: bool,
+    /// Whether the driver ends long loops early: see [`loop_limit`](super::loop_limit).
+    pub(super) limits_loops: bool,
+    pub(super) is_llvmpipe: bool,
+    pub(super) path: Path,
+    pub(super) group: usize,
+    pub(super) sub_groups: bool,
+    /// The sub-group shuffle function, where it is used.
+    pub(super) shuffle: Option<&'static str>,
+    pub(super) unrolled: bool,
+    pub(super) options: Vec<&'static str>,
+}
+
+impl Profile {
+    pub(super) fn new(device: &Device, tuning: Tuning) -> Result<Self> {
+        let (extensions, driver) = (device.extensions()?, device.platform().driver());
+        // Every kernel takes its lengths and offsets as `ulong`.
+        if device.profile()?.trim() == "EMBEDDED_PROFILE" && !extensions.contains("cles_khr_int64")
+        {
+            let feature = "64-bit integers (cles_khr_int64), which the toolbox needs";
+            return Err(Error::unsupported(feature, device));
+        }
+        let is_cpu = device.device_type()?.contains(DeviceType::CPU);
+        // It vectorises across a group's work-items, as a GPU does, and its kernels take 32 at most.
+        let is_llvmpipe = device.is_llvmpipe();
+        let largest = if is_llvmpipe { WARP } else { LARGEST_GROUP };
+        let limit = device.max_work_item_sizes()?.into_iter().take(1).chain(tuning.max_group_size);
+        let limit = limit.fold(device.max_work_group_size()?, usize::min).clamp(1, largest);
+        let has_warps = driver == Driver::Nvidia
+            && extensions.contains("cl_nv_compiler_options")
+            && device.compute_capability_major_nv().is_ok_and(|major| major >= 3)
+            && limit >= WARP;
+        let path = match tuning.path {
+            Some(Path::Nvidia) if !has_warps => {
+                let feature = "the toolbox's `nvidia` path, which needs NVIDIA's warps of 32";
+                return Err(Error::unsupported(feature, device));
+            }
+            Some(path) => path,
+            None if has_warps => Path::Nvidia,
+            None if is_cpu && !is_llvmpipe => Path::Cpu,
+            None => Path::Portable,
+        };
+
+        // Some drivers print a count of warnings, about code that the user never wrote.
+        let mut options = vec!["-w"];
+        let floats = device.single_fp_config()?;
+        if floats.contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT) {
+            options.push("-cl-fp32-correctly-rounded-divide-sqrt");
+        }
+        // Oclgrind cannot run some of the instructions that its own optimiser and inliner emit.
+        if driver == Driver::Oclgrind {
+            options.extend(["-cl-opt-disable", "-Dalways_inline=unused"]);
+        }
+        let version = device.platform().api_version();
+        let wanted = path == Path::Portable && !tuning.without_sub_groups;
+        let (sub_groups, shuffle) = if !wanted {
+            (false, None)
+        } else if extensions.contains("cl_intel_subgroups") {
+            (true, Some("intel_sub_group_shuffle"))
+        } else if version < Version::V2_0 {
+            (false, None)
+        } else if extensions.contains("cl_khr_subgroup_shuffle") {
+            (true, Some("sub_group_shuffle"))
+        } else {
+            (extensions.contains("cl_khr_subgroups"), None)
+        };
+        if sub_groups && !extensions.contains("cl_intel_subgroups") {
+            options.push(if version >= Version::V3_0 { "-cl-std=CL3.0" } else { "-cl-std=CL2.0" });
+        }
+        let shuffle = shuffle.filter(|_| !tuning.without_shuffles);
+        Ok(Self {
+            compute_units: device.max_compute_units()? as usize,
+            most_arguments: device.max_parameter_size()? / size_of::<u64>(),
+            local_memory: device.local_mem_size()?.min(1 << 20) as usize,
+            flushes_subnormals: !floats.contains(FpConfig::DENORM),
+            limits_loops: is_llvmpipe,
+            is_llvmpipe,
+            path,
+            group: if path == Path::Cpu { 1 } else { 1 << limit.ilog2() },
+            sub_groups,
+            shuffle,
+            unrolled: !is_cpu,
+            options,
+        })
+    }
+}
