@@ -21,7 +21,10 @@ impl Queue {
     /// ```
     pub fn external<T>(&self, memory: impl Args, work: impl FnOnce() -> T) -> Result<T> {
         memory.with_values(|values| {
-            let accesses: Vec<_> = values.iter().filter_map(|value| value.access()).collect();
+            // Nothing here vouches that `work` overwrites anything, so no failure is cleared.
+            let in_doubt = |mode: Mode| if mode.writes() { Mode::Modify } else { mode };
+            let memory = values.iter().filter_map(|value| value.memory());
+            let accesses: Vec<_> = memory.map(|(view, mode)| view.access(in_doubt(mode))).collect();
             let order_only = |access| Access { mode: Mode::OrderAsRead, ..access };
             let barrier = &mut |with: Enqueue<'_>| with.barrier();
             self.submit_awaited(Label::Barrier, &accesses, barrier)?;

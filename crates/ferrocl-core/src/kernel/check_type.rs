@@ -78,11 +78,10 @@ impl Kernel {
     }
 
     fn passed_before(&self, index: usize, value: &Value<'_>) -> bool {
-        // Arrays and complex numbers pass for vectors, which need more alignment than they have.
+        // Arrays and complex numbers, also in structs, pass for vectors, which need more alignment.
         let may_be_misaligned = match value.0 {
             Kind::Memory { view, role: Role::Buffer(ty) | Role::FromStart(ty), .. } => {
-                let stands_for_vector = ty.align < ty.size && (ty.is_array() || !ty.is_struct());
-                stands_for_vector && view.allocation.alignment < ty.size.min(MAX_VECTOR_ALIGNMENT)
+                ty.align < ty.size && view.allocation.alignment < ty.size.min(MAX_VECTOR_ALIGNMENT)
             }
             _ => false,
         };

@@ -3,6 +3,7 @@
 mod arguments;
 mod derives;
 mod errors;
+mod mismatches;
 mod typedefs;
 mod untyped;
 

@@ -26,14 +26,16 @@ pub(super) enum Aspect {
 pub(super) struct Layout<'a> {
     id: &'a str,
     facts: Vec<Fact>,
+    counts_fields: bool,
     /// The OpenCL C that tests them, through the macros of `probe.cl`.
     pub text: String,
 }
 
 impl<'a> Layout<'a> {
-    /// `id` is a typedef of the C struct that `FERROCL_DESCRIBE` has seen.
-    pub fn new(id: &'a str, info: &'static TypeInfo) -> Self {
-        let mut layout = Self { id, facts: Vec::new(), text: String::new() };
+    /// `id` is a typedef of the C struct that `FERROCL_DESCRIBE` has seen. Counting its fields may not
+    /// compile if it has more than `info`; without `counts_fields`, the count is taken to be right.
+    pub fn new(id: &'a str, info: &'static TypeInfo, counts_fields: bool) -> Self {
+        let mut layout = Self { id, facts: Vec::new(), counts_fields, text: String::new() };
         layout.add_struct(id, info, "");
         layout
     }
@@ -47,7 +49,7 @@ impl<'a> Layout<'a> {
 
     /// Puts the compiler's answer into words: the number of the fact that fails, and its value.
     pub fn difference(&self, answer: &[usize]) -> Option<String> {
-        let &[number, found] = answer else { return None };
+        let &[number, found, ..] = answer else { return None };
         Some(self.facts.get(number.checked_sub(1)?)?.difference(found))
     }
 
@@ -95,7 +97,8 @@ impl<'a> Layout<'a> {
                 info.fields.iter().map(|f| if is_scalar(&f.ty) { "0, " } else { "{}, " }).collect();
             let list =
                 format!("(FERROCL_DECAY({whole})[]){{[0].{} = {zeros}{{0}}}}", info.fields[0].name);
-            self.add(path, Aspect::FieldCount, &format!("sizeof({list}) / sizeof({whole})"), 2);
+            let count = format!("sizeof({list}) / sizeof({whole})");
+            self.add(path, Aspect::FieldCount, if self.counts_fields { &count } else { "2" }, 2);
         }
     }
 

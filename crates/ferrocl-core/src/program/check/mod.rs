@@ -183,20 +183,34 @@ impl Program {
             let is_wrapped =
                 info.is_array() && shape.size == info.size && self.declares(kernel, name, info);
             if is_wrapped && self.compare_fields(kernel, name, info).is_ok() {
-                return Ok(());
+                return self.check_alignment(kernel, name, info, passing);
             }
             let element = info.as_field().element();
             if element.is_struct() {
                 self.compare_fields(kernel, name, element)?;
+                self.check_alignment(kernel, name, element, passing)?;
             }
         }
         shape.compare(name, info, passing)
     }
 
+    /// The C struct may have a vector where the Rust one has an array, which needs less alignment.
+    fn check_alignment(
+        &self,
+        kernel: &str,
+        name: &str,
+        info: &'static TypeInfo,
+        passing: Passing,
+    ) -> Verdict {
+        let answer = self.answer(kernel, name, Topic::Layout(info));
+        let needed = answer.values().iter().filter_map(|numbers| numbers.get(2).copied()).max();
+        passing.check_alignment(name, needed.unwrap_or(1))
+    }
+
     fn compare_fields(&self, kernel: &str, name: &str, info: &'static TypeInfo) -> Verdict {
         let difference = match self.answer(kernel, name, Topic::Layout(info)) {
             Answer::Values(devices) => {
-                let layout = Layout::new("", info);
+                let layout = Layout::new("", info, true);
                 devices.iter().find_map(|numbers| layout.difference(numbers))
             }
             // Only a missing field fails on every compiler. For any other reason, the size must do.

@@ -12,6 +12,8 @@ pub(super) struct Outline {
     /// Those that come before any other use of their name, and so probably rename what follows.
     pub early_macros: HashSet<String>,
     words: HashSet<String>,
+    /// The functions that return `void`, as kernels do.
+    procedures: HashSet<String>,
     /// Structs that are declared and never defined, by tag and by typedef.
     incomplete: HashSet<String>,
     /// The words within the braces of a struct, by tag and by typedef, where those are all its fields.
@@ -50,7 +52,10 @@ impl Outline {
             .filter(|[before, _]| *before == "define")
             .map(|[_, word]| word.to_string())
             .collect();
+        let procedures =
+            tokens.array_windows().filter(|[before, _, after]| [*before, *after] == ["void", "("]);
         Self {
+            procedures: procedures.map(|[_, name, _]| name.to_string()).collect(),
             early_macros,
             macros: macros.map(|(name, _)| name.clone()).collect(),
             words: words.iter().chain(tokens.first()).map(|word| word.to_string()).collect(),
@@ -67,6 +72,10 @@ impl Outline {
 
     pub fn mentions(&self, word: &str) -> bool {
         self.words.contains(word)
+    }
+
+    pub fn has_procedure(&self, name: &str) -> bool {
+        self.procedures.contains(name)
     }
 
     /// False if nothing in the program can be called `word`.
@@ -105,13 +114,14 @@ impl Outline {
 }
 
 fn incomplete_structs(tokens: &[&str], is_macro: impl Fn(&str) -> bool) -> HashSet<String> {
-    let may_open_body = |word: &str| word == "{" || is_macro(word);
+    let may_open_body = |word: &str| ["{", "#"].contains(&word) || is_macro(word);
     let defined: HashSet<_> = tokens
         .array_windows()
         .filter(|[_, next]| may_open_body(next))
         .map(|[tag, _]| *tag)
         .collect();
-    let is_open = |keyword: &str, tag: &str| keyword == "struct" && !defined.contains(tag);
+    let is_open =
+        |keyword: &str, tag: &str| keyword == "struct" && !defined.contains(tag) && !is_macro(tag);
     // A typedef counts only if each declaration of that name is of such a struct.
     let mut typedefs = HashMap::new();
     for &[keyword, tag, name, _] in tokens.array_windows().filter(|[_, _, _, end]| *end == ";") {
@@ -175,6 +185,8 @@ mod tests {
         assert_eq!(found, [true, true, true, false, false]);
         for text in [
             "#define DEFINE(name) struct name { int x; }\ntypedef struct B B; DEFINE(B);",
+            "#define TAG b\nstruct b { int x; }; typedef struct TAG B;",
+            "#if A\nstruct a\n#else\nstruct b\n#endif\n{ int x; }; typedef struct b B;",
             "#define BODY { int x; }\ntypedef struct B B; struct B BODY;",
             "#if A\ntypedef struct B B;\n#else\ntypedef int B;\n#endif",
         ] {

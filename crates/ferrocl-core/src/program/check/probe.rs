@@ -63,7 +63,8 @@ impl Prober {
                 let has_kernels = |kept: &&Arc<KeptSource>| {
                     kept.outline().mentions("kernel") || kept.outline().mentions("__kernel")
                 };
-                naming.clone().find(has_kernels).or_else(|| naming.next())
+                let declaring = naming.clone().find(|kept| kept.outline().has_procedure(kernel));
+                declaring.or_else(|| naming.clone().find(has_kernels)).or_else(|| naming.next())
             }
         }
     }

@@ -21,7 +21,7 @@ pub(super) enum Topic {
     Pointee,
     /// The same for a parameter's own type, which may be one that nothing can point to.
     Value,
-    /// The first difference from this struct, if there is one.
+    /// The first difference from this struct, if there is one, and the type's alignment.
     Layout(&'static TypeInfo),
     /// The type's place in [`IMAGE_TYPES`], counted from 1.
     Image(AccessQualifier),
@@ -66,13 +66,13 @@ impl Question {
     pub fn widths(&self) -> &'static [usize] {
         match self.topic {
             Topic::Pointee | Topic::Value => &[1, 3, 3],
-            Topic::Layout(_) => &[2, 3],
+            Topic::Layout(_) => &[2, 3, 1],
             Topic::Image(_) => &[1],
         }
     }
 
     /// Declarations on one line, whose names start with `id`, and an expression for each number.
-    pub fn in_c(&self, id: &str) -> (String, Vec<String>) {
+    pub fn in_c(&self, id: &str, counts_fields: bool) -> (String, Vec<String>) {
         let name = &self.name;
         let pointee = format!("FERROCL_POINTEE({id}, {name}) ");
         match self.topic {
@@ -92,9 +92,16 @@ impl Question {
                 (String::new(), vec![number, format!("sizeof({name})"), "1".to_owned()])
             }
             Topic::Layout(info) => {
-                let layout = Layout::new(id, info);
+                let layout = Layout::new(id, info, counts_fields);
                 let last = layout.last_fact();
-                (pointee + &layout.text, vec![format!("{last}_failed"), format!("{last}_found")])
+                (
+                    pointee + &layout.text,
+                    vec![
+                        format!("{last}_failed"),
+                        format!("{last}_found"),
+                        format!("__alignof__({id})"),
+                    ],
+                )
             }
             Topic::Image(access) => image_in_c(id, name, access),
         }

@@ -45,6 +45,19 @@ pub(crate) enum Passing {
     Aligned(usize),
 }
 
+impl Passing {
+    /// Refuses an address that the type `name` may not be at.
+    pub(super) fn check_alignment(self, name: &str, needed: usize) -> Result<(), String> {
+        match self {
+            Self::Aligned(found) if found < needed => Err(format!(
+                "{name} must be aligned to {needed} bytes, and this host memory is not; make the buffer with \
+                 `from_slice`"
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl Shape {
     pub fn builtin(info: &'static TypeInfo) -> Self {
         Self { element: Element::Builtin(info), size: info.size, count: 1 }
@@ -94,13 +107,7 @@ impl Shape {
                         advice
                     });
                 }
-                if matches!(passing, Passing::Aligned(found) if found < wanted.align) {
-                    return Err(format!(
-                        "{} must be aligned to {} bytes, and this host memory is not; make the buffer with \
-                         `from_slice`",
-                        wanted.name, wanted.align
-                    ));
-                }
+                passing.check_alignment(wanted.name, wanted.align)?;
             }
         }
         let element_size = if self.element == Element::Struct { given.size } else { self.size };

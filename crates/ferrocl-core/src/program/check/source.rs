@@ -90,15 +90,21 @@ impl KeptSource {
         };
         let early: Vec<_> =
             questions.iter().flat_map(|each| macros_among_fields(each, true)).collect();
-        let mut answers = self.ask_until_built(target, build, questions, &early)?;
+        let mut answers = self.ask_until_built(target, build, questions, &early, true)?;
         for (question, answer) in questions.iter().zip(&mut answers) {
             let [early, late] =
                 [true, false].map(|is_early| macros_among_fields(question, is_early));
             if matches!(answer, Answer::Refused(_)) && early.len() + late.len() > 0 {
-                let again = self.ask_until_built(target, build, &[question], &late)?.remove(0);
+                let again =
+                    self.ask_until_built(target, build, &[question], &late, true)?.remove(0);
                 if let Answer::Values(_) = again {
                     *answer = again;
                 }
+            }
+            if matches!((question.topic, &answer), (Topic::Layout(_), Answer::Refused(why)) if !why.contains("member"))
+            {
+                *answer =
+                    self.ask_until_built(target, build, &[question], &early, false)?.remove(0);
             }
         }
         Ok(if self.is_current()? { answers } else { vec![Answer::Unavailable; questions.len()] })
@@ -118,10 +124,11 @@ impl KeptSource {
         build: Build<'_>,
         questions: &[&Question],
         kept_macros: &[&str],
+        counts_fields: bool,
     ) -> Result<Vec<Answer>> {
         let mut answers = vec![Answer::Unavailable; questions.len()];
         let mut open: Vec<_> =
-            questions.iter().enumerate().map(|(i, q)| (i, line_for(i, q))).collect();
+            questions.iter().enumerate().map(|(i, q)| (i, line_for(i, q, counts_fields))).collect();
         while !open.is_empty() {
             let source = self.with_lines(open.iter().map(|(_, line)| &line[..]), kept_macros);
             let error = match build(&Unit::new(&source, None)?) {
@@ -182,8 +189,8 @@ fn number_name(question: usize, number: usize) -> String {
 }
 
 /// The question as one line of OpenCL C, with a kernel for each byte of its answer.
-fn line_for(index: usize, question: &Question) -> String {
-    let (mut line, expressions) = question.in_c(&format!("ferrocl_question{index}"));
+fn line_for(index: usize, question: &Question, counts_fields: bool) -> String {
+    let (mut line, expressions) = question.in_c(&format!("ferrocl_question{index}"), counts_fields);
     for (number, (expression, &width)) in expressions.iter().zip(question.widths()).enumerate() {
         let name = number_name(index, number);
         line += &format!("enum {{ {name} = (int)({expression}) }}; ");
