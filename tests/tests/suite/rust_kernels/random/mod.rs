@@ -40,7 +40,7 @@ fn run_all() {
 /// Gives whether each launch of this seed's kernel failed.
 fn run(seed: u64) -> Vec<bool> {
     let mut rng = Rng::new(seed);
-    let program = Program::random(&mut rng, seed % 3 == 0);
+    let program = Program::random(&mut rng, seed.is_multiple_of(3));
     syntax::CURRENT.set(Some(program.clone()));
     let launches = if is_long() || !Capability::FullSpeed.is_present() { 8 } else { 4 };
     scoped(|| {
