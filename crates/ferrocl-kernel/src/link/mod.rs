@@ -74,7 +74,7 @@ pub trait Method<const NAME: u64, const IS_KNOWN: bool, Right, Marker> {
     fn link() -> Link;
 }
 
-/// The bound of the stand-in for a function that has no #[device].
+/// The bound of the stand-in for a function that has no `#[device]`.
 #[diagnostic::on_unimplemented(
     message = "this function cannot run on a device",
     label = "not a device function",
@@ -149,7 +149,7 @@ impl<Signature> Callee<Signature> {
     }
 }
 
-/// What a call finds where #[device] has put nothing beside the function.
+/// What a call finds where `#[device]` has put nothing beside the function.
 pub struct Missing {}
 
 impl Missing {
