@@ -46,8 +46,6 @@ impl Body<'_> {
     /// Gives the parameters, and writes the declarations of all memory that is not private.
     fn params(&mut self, is_kernel: bool) -> Vec<String> {
         let function = self.function;
-        // Inlining a function with `restrict` leaves an instruction that Oclgrind cannot run.
-        let restrict = if is_kernel { " restrict" } else { "" };
         let params = function.params.iter().map(|param| match *param {
             Param::Value(value) => self.value_param(value, is_kernel),
             Param::Memory(variable) => match function.storage(variable).space {
@@ -56,9 +54,9 @@ impl Body<'_> {
                 }
                 // A host that sees a struct's name would check its layout, with another compilation.
                 Space::Global { writable: true, .. } => {
-                    format!("global void*{restrict} buffer{}", variable.0)
+                    format!("global void* restrict buffer{}", variable.0)
                 }
-                _ => format!("global const void*{restrict} buffer{}", variable.0),
+                _ => format!("global const void* restrict buffer{}", variable.0),
             },
         });
         let params = params.collect();

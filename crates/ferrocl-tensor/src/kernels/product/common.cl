@@ -36,18 +36,19 @@ typedef struct {
 // Groups that run together take a few rows of tiles, column by column, to share the cache.
 #define BAND 8
 
-// Oclgrind cannot run an inlined function that returns a struct.
-INLINE void find_tile(Tile* tile, index_t batch, index_t m, index_t n, index_t k, index_t run) {
+INLINE Tile own_tile(index_t batch, index_t m, index_t n, index_t k, index_t run) {
     const index_t down = (m + TILE_ROWS - 1) / TILE_ROWS, across = (n + TILE_COLUMNS - 1) / TILE_COLUMNS;
     const index_t id = get_group_id(0), layer = id / (down * across), place = id - layer * down * across;
     const index_t band = place / (BAND * across), within = place - band * BAND * across;
     const index_t height = min((index_t)BAND, down - band * BAND), part = layer / batch;
-    tile->matrix = layer - part * batch;
-    tile->left = within / height * TILE_COLUMNS;
-    tile->top = (band * BAND + within - within / height * height) * TILE_ROWS;
-    tile->first_row = layer * m + tile->top;
-    tile->start = part * run;
-    tile->terms = min(run, k - tile->start);
+    Tile tile;
+    tile.matrix = layer - part * batch;
+    tile.left = within / height * TILE_COLUMNS;
+    tile.top = (band * BAND + within - within / height * height) * TILE_ROWS;
+    tile.first_row = layer * m + tile.top;
+    tile.start = part * run;
+    tile.terms = min(run, k - tile.start);
+    return tile;
 }
 
 // A tile's part of an operand: `outer` lines of `terms` elements, from the position `first`.
@@ -60,8 +61,7 @@ typedef struct {
     x##_outer_stride, x##_depth_stride, extent - corner, tile.terms }
 
 #define START_PRODUCT \
-    Tile tile; \
-    find_tile(&tile, batch, m, n, k, run); \
+    const Tile tile = own_tile(batch, m, n, k, run); \
     const Operand a = OPERAND(a, tile, tile.top, m), b = OPERAND(b, tile, tile.left, n); \
     global const stored_t* const a_data = (global const stored_t*)a_memory; \
     global const stored_t* const b_data = (global const stored_t*)b_memory
