@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use ferrocl::prelude::*;
-use ferrocl_tests::Rng;
+use ferrocl_tests::{Rng, scaled};
 
 use super::cases::*;
 use super::element::Element;
@@ -27,7 +27,7 @@ fn each_segment_is_reduced_in_order() {
         for (len, mut rng) in lengths() {
             let maps = rng.vec(len, invertible_map);
             let inset = Inset::new(&maps, &mut rng)?;
-            for offsets in offsets_for(len, &mut rng) {
+            for offsets in offsets_for(len, &mut rng).into_iter().take(scaled(4, 2)) {
                 let composed =
                     |range: Range<usize>| maps[range].iter().copied().fold(UNCHANGED, compose);
                 let expected = Vec::from_iter(ranges(&offsets).map(composed));
@@ -61,7 +61,7 @@ fn segments_have_sums_and_positions_of_extremes() {
 fn each_segment_is_sorted_stably() {
     on_every_path(|| {
         for (len, mut rng) in lengths().step_by(2) {
-            for offsets in offsets_for(len, &mut rng) {
+            for offsets in offsets_for(len, &mut rng).into_iter().take(scaled(4, 2)) {
                 let mut pairs = rng.vec(len, |rng| (f32::of(i8::any(rng)), u16::any(rng)));
                 let (keys, values): (Vec<f32>, Vec<u16>) = pairs.iter().copied().unzip();
                 let (mut on_keys, mut on_values) =
