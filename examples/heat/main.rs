@@ -22,11 +22,15 @@ fn main() -> ferrocl::Result<()> {
             (now, next) = (next, now);
         }
         plate::check(0..SIDE, &now.to_vec()?);
+        println!("{STEPS} steps agree with the exact solution.");
 
-        let mut times = steps.iter().map(Event::elapsed).collect::<Result<Vec<_>, _>>()?;
+        let mut times = match steps.iter().map(Event::elapsed).collect::<Result<Vec<_>, _>>() {
+            // Some drivers have no clock.
+            Err(ferrocl::Error::Unsupported { .. }) => return Ok(()),
+            times => times?,
+        };
         times.sort();
         let (total, median) = (times.iter().sum::<Duration>(), times[times.len() / 2]);
-        println!("{STEPS} steps agree with the exact solution.");
         println!("On the device they took {total:.1?}, with a median of {median:.1?}.");
         Ok(())
     })

@@ -6,6 +6,7 @@
 
 mod body;
 mod calls;
+mod control;
 mod expressions;
 mod functions;
 mod kernels;
