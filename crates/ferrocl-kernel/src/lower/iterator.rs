@@ -179,7 +179,23 @@ impl Lowerer {
         }
     }
 
+    /// Whether `iter` may have 2^64 items, which is one more than its length can say.
+    fn may_be_uncountable(&self, iter: &Iter) -> bool {
+        use Source::*;
+        match &iter.source {
+            Integers(start, range) => range.is_inclusive && self.ty(*start).size() == 8,
+            Enumerated(inner) | Mapped(inner, _) => self.may_be_uncountable(inner),
+            Zipped(a, b) => self.may_be_uncountable(a) && self.may_be_uncountable(b),
+            Elements(_) | Chunks(..) | Reversed(_) | Spaced { .. } | Copied(_) => false,
+        }
+    }
+
     fn adapt(&mut self, name: &str, iter: Iter, arguments: &[Val]) -> Flow {
+        if matches!(name, "rev" | "skip" | "step_by") && self.may_be_uncountable(&iter) {
+            let is_counted = self.op_with(Op::Lt, iter.len, u64::MAX.into());
+            let message = format!("on a device, `{name}` needs a range of under 2^64 - 1 integers");
+            self.check(is_counted, &message, &[]);
+        }
         let (mut len, inner, [zero, one]) =
             (iter.len, Box::new(iter), [0, 1].map(|number| self.size(number)));
         let source = match (name, arguments) {

@@ -83,6 +83,23 @@ fn each_kind_of_panic_gives_its_values() {
 }
 
 #[test]
+fn a_range_too_long_to_count_is_not_reversed_wrongly() {
+    #[kernel]
+    fn top(x: &mut u64) {
+        *x = (0..=*x).rev().take(1).sum();
+    }
+    scoped(|| {
+        let mut ends = Buffer::from_slice(&[0, 7, u64::MAX - 2])?;
+        top(&mut ends)?;
+        assert_eq!(ends.to_vec()?, [0, 7, u64::MAX - 2]);
+        let mut end = Buffer::from_slice(&[u64::MAX])?;
+        top(&mut end)?;
+        assert_says(end.to_vec(), &["`rev` needs a range of under 2^64 - 1 integers"]);
+        Ok(())
+    });
+}
+
+#[test]
 fn a_failure_shows_at_the_next_wait_and_spares_the_neighbours() {
     #[kernel]
     fn scatter(at: &i64, target: &[Atomic<u32>]) {
