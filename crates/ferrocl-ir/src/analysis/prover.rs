@@ -23,6 +23,8 @@ pub struct Facts {
     pub(crate) proven: Vec<bool>,
     /// The integers that fit an `int`, and whose operation does not wrap.
     pub(crate) small: Vec<bool>,
+    /// Each integer `min` and `max` that gives its first operand.
+    pub(crate) unclamped: Vec<bool>,
 }
 
 impl Facts {
@@ -32,7 +34,9 @@ impl Facts {
             theirs.len() <= ours.len()
                 && ours.iter().zip(theirs).all(|(ours, theirs)| ours >= theirs)
         };
-        covers(&self.proven, &other.proven) && covers(&self.small, &other.small)
+        covers(&self.proven, &other.proven)
+            && covers(&self.small, &other.small)
+            && covers(&self.unclamped, &other.unclamped)
     }
 
     /// Whether both prove the same checks.
@@ -64,7 +68,11 @@ impl Prover {
             exact: vec![false; values],
             variables: vec![Range::ANY; function.variables.len()],
             undo: Vec::with_capacity(values),
-            facts: Facts { proven: vec![false; function.checks.len()], small: vec![false; values] },
+            facts: Facts {
+                proven: vec![false; function.checks.len()],
+                small: vec![false; values],
+                unclamped: vec![false; values],
+            },
         }
     }
 
@@ -84,6 +92,7 @@ impl Prover {
         // Everything holds in code that is not reached.
         self.facts.proven.fill(true);
         self.facts.small.copy_from_slice(&self.relevance.values);
+        self.facts.unclamped.fill(false);
         for param in &function.params {
             if let Param::Value(value) = *param
                 && let Some(ty) = function.whole_number(value).filter(|_| self.reads(value))
@@ -124,6 +133,8 @@ impl Prover {
             Statement::Define(value) if self.reads(*value) => {
                 if let Some(ty) = function.whole_number(*value) {
                     self.set(*value, ty, self.evaluate(function, launch, *value));
+                    self.facts.unclamped[value.0] =
+                        ty.is_integer() && self.gives_first_operand(function.definition(*value));
                 }
             }
             Statement::Declare(variable, first) => {
@@ -164,6 +175,15 @@ impl Prover {
             _ => return !statement.is_exit(),
         }
         true
+    }
+
+    fn gives_first_operand(&self, definition: &Definition) -> bool {
+        let is_below = |a: &Value, b: &Value| self.ranges[a.0].high <= self.ranges[b.0].low;
+        match definition {
+            Definition::Apply(Op::Min, operands) => is_below(&operands[0], &operands[1]),
+            Definition::Apply(Op::Max, operands) => is_below(&operands[1], &operands[0]),
+            _ => false,
+        }
     }
 
     fn evaluate(&self, function: &Function, launch: &Launch, value: Value) -> Range {

@@ -51,9 +51,11 @@ fn wrapped(at: usize, offset: isize, len: usize) -> usize {
     let moved = if offset < 0 {
         let before = at + offset;
         if before < 0 { before + len } else { before }
-    } else {
+    } else if offset > 0 {
         let after = at + offset;
         if after >= len { after - len } else { after }
+    } else {
+        at
     };
     moved as usize
 }

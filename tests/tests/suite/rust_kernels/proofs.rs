@@ -42,6 +42,26 @@ fn a_proof_serves_only_the_launches_that_it_holds_for() {
     });
 }
 
+#[test]
+fn a_clamp_is_left_out_only_where_it_does_nothing() {
+    #[kernel]
+    fn stretch(values: &[u32], out: &mut u32) {
+        *out = values[index().min(values.len() - 1)];
+    }
+    scoped(|| {
+        let values = Buffer::from_slice(&[4, 5, 6])?;
+        let (mut as_long, mut longer) = (Buffer::zeros(3)?, Buffer::zeros(5)?);
+        stretch(&values, &mut as_long)?;
+        stretch(&values, &mut longer)?;
+        assert_eq!((as_long.to_vec()?, longer.to_vec()?), (vec![4, 5, 6], vec![4, 5, 6, 6, 6]));
+        assert_ne!(
+            stretch::source(Launch::new(), &values, &mut as_long)?,
+            stretch::source(Launch::new(), &values, &mut longer)?
+        );
+        Ok(())
+    });
+}
+
 #[kernel]
 fn strided(values: &[u32], walk: &[u64; 3], sum: &mut u32) {
     let [first, step, turns] = *walk;
