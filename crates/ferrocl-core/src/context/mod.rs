@@ -8,7 +8,7 @@ mod registry;
 pub(crate) mod shortage;
 
 use std::any::{Any, TypeId};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, Weak};
@@ -61,7 +61,7 @@ pub(crate) struct Shared {
     /// Every sampler, under its settings if we made it. PoCL reads a launch's sampler when the launch
     /// runs, and holds no reference until then. There are only 16 valid settings.
     pub samplers: Mutex<Vec<(Option<[u32; 3]>, SamplerHandle)>>,
-    locals: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+    locals: Mutex<BTreeMap<TypeId, Arc<dyn Any + Send + Sync>>>,
     owner: Mutex<Weak<Owner>>,
     devices: Vec<Device>,
     pub handle: ContextHandle,

@@ -1,5 +1,6 @@
 //! Wait lists going into commands, and events coming out.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -51,14 +52,14 @@ impl Queue {
     /// use ferrocl_core::Context;
     ///
     /// let queue = Context::builder().build()?.default_queue()?;
-    /// assert_eq!(queue.traced_as(|| format!("blur at line {}", line!())), queue);
+    /// assert_eq!(*queue.traced_as(|| format!("blur at line {}", line!())), queue);
     /// # Ok::<(), ferrocl_core::Error>(())
     /// ```
     #[must_use]
-    pub fn traced_as(&self, name: impl FnOnce() -> String) -> Self {
+    pub fn traced_as(&self, name: impl FnOnce() -> String) -> Cow<'_, Self> {
         match trace::is_on() {
-            true => self.with_extras(|extras| extras.name = Some(name().into())),
-            false => self.clone(),
+            true => Cow::Owned(self.with_extras(|extras| extras.name = Some(name().into()))),
+            false => Cow::Borrowed(self),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The compiled kernels of a context, and finding the one for a launch.
 
 use std::any::TypeId;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ferrocl_core::constants::ErrorCode;
@@ -21,7 +21,7 @@ const FOLDED_ROW: usize = 1 << 30;
 /// By the address of the function that defines a kernel. Instances of a generic kernel may share
 /// one, if their code is the same.
 #[derive(Default)]
-struct Registry(Mutex<HashMap<usize, Vec<Arc<Entry>>>>);
+struct Registry(Mutex<BTreeMap<usize, Vec<Arc<Entry>>>>);
 
 /// A kernel for one device and one list of argument types.
 struct Entry {

@@ -35,7 +35,7 @@ impl Call {
         let caller = Location::caller();
         let programs = queue.context().local::<Registry>().programs(queue.device())?;
         let queue = queue.traced_as(|| format!("{name} {}:{}", caller.file(), caller.line()));
-        Ok(Self { queue, name, programs, holds: RefCell::default() })
+        Ok(Self { queue: queue.into_owned(), name, programs, holds: RefCell::default() })
     }
 
     /// A call of a method that reads `operand`, and its elements.
