@@ -1,4 +1,6 @@
 //! ferrocl-core's own source files, compiled against shuttle, and the scenarios that run on them.
+// Those files' unit tests, examples and links work only in core.
+#![cfg(not(any(test, doctest, doc)))]
 
 extern crate std as parking_lot;
 
