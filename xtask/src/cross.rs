@@ -13,6 +13,7 @@ pub fn check() -> Result {
     let sysroot = windows_sysroot()?;
 
     heading("type-check for Windows");
+    // No C is compiled here, so Cargo.lock holds `pest` at 2.8: later ones need an assembler.
     let packages = published_packages()?.into_iter().map(|(name, _)| format!("--package={name}"));
     cargo_with(&sysroot, "check").args(packages).arg("--all-features").run()?;
 
