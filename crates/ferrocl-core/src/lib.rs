@@ -75,3 +75,5 @@ pub use self::settings::TransferMode;
 pub use self::transfer::Pending;
 pub use self::types::ClType;
 pub use self::work_size::{Extent, Length, WorkSize};
+#[doc(hidden)]
+pub use self::workarounds::Workarounds;

@@ -1,11 +1,12 @@
-//! The driver faults that core works around on that driver alone. `docs/safety.md` lists the remedies,
-//! with those that are one rule for every driver.
+//! The driver faults that are worked around on that driver alone, by core or by the crates that generate
+//! kernels. `docs/safety.md` lists the remedies, with those that are one rule for every driver.
 
 use ferrocl_info::{Device, Driver};
 
 /// How a driver departs from the specification.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Workarounds {
+#[non_exhaustive]
+pub struct Workarounds {
     /// Oclgrind has no thread of its own: it runs commands inside a flush or a wait, and spins
     /// there until every user event in the way is set.
     pub runs_in_caller: bool,
@@ -65,15 +66,28 @@ pub(crate) struct Workarounds {
     pub misreads_sampler_typedefs: bool,
     /// NVIDIA's driver cannot link a kernel without parameters that was compiled with parameter info.
     pub fails_on_parameterless_kernels: bool,
+    /// Oclgrind cannot run some of the instructions that its own optimiser and inliner emit.
+    pub fails_on_optimised_code: bool,
+    /// PoCL 7 loses stores, and their conditions, around barriers in loops and branches, unless its
+    /// other way to run groups is chosen.
+    pub miscompiles_barriers: bool,
+    /// llvmpipe ends a work-item's loops after 65,535 turns in all.
+    pub cuts_loops_off: bool,
+    /// llvmpipe rounds the address of a packed struct's field down.
+    pub misaligns_packed_fields: bool,
+    /// llvmpipe reports larger groups than the 32 work-items that its kernels take.
+    pub overstates_group_size: bool,
 }
 
 impl Workarounds {
+    /// Those that `device` needs.
     pub fn of(device: &Device) -> ferrocl_info::Result<Self> {
         let driver = device.driver_version()?;
         let major: u32 = driver.split('.').next().and_then(|n| n.parse().ok()).unwrap_or(0);
-        Ok(match device.platform().driver() {
+        let of_driver = match device.platform().driver() {
             Driver::Oclgrind => Self {
                 runs_in_caller: true,
+                fails_on_optimised_code: true,
                 misreads_sampler_typedefs: true,
                 tracks_last_store_only: std::env::var_os("OCLGRIND_UNINITIALIZED").is_some(),
                 binaries_keep_arg_info: true,
@@ -91,6 +105,8 @@ impl Workarounds {
             Driver::Pocl => Self {
                 broken_buffer_images: major < 4,
                 revives_sub_buffers: major >= 4,
+                miscompiles_barriers: major >= 4
+                    && std::env::var_os("POCL_WORK_GROUP_METHOD").is_none_or(|it| it != "cbs"),
                 unmap_frees_other_maps: true,
                 slow_to_give_binaries: true,
                 binaries_race_with_builds: true,
@@ -117,6 +133,13 @@ impl Workarounds {
             Driver::Amd => Self { truncates_work_sizes: true, ..Self::default() },
             Driver::Apple => Self { fills_need_events: true, ..Self::default() },
             _ => Self::default(),
+        };
+        let is_llvmpipe = device.is_llvmpipe();
+        Ok(Self {
+            cuts_loops_off: is_llvmpipe,
+            misaligns_packed_fields: is_llvmpipe,
+            overstates_group_size: is_llvmpipe,
+            ..of_driver
         })
     }
 

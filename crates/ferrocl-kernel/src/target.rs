@@ -1,20 +1,37 @@
 //! What generated code must know of a device.
 
-use ferrocl_core::{Device, Error, Result};
+use ferrocl_core::constants::FpConfig;
+use ferrocl_core::{Device, Error, Result, Workarounds};
 use ferrocl_ir::{Module, Target};
+
+/// The build options of generated code. It refuses a device that can run none.
+pub fn options(device: &Device) -> Result<Vec<&'static str>> {
+    if device.profile()?.trim() == "EMBEDDED_PROFILE" && !device.has_extension("cles_khr_int64") {
+        let feature = "64-bit integers (cles_khr_int64), which lengths and indices are";
+        return Err(Error::unsupported(feature, device));
+    }
+    // Some drivers print a count of warnings, about code that the user never wrote.
+    let mut options = vec!["-w"];
+    if device.single_fp_config()?.contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT) {
+        options.push("-cl-fp32-correctly-rounded-divide-sqrt");
+    }
+    if Workarounds::of(device)?.fails_on_optimised_code {
+        options.extend(["-cl-opt-disable", "-Dalways_inline=unused"]);
+    }
+    Ok(options)
+}
 
 /// An empty program for `device`.
 pub fn module_for(device: &Device) -> Module {
     let mut target = Target::default();
-    target.cuts_loops_off = device.is_llvmpipe();
+    target.cuts_loops_off = Workarounds::of(device).is_ok_and(|it| it.cuts_loops_off);
     target.has_ptx = device.has_extension("cl_nv_compiler_options");
     Module::new(target)
 }
 
 /// The program's text. What the device cannot run is refused, in words that its compiler would not give.
 pub fn finish(module: Module, device: &Device) -> Result<String> {
-    // llvmpipe rounds such a field's address down.
-    if module.needs().unaligned_fields && device.is_llvmpipe() {
+    if module.needs().unaligned_fields && Workarounds::of(device)?.misaligns_packed_fields {
         return Err(Error::unsupported("packed structs", device));
     }
     let missing =

@@ -130,6 +130,16 @@ impl Command {
             || !self.is_blocked() && self.driver_status().is_ok_and(|now| now <= status.code())
     }
 
+    /// Whether it is complete, as it is for sure once a wait for a later command has returned. Where the
+    /// driver's status lags behind such a wait, this waits for a command that has been submitted.
+    pub fn catch_up(&self) -> bool {
+        let lags = self.queue.as_ref().is_some_and(|queue| queue.completes_in_batches);
+        if lags && self.has_reached(ExecutionStatus::Submitted) {
+            self.wait_until_ended();
+        }
+        self.has_reached(ExecutionStatus::Complete)
+    }
+
     /// Without blocking: none while the command is pending, and then the fault that ended it, if any.
     pub(super) fn end(&self) -> Option<Option<&Arc<Failure>>> {
         // Seeing the status does not yet make the command's writes visible; a wait does.

@@ -28,6 +28,7 @@ pub(crate) struct QueueCore {
     pub profiling: bool,
     /// The driver must not be asked to wait for its commands, so each is flushed at once.
     pub(super) is_polled: bool,
+    pub(super) completes_in_batches: bool,
     is_finished_before_release: bool,
     /// Whether a command with an event may have been enqueued since the last flush.
     needs_flush: AtomicBool,
@@ -58,6 +59,7 @@ impl QueueCore {
             in_order,
             profiling: properties.contains(QueueProperties::PROFILING_ENABLE),
             is_polled: !in_order && workarounds.out_of_order_waits_deadlock,
+            completes_in_batches: workarounds.completes_in_batches,
             is_finished_before_release: !in_order && workarounds.hangs_destroying_queues,
             needs_flush: false.into(),
             host_work: Mutex::default(),

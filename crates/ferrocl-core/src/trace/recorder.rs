@@ -6,14 +6,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ferrocl_info::EventHandle;
-use ferrocl_info::constants::ExecutionStatus;
 
 use super::Summary;
 use super::file::Span;
 use super::timeline::{Timeline, TrackGroup};
 use crate::error::device_name;
 use crate::order::{Command, Label, QueueCore};
-use crate::workarounds::Workarounds;
 use crate::{Error, Result};
 
 /// How many commands are recorded, at least, before those that have ended are written.
@@ -35,7 +33,6 @@ pub(super) struct Recorder {
 struct QueueTrace {
     tracks: TrackGroup,
     in_order: bool,
-    completes_in_batches: bool,
     /// One moment on both clocks, the trace's and the device's. A single offset keeps the queue's
     /// commands in the device's own order.
     clocks: Option<(Duration, Duration)>,
@@ -112,9 +109,7 @@ impl Recorder {
         let (id, in_order) = (queue.id, queue.in_order);
         self.queues.entry(id).or_insert_with(|| {
             let tracks = TrackGroup::new(format!("queue {id} on {}", device_name(&queue.device)));
-            let completes_in_batches =
-                Workarounds::of(&queue.device).is_ok_and(|it| it.completes_in_batches);
-            QueueTrace { tracks, in_order, completes_in_batches, clocks: None }
+            QueueTrace { tracks, in_order, clocks: None }
         });
         let start = started - self.began;
         Some(Span { category, name: name.into(), bytes, items, start, duration: None })
@@ -139,11 +134,7 @@ impl QueueTrace {
     fn take_ended(&mut self, commands: &mut VecDeque<(Span, Arc<Command>)>) -> Vec<Span> {
         let (mut ended, mut pending) = (Vec::new(), Vec::new());
         while let Some((span, command)) = commands.pop_front() {
-            // There a command can look unfinished after the wait for a later one has returned.
-            if self.completes_in_batches && command.has_reached(ExecutionStatus::Submitted) {
-                command.wait_until_ended();
-            }
-            if command.has_reached(ExecutionStatus::Complete) {
+            if command.catch_up() {
                 ended.push(self.timed(span, &command.event));
             } else if self.in_order {
                 commands.push_front((span, command));

@@ -1,11 +1,10 @@
 //! What matters about a device, and the groups that suit it.
 
-use ferrocl_core::constants::FpConfig;
-use ferrocl_core::info::Driver;
-use ferrocl_core::{Device, Error, Result};
+use ferrocl_core::{Device, Result, Workarounds};
 use ferrocl_ir::Function;
 
 use super::size::{Size, padded};
+use crate::target;
 
 pub(super) struct Profile {
     /// The most work-items of a group, in all and along each axis, with the fastest first.
@@ -13,8 +12,6 @@ pub(super) struct Profile {
     pub longest_sides: [usize; 3],
     pub local_memory: usize,
     options: String,
-    /// PoCL 7 loses stores, and their conditions, around barriers in loops and branches, unless its
-    /// other way to run groups is chosen.
     miscompiles_barriers: bool,
     /// The largest group that the library tries.
     pub usual_group: usize,
@@ -22,32 +19,14 @@ pub(super) struct Profile {
 
 impl Profile {
     pub fn of(device: &Device) -> Result<Self> {
-        if device.profile()?.trim() == "EMBEDDED_PROFILE" && !device.has_extension("cles_khr_int64")
-        {
-            return Err(Error::unsupported(
-                "64-bit integers (cles_khr_int64), which a `usize` is",
-                device,
-            ));
-        }
-        // Some drivers print a count of warnings, about code that the user never wrote.
-        let mut options = String::from("-w");
-        if device.single_fp_config()?.contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT) {
-            options += " -cl-fp32-correctly-rounded-divide-sqrt";
-        }
-        // Oclgrind cannot run some of the instructions that its own optimiser emits.
-        if device.platform().driver() == Driver::Oclgrind {
-            options += " -cl-opt-disable";
-        }
+        let workarounds = Workarounds::of(device)?;
         Ok(Self {
             largest_group: device.max_work_group_size()?,
             longest_sides: padded(&device.max_work_item_sizes()?),
             local_memory: usize::try_from(device.local_mem_size()?).unwrap_or(usize::MAX),
-            options,
-            miscompiles_barriers: device.platform().driver() == Driver::Pocl
-                && !device.driver_version()?.starts_with("3.")
-                && std::env::var_os("POCL_WORK_GROUP_METHOD").is_none_or(|method| method != "cbs"),
-            // llvmpipe reports more, but its kernels take no more.
-            usual_group: if device.is_llvmpipe() { 32 } else { usize::MAX },
+            options: target::options(device)?.join(" "),
+            miscompiles_barriers: workarounds.miscompiles_barriers,
+            usual_group: if workarounds.overstates_group_size { 32 } else { usize::MAX },
         })
     }
 

@@ -2,7 +2,8 @@
 
 use ferrocl_core::constants::{DeviceType, FpConfig};
 use ferrocl_core::info::{Device, Driver, Version};
-use ferrocl_core::{Error, Result};
+use ferrocl_core::{Error, Result, Workarounds};
+use ferrocl_kernel::target;
 
 use super::{Path, Tuning};
 
@@ -32,12 +33,7 @@ pub(crate) struct Profile {
 impl Profile {
     pub(super) fn new(device: &Device, tuning: Tuning) -> Result<Self> {
         let (extensions, driver) = (device.extensions()?, device.platform().driver());
-        // Every kernel takes its lengths and offsets as `ulong`.
-        if device.profile()?.trim() == "EMBEDDED_PROFILE" && !extensions.contains("cles_khr_int64")
-        {
-            let feature = "64-bit integers (cles_khr_int64), which the toolbox needs";
-            return Err(Error::unsupported(feature, device));
-        }
+        let mut options = target::options(device)?;
         let is_cpu = device.device_type()?.contains(DeviceType::CPU);
         // It vectorises across a group's work-items, as a GPU does, and its kernels take 32 at most.
         let is_llvmpipe = device.is_llvmpipe();
@@ -59,16 +55,6 @@ impl Profile {
             None => Path::Portable,
         };
 
-        // Some drivers print a count of warnings, about code that the user never wrote.
-        let mut options = vec!["-w"];
-        let floats = device.single_fp_config()?;
-        if floats.contains(FpConfig::CORRECTLY_ROUNDED_DIVIDE_SQRT) {
-            options.push("-cl-fp32-correctly-rounded-divide-sqrt");
-        }
-        // Oclgrind cannot run some of the instructions that its own optimiser and inliner emit.
-        if driver == Driver::Oclgrind {
-            options.extend(["-cl-opt-disable", "-Dalways_inline=unused"]);
-        }
         let version = device.platform().api_version();
         let wanted = path == Path::Portable && !tuning.without_sub_groups;
         let (sub_groups, shuffle) = if !wanted {
@@ -90,8 +76,8 @@ impl Profile {
             compute_units: device.max_compute_units()? as usize,
             most_arguments: device.max_parameter_size()? / size_of::<u64>(),
             local_memory: device.local_mem_size()?.min(1 << 20) as usize,
-            flushes_subnormals: !floats.contains(FpConfig::DENORM),
-            limits_loops: is_llvmpipe,
+            flushes_subnormals: !device.single_fp_config()?.contains(FpConfig::DENORM),
+            limits_loops: Workarounds::of(device)?.cuts_loops_off,
             is_llvmpipe,
             path,
             group: if path == Path::Cpu { 1 } else { 1 << limit.ilog2() },
