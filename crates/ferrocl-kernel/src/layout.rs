@@ -58,6 +58,15 @@ fn builtin(info: &TypeInfo) -> Type {
     info.name[name.len()..].parse().map_or(scalar.into(), |lanes| Type::Vector(scalar, lanes))
 }
 
+/// The bits of `value`, if it is one scalar.
+pub(crate) fn read_number<T: ClType>(value: &T) -> Option<u64> {
+    // A vector's name ends in its lanes.
+    let is_scalar =
+        const { !T::INFO.is_struct() && !matches!(T::INFO.name.as_bytes(), [.., b'0'..=b'9']) };
+    // SAFETY: a scalar has no padding.
+    is_scalar.then(|| unsafe { read_bits(value, 0, size_of::<T>()) })
+}
+
 /// Visits the scalars of `value` in order, with the offset and the bits of each. `ty` must be made
 /// from `T::INFO`. Padding is not read.
 pub(crate) fn read_scalars<T: ClType>(
@@ -65,19 +74,25 @@ pub(crate) fn read_scalars<T: ClType>(
     ty: Type,
     mut visit: impl FnMut(Scalar, usize, u64),
 ) {
-    let start = std::ptr::from_ref(value).cast::<u8>();
     ty.for_each_scalar(0, &mut |scalar, offset| {
-        assert!(offset + scalar.size() <= size_of::<T>());
-        // SAFETY: `ClType` promises that a field is there, so the bytes are initialised.
-        let bits = unsafe {
-            let at = start.add(offset);
-            match scalar.size() {
-                1 => at.read().into(),
-                2 => at.cast::<u16>().read_unaligned().into(),
-                4 => at.cast::<u32>().read_unaligned().into(),
-                _ => at.cast::<u64>().read_unaligned(),
-            }
-        };
-        visit(scalar, offset, bits);
+        // SAFETY: `ClType` promises that a field is there.
+        visit(scalar, offset, unsafe { read_bits(value, offset, scalar.size()) });
     });
+}
+
+/// # Safety
+///
+/// A scalar of `size` bytes is at `offset`, and no padding.
+unsafe fn read_bits<T>(value: &T, offset: usize, size: usize) -> u64 {
+    assert!(offset + size <= size_of::<T>());
+    // SAFETY: the bytes are inside `value`, and initialised.
+    unsafe {
+        let at = std::ptr::from_ref(value).cast::<u8>().add(offset);
+        match size {
+            1 => at.read().into(),
+            2 => at.cast::<u16>().read_unaligned().into(),
+            4 => at.cast::<u32>().read_unaligned().into(),
+            _ => at.cast::<u64>().read_unaligned(),
+        }
+    }
 }

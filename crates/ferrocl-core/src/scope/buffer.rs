@@ -68,7 +68,13 @@ impl<T: ClType> BufferSlice<T> {
     /// The queue that this slice's methods use: the current scope's if it is of the same context,
     /// and otherwise the queue that made the buffer.
     pub fn queue(&self) -> Queue {
-        self.view.on_queue(Queue::clone)
+        self.on_queue(Queue::clone)
+    }
+
+    /// Lends [that queue](Self::queue), which costs a launch less than a clone.
+    #[doc(hidden)]
+    pub fn on_queue<R>(&self, body: impl FnOnce(&Queue) -> R) -> R {
+        self.view.on_queue(body)
     }
 
     /// Overwrites the elements with `data`, which has the same length, and waits for that.

@@ -20,22 +20,32 @@ pub struct Argument<'a> {
     pub(super) role: Role,
     pub(super) type_id: TypeId,
     pub(super) ty: fn() -> Type,
-    /// Of a view or an image, with the slowest axis first.
-    pub(super) shape: [usize; 3],
-    /// What is wrong with it, whatever the launch.
-    pub(super) problem: Option<&'static str>,
+    pub(super) measures: Measures,
     content: Content<'a>,
 }
 
+/// All that a launch's size and checks take from an argument.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Measures {
+    /// Of a buffer.
+    pub offset: usize,
+    pub len: usize,
+    /// Of a view or an image, with the slowest axis first.
+    pub shape: [usize; 3],
+    /// What is wrong with it, whatever the launch.
+    pub problem: Option<&'static str>,
+}
+
 enum Content<'a> {
-    Value(&'a dyn Any, fn(&dyn Any, Type, Visit<'_>)),
+    Number(u64),
+    Compound(&'a dyn Any, fn(&dyn Any, Type, Visit<'_>)),
     Memory(&'a dyn Memory),
 }
 
 pub(super) trait Memory: Arg {
     /// The offset and the length of a buffer.
     fn range(&self) -> (usize, usize);
-    fn queue(&self) -> Queue;
+    fn on_queue(&self, body: &mut dyn FnMut(&Queue));
 }
 
 macro_rules! buffers {
@@ -45,8 +55,8 @@ macro_rules! buffers {
                 (self.0.offset(), self.0.len())
             }
 
-            fn queue(&self) -> Queue {
-                self.0.queue()
+            fn on_queue(&self, body: &mut dyn FnMut(&Queue)) {
+                self.0.on_queue(body)
             }
         }
     )*};
@@ -59,8 +69,8 @@ impl<P: Pixel> Memory for &Image<P> {
         (0, 0)
     }
 
-    fn queue(&self) -> Queue {
-        Image::queue(self)
+    fn on_queue(&self, body: &mut dyn FnMut(&Queue)) {
+        body(&self.queue())
     }
 }
 
@@ -74,22 +84,17 @@ macro_rules! roles {
 
 impl<'a> Argument<'a> {
     fn new<T: Data<M>, M>(name: &'static str, role: Role, content: Content<'a>) -> Self {
-        Self {
-            name,
-            role,
-            type_id: TypeId::of::<T>(),
-            ty: T::ty,
-            shape: [1; 3],
-            problem: None,
-            content,
-        }
+        let (offset, len) = if let Content::Memory(it) = content { it.range() } else { (0, 0) };
+        let measures = Measures { offset, len, shape: [1; 3], problem: None };
+        Self { name, role, type_id: TypeId::of::<T>(), ty: T::ty, measures, content }
     }
 
     pub fn value<T: Data<M>, M>(name: &'static str, value: &'a T) -> Self {
         let scalars = |value: &dyn Any, ty, visit: Visit<'_>| {
             value.downcast_ref::<T>().inspect(|value| value.scalars(ty, visit));
         };
-        Self::new::<T, M>(name, Role::Value, Content::Value(value, scalars))
+        let content = value.number().map_or(Content::Compound(value, scalars), Content::Number);
+        Self::new::<T, M>(name, Role::Value, content)
     }
 
     roles! {
@@ -110,7 +115,8 @@ impl<'a> Argument<'a> {
     ) -> Self {
         const { assert!(D == 2 || D == 3) };
         let shape = std::array::from_fn(|axis| shape.get(axis).copied().unwrap_or(1));
-        Self { shape, ..Self::new::<T, _>(name, Role::View(D), Content::Memory(buffer)) }
+        let argument = Self::new::<T, _>(name, Role::View(D), Content::Memory(buffer));
+        Self { measures: Measures { shape, ..argument.measures }, ..argument }
     }
 
     pub fn texture<T: Texel, const D: usize>(
@@ -142,28 +148,21 @@ impl<'a> Argument<'a> {
             Role::Image(D),
             Content::Memory(image),
         );
-        Self { shape, problem, ..argument }
+        Self { measures: Measures { shape, problem, ..argument.measures }, ..argument }
     }
 
     pub(super) fn memory(&self) -> Option<&'a dyn Memory> {
         if let Content::Memory(memory) = self.content { Some(memory) } else { None }
     }
 
-    pub(super) fn queue(&self) -> Option<Queue> {
-        self.memory().map(Memory::queue)
+    /// The bits of a value that is one scalar.
+    pub(super) fn bits(&self) -> u64 {
+        if let Content::Number(bits) = self.content { bits } else { 0 }
     }
 
-    pub(super) fn offset(&self) -> usize {
-        self.memory().map_or(0, |memory| memory.range().0)
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.memory().map_or(0, |memory| memory.range().1)
-    }
-
-    /// Visits the scalars of a value, whose type is `ty`.
+    /// Visits the scalars of any other value, whose type is `ty`.
     pub(super) fn scalars(&self, ty: Type, visit: Visit<'_>) {
-        if let Content::Value(value, scalars) = self.content {
+        if let Content::Compound(value, scalars) = self.content {
             scalars(value, ty, visit);
         }
     }

@@ -8,6 +8,7 @@ use ferrocl_core::constants::ErrorCode;
 use ferrocl_core::{Device, Extent, Queue, Result};
 use parking_lot::Mutex;
 
+use super::last::{LastLaunch, Prepared};
 use super::plan::{Plan, Unfit, Variant};
 use super::profile::Profile;
 use super::size::{Size, padded};
@@ -21,14 +22,15 @@ const FOLDED_ROW: usize = 1 << 30;
 /// By the address of the function that defines a kernel. Instances of a generic kernel may share
 /// one, if their code is the same.
 #[derive(Default)]
-struct Registry(Mutex<BTreeMap<usize, Vec<Arc<Entry>>>>);
+struct Registry(Mutex<BTreeMap<usize, Vec<Entry>>>);
 
 /// A kernel for one device and one list of argument types.
 struct Entry {
     device: Device,
     params: Vec<(Role, TypeId)>,
+    last: LastLaunch,
     /// Locked while it compiles, which holds up only those who want this kernel.
-    state: Mutex<Option<State>>,
+    state: Arc<Mutex<Option<State>>>,
 }
 
 struct State {
@@ -40,42 +42,50 @@ struct State {
     plans: Vec<Plan>,
 }
 
-/// The code for this launch, or None if it has no work-items.
-pub(super) fn variant(
+/// The code and the size for this launch, or None if it has no work-items.
+pub(super) fn prepare(
     call: &Call<'_>,
     queue: &Queue,
     launch: &Launch<'_>,
-) -> Result<Option<(Arc<Variant>, Size)>> {
-    let entry = entry(call, queue);
-    let mut state = entry.state.lock();
-    let state = match &mut *state {
-        Some(state) => state,
-        empty => empty.insert(State::new(call, queue.device())?),
-    };
-    let size = call.size(launch.shape, state.dimensions)?;
-    let group = state.given_group(call, launch.group, &size)?;
-    if size.items == 0 {
-        return Ok(None);
-    }
-    Ok(Some((state.fit(call, queue, &size, group)?, size)))
-}
-
-fn entry(call: &Call<'_>, queue: &Queue) -> Arc<Entry> {
-    let params = || call.arguments.iter().map(|argument| (argument.role, argument.type_id));
+) -> Result<Option<Prepared>> {
     let registry = queue.context().local::<Registry>();
     let mut kernels = registry.0.lock();
+    let known = entry(&mut kernels, call, queue.device());
+    if let Some(prepared) = known.last.repeated_by(call, launch) {
+        return Ok(Some(prepared.clone()));
+    }
+    let state = known.state.clone();
+    drop(kernels);
+    let prepared = match &mut *state.lock() {
+        Some(state) => state,
+        empty => empty.insert(State::new(call, queue.device())?),
+    }
+    .prepare(call, queue, launch)?;
+    entry(&mut registry.0.lock(), call, queue.device()).last.set(call, launch, prepared.clone());
+    Ok(prepared)
+}
+
+fn entry<'a>(
+    kernels: &'a mut BTreeMap<usize, Vec<Entry>>,
+    call: &Call<'_>,
+    device: &Device,
+) -> &'a mut Entry {
+    let params = || call.arguments.iter().map(|argument| (argument.role, argument.type_id));
     let entries = kernels.entry(call.define as usize).or_default();
-    let is_it = |entry: &&Arc<Entry>| {
-        entry.device == *queue.device() && entry.params.iter().copied().eq(params())
-    };
-    entries.iter().find(is_it).cloned().unwrap_or_else(|| {
-        let entry = Entry {
-            device: queue.device().clone(),
-            params: params().collect(),
-            state: Mutex::new(None),
-        };
-        entries.push_mut(Arc::new(entry)).clone()
-    })
+    let is_it =
+        |entry: &Entry| entry.device == *device && entry.params.iter().copied().eq(params());
+    match entries.iter().position(is_it) {
+        Some(known) => &mut entries[known],
+        None => {
+            let (last, state) = Default::default();
+            entries.push_mut(Entry {
+                device: device.clone(),
+                params: params().collect(),
+                last,
+                state,
+            })
+        }
+    }
 }
 
 impl State {
@@ -95,6 +105,21 @@ impl State {
             dimensions,
             plans: Vec::new(),
         })
+    }
+
+    fn prepare(
+        &mut self,
+        call: &Call<'_>,
+        queue: &Queue,
+        launch: &Launch<'_>,
+    ) -> Result<Option<Prepared>> {
+        let size = call.size(launch.shape, self.dimensions)?;
+        let group = self.given_group(call, launch.group, &size)?;
+        if size.items == 0 {
+            return Ok(None);
+        }
+        let variant = self.fit(call, queue, &size, group)?;
+        Ok(Some(Prepared { work_size: variant.work_size(&size), variant, size }))
     }
 
     /// The group that the launch or the kernel's attribute asks for.
@@ -146,7 +171,7 @@ impl State {
                 dimensions: size.dimensions,
                 group,
                 groups_per_row: is_long.then(|| FOLDED_ROW / group[0]),
-                has_offsets: call.arguments.iter().any(|argument| argument.offset() > 0),
+                has_offsets: call.arguments.iter().any(|argument| argument.measures.offset > 0),
             };
             let plan = match self.plans.iter().position(|plan| plan.geometry == geometry) {
                 Some(known) => &mut self.plans[known],

@@ -3,20 +3,21 @@
 
 mod argument;
 mod cache;
+mod last;
 mod passing;
 mod plan;
 mod profile;
 mod report;
 mod size;
 
-use std::sync::Arc;
+use std::borrow::Cow;
 
 use ferrocl_core::constants::ErrorCode;
 use ferrocl_core::{Error, Extent, Queue, Recorder, Result};
 
 pub use self::argument::Argument;
+use self::last::Prepared;
 use self::plan::Variant;
-use self::size::Size;
 use crate::link::Definition;
 
 /// How to launch a [`#[kernel]`](crate::kernel) function, where a plain call does not do.
@@ -57,6 +58,16 @@ enum Target<'a> {
     Usual,
     Queue(&'a Queue),
     Recorder(&'a mut Recorder),
+}
+
+impl<'a> Target<'a> {
+    fn queue(&self) -> Option<Cow<'a, Queue>> {
+        match self {
+            Self::Usual => None,
+            Self::Queue(queue) => Some(Cow::Borrowed(queue)),
+            Self::Recorder(recorder) => Some(Cow::Owned(recorder.queue().clone())),
+        }
+    }
 }
 
 impl<'a> Launch<'a> {
@@ -127,50 +138,56 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     /// Compiles the kernel if need be, and enqueues or records it.
-    pub fn launch(&self, launch: Launch<'_>) -> Result<()> {
-        let queue = self.queue(&launch)?;
-        let Some((variant, size)) = cache::variant(self, &queue, &launch)? else { return Ok(()) };
-        let Variant { kernel, assertions, .. } = &*variant;
-        let work = variant.work_size(&size);
-        // SAFETY: the code checks each index that was not proven in range for these arguments. It
-        // writes only through mutable borrows, to a work-item's own elements or atomically, and its
-        // barriers were validated. None of this depends on what any buffer holds.
-        passing::with_args(self.arguments, &size, &variant.inputs, |args| unsafe {
-            match (launch.target, assertions) {
-                (Target::Recorder(recorder), None) => recorder.launch(kernel, work, args),
-                (Target::Recorder(recorder), Some(checks)) => {
-                    recorder.launch_checked(kernel, work, args, checks)
-                }
-                (_, None) => queue.traced_as(|| self.name.into()).launch(kernel, work, args),
-                (_, Some(checks)) => {
-                    queue.traced_as(|| self.name.into()).launch_checked(kernel, work, args, checks)
+    pub fn launch(&self, mut launch: Launch<'_>) -> Result<()> {
+        let mut target = std::mem::take(&mut launch.target);
+        self.on_queue(target.queue(), |queue| {
+            let Some(Prepared { variant, size, work_size }) = cache::prepare(self, queue, &launch)?
+            else {
+                return Ok(());
+            };
+            let (Variant { kernel, assertions, .. }, args) = (&*variant, variant.args(self, &size));
+            let queue = queue.traced_as(|| self.name.into());
+            // SAFETY: the code checks each index that was not proven in range for these arguments. It
+            // writes only through mutable borrows, to a work-item's own elements or atomically, and its
+            // barriers were validated. None of this depends on what any buffer holds.
+            unsafe {
+                match (&mut target, assertions) {
+                    (Target::Recorder(recorder), None) => recorder.launch(kernel, work_size, args),
+                    (Target::Recorder(recorder), Some(checks)) => {
+                        recorder.launch_checked(kernel, work_size, args, checks)
+                    }
+                    (_, None) => queue.launch(kernel, work_size, args),
+                    (_, Some(checks)) => queue.launch_checked(kernel, work_size, args, checks),
                 }
             }
+            .map_err(|error| variant.in_the_callers_terms(error, self))
         })
-        .map_err(|error| variant.in_the_callers_terms(error, self))
     }
 
     /// The OpenCL C that `launch` would run.
     pub fn source(&self, launch: Launch<'_>) -> Result<String> {
-        let found: Option<(Arc<Variant>, Size)> =
-            cache::variant(self, &self.queue(&launch)?, &launch)?;
+        let prepared =
+            self.on_queue(launch.target.queue(), |queue| cache::prepare(self, queue, &launch))?;
         let empty = || {
             self.misuse(
                 ErrorCode::InvalidGlobalWorkSize,
                 "a launch with no work-items runs no code",
             )
         };
-        Ok(found.ok_or_else(empty)?.0.source.clone())
+        Ok(prepared.ok_or_else(empty)?.variant.source.clone())
     }
 
-    fn queue(&self, launch: &Launch<'_>) -> Result<Queue> {
-        match &launch.target {
-            Target::Queue(queue) => Ok((*queue).clone()),
-            Target::Recorder(recorder) => Ok(recorder.queue().clone()),
-            Target::Usual => {
-                self.arguments.iter().find_map(Argument::queue).map_or_else(Queue::current, Ok)
-            }
+    /// Calls `body` with the given queue, or else with the first buffer's.
+    fn on_queue<T>(
+        &self,
+        given: Option<Cow<'_, Queue>>,
+        mut body: impl FnMut(&Queue) -> Result<T>,
+    ) -> Result<T> {
+        let mut result = given.map(|queue| body(&queue));
+        if let (None, Some(memory)) = (&result, self.arguments.iter().find_map(Argument::memory)) {
+            memory.on_queue(&mut |queue| result = Some(body(queue)));
         }
+        result.unwrap_or_else(|| body(&Queue::current()?))
     }
 
     #[cold]

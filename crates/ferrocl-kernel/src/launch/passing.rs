@@ -1,7 +1,7 @@
 //! From a kernel's arguments in Rust to those of its OpenCL C, with no allocation.
 
 use ferrocl_core::types::Uint4;
-use ferrocl_core::{Arg, Null, Overwrite};
+use ferrocl_core::{Arg, ArgValue, Args, Null, Overwrite};
 use ferrocl_ir::{Scalar, Type, VALUE_CHUNK};
 
 use super::Argument;
@@ -22,18 +22,14 @@ pub(super) fn arg_count(input: Input, ty: Type) -> usize {
 }
 
 /// The bits of an input that is a scalar.
-pub(super) fn number(arguments: &[Argument<'_>], size: &Size, input: Input, ty: Type) -> u64 {
+pub(super) fn number(arguments: &[Argument<'_>], size: &Size, input: Input) -> u64 {
     let number = match input {
         Input::Side(axis) => size.shape[axis],
-        Input::Extent(k, axis) => arguments[k].shape[axis],
-        Input::Len(k) => arguments[k].len(),
-        Input::RowLen(k) => arguments[k].len() / size.items,
-        Input::Offset(k) => arguments[k].offset(),
-        Input::Value(k) | Input::Memory(k) | Input::Overwritten(k) => {
-            let mut all = 0;
-            arguments[k].scalars(ty, &mut |_, _, bits| all = bits);
-            return all;
-        }
+        Input::Extent(k, axis) => arguments[k].measures.shape[axis],
+        Input::Len(k) => arguments[k].measures.len,
+        Input::RowLen(k) => arguments[k].measures.len / size.items,
+        Input::Offset(k) => arguments[k].measures.offset,
+        Input::Value(k) | Input::Memory(k) | Input::Overwritten(k) => return arguments[k].bits(),
     };
     number as u64
 }
@@ -55,12 +51,12 @@ macro_rules! slots {
                 }
             }
 
-            fn arg(&self) -> &dyn Arg {
+            fn value(&self) -> ArgValue<'_> {
                 match self {
-                    $(Self::$Slot(number) => number,)*
-                    Self::Chunk(chunk) => chunk,
-                    Self::Memory(memory) => *memory,
-                    Self::Overwritten(memory) => memory,
+                    $(Self::$Slot(number) => number.value(),)*
+                    Self::Chunk(chunk) => chunk.value(),
+                    Self::Memory(memory) => memory.value(),
+                    Self::Overwritten(memory) => memory.value(),
                 }
             }
         }
@@ -75,44 +71,60 @@ slots! {
     F32 F32(f32) f32::from_bits; F64 F64(f64) f64::from_bits;
 }
 
-/// `inputs` fill at most [`MOST_ARGS`] parameters.
-pub(super) fn with_args<R>(
-    arguments: &[Argument<'_>],
-    size: &Size,
-    inputs: &[(Input, Type)],
-    body: impl FnOnce(&[&dyn Arg]) -> R,
-) -> R {
-    match inputs.iter().map(|&(input, ty)| arg_count(input, ty)).sum() {
-        ..=FEW_ARGS => with_slots::<FEW_ARGS, R>(arguments, size, inputs, body),
-        _ => with_slots::<MOST_ARGS, R>(arguments, size, inputs, body),
+/// The arguments of the OpenCL C.
+pub(super) struct Passed<'a> {
+    pub arguments: &'a [Argument<'a>],
+    pub size: &'a Size,
+    pub inputs: &'a [(Input, Type)],
+    /// How many parameters the inputs fill: at most [`MOST_ARGS`].
+    pub count: usize,
+}
+
+impl Args for Passed<'_> {
+    fn with_values<R>(&self, body: impl FnOnce(&[ArgValue<'_>]) -> R) -> R {
+        match self.count {
+            ..=FEW_ARGS => self.with_slots::<FEW_ARGS, R>(body),
+            _ => self.with_slots::<MOST_ARGS, R>(body),
+        }
     }
 }
 
-fn with_slots<const N: usize, R>(
-    arguments: &[Argument<'_>],
-    size: &Size,
-    inputs: &[(Input, Type)],
-    body: impl FnOnce(&[&dyn Arg]) -> R,
-) -> R {
-    let (mut slots, mut filled) = ([Slot::Chunk(Uint4::splat(0)); N], 0);
-    for &(input, ty) in inputs {
-        let memory = |k: usize| arguments[k].memory().map_or(&Null as &dyn Arg, |memory| memory);
-        match (input, ty) {
-            (Input::Memory(k), _) => slots[filled] = Slot::Memory(memory(k)),
-            (Input::Overwritten(k), _) => slots[filled] = Slot::Overwritten(Overwrite(memory(k))),
-            (_, Type::Scalar(scalar)) => {
-                slots[filled] = Slot::of(scalar, number(arguments, size, input, ty))
-            }
-            (Input::Value(k), _) => arguments[k].scalars(ty, &mut |scalar, offset, bits| {
-                for (byte, at) in bits.to_le_bytes().into_iter().take(scalar.size()).zip(offset..) {
-                    if let Slot::Chunk(chunk) = &mut slots[filled + at / VALUE_CHUNK] {
-                        bytemuck::bytes_of_mut(chunk)[at % VALUE_CHUNK] = byte;
-                    }
-                }
-            }),
-            _ => unreachable!("the other inputs are scalars"),
-        }
-        filled += arg_count(input, ty);
+impl<'a> Passed<'a> {
+    fn with_slots<const N: usize, R>(&self, body: impl FnOnce(&[ArgValue<'_>]) -> R) -> R {
+        let (mut slots, mut values) = ([Slot::U8(0); N], [Null.value(); N]);
+        let slots = &mut slots[..self.count];
+        self.fill(slots);
+        values.iter_mut().zip(&*slots).for_each(|(value, slot)| *value = slot.value());
+        body(&values[..self.count])
     }
-    body(&slots.each_ref().map(Slot::arg)[..filled])
+
+    fn fill(&self, mut slots: &mut [Slot<'a>]) {
+        let Self { arguments, size, .. } = *self;
+        for &(input, ty) in self.inputs {
+            let (own, rest) = slots.split_at_mut(arg_count(input, ty));
+            let memory = |k: usize| arguments[k].memory().map_or(&Null as &dyn Arg, |it| it);
+            match (input, ty) {
+                (Input::Memory(k), _) => own[0] = Slot::Memory(memory(k)),
+                (Input::Overwritten(k), _) => own[0] = Slot::Overwritten(Overwrite(memory(k))),
+                (_, Type::Scalar(scalar)) => {
+                    own[0] = Slot::of(scalar, number(arguments, size, input))
+                }
+                (Input::Value(k), _) => fill_chunks(own, &arguments[k], ty),
+                _ => unreachable!("the other inputs are scalars"),
+            }
+            slots = rest;
+        }
+    }
+}
+
+/// Spreads an array, a vector or a struct over its parameters.
+fn fill_chunks(chunks: &mut [Slot<'_>], argument: &Argument<'_>, ty: Type) {
+    chunks.fill(Slot::Chunk(Uint4::splat(0)));
+    argument.scalars(ty, &mut |scalar, offset, bits| {
+        for (byte, at) in bits.to_le_bytes().into_iter().take(scalar.size()).zip(offset..) {
+            if let Slot::Chunk(chunk) = &mut chunks[at / VALUE_CHUNK] {
+                bytemuck::bytes_of_mut(chunk)[at % VALUE_CHUNK] = byte;
+            }
+        }
+    });
 }

@@ -9,7 +9,7 @@ use ferrocl_core::constants::ErrorCode;
 use ferrocl_core::{Assertions, Error, Kernel, Program, Queue, Result, WorkSize};
 use ferrocl_ir::{self as ir, Facts, Function, Prover, Type, Value};
 
-use super::passing::{MOST_ARGS, arg_count, number};
+use super::passing::{MOST_ARGS, Passed, arg_count, number};
 use super::profile::Profile;
 use super::size::Size;
 use super::{Call, report};
@@ -26,9 +26,8 @@ pub(super) struct Plan {
     pub geometry: Geometry,
     lowered: Lowered,
     prover: Prover,
-    /// The parameters that proofs depend on, with their bits in the last launch.
-    proven_for: Vec<(Value, Input, u64)>,
-    last: Option<([usize; 3], Arc<Variant>)>,
+    /// The parameters that proofs depend on.
+    proof_inputs: Vec<(Value, Input)>,
     variants: Vec<Arc<Variant>>,
 }
 
@@ -36,7 +35,10 @@ pub(super) struct Variant {
     pub kernel: Kernel,
     /// None if it cannot fail.
     pub assertions: Option<Assertions>,
-    pub inputs: Vec<(Input, Type)>,
+    inputs: Vec<(Input, Type)>,
+    arg_count: usize,
+    /// The arguments, by position, whose values decide which variant a launch takes.
+    pub deciding_values: Vec<usize>,
     pub source: String,
     facts: Facts,
     geometry: Geometry,
@@ -87,17 +89,10 @@ impl Plan {
         }
         let prover = Prover::new(&lowered.function);
         let read = lowered.inputs.iter().filter_map(|&(param, input)| match param {
-            ir::Param::Value(value) if prover.reads(value) => Some((value, input, 0)),
+            ir::Param::Value(value) if prover.reads(value) => Some((value, input)),
             _ => None,
         });
-        Ok(Self {
-            geometry,
-            proven_for: read.collect(),
-            lowered,
-            prover,
-            last: None,
-            variants: Vec::new(),
-        })
+        Ok(Self { geometry, proof_inputs: read.collect(), lowered, prover, variants: Vec::new() })
     }
 
     pub fn variant(
@@ -107,39 +102,28 @@ impl Plan {
         profile: &Profile,
         size: &Size,
     ) -> Result<Arc<Variant>, Unfit> {
-        let function = &self.lowered.function;
-        for (param, input, last) in &mut self.proven_for {
-            let bits = number(call.arguments, size, *input, function.type_of(*param));
-            if std::mem::replace(last, bits) != bits {
-                self.last = None;
-            }
-        }
-        if let Some((_, variant)) = self.last.as_ref().filter(|last| last.0 == size.shape) {
-            return Ok(variant.clone());
-        }
         let (global, group, _) = grid(self.geometry, size);
         let launch = ir::Launch {
             global: global.map(|side| side as u64),
             group: group.map(|side| side as u64),
         };
         let bits = |param| {
-            self.proven_for.iter().find(|known| known.0 == param).map_or(0, |known| known.2)
+            let input = self.proof_inputs.iter().find(|known| known.0 == param);
+            input.map_or(0, |known| number(call.arguments, size, known.1))
         };
-        let facts = self.prover.prove(function, launch, bits);
+        let facts = self.prover.prove(&self.lowered.function, launch, bits);
         let is_full = self.variants.len() >= MOST_VARIANTS;
         let suits = |known: &&Arc<Variant>| {
             facts.imply(&known.facts) && (is_full || facts.prove_the_same(&known.facts))
         };
-        let variant = match self.variants.iter().find(suits) {
+        Ok(match self.variants.iter().find(suits) {
             Some(known) => known.clone(),
             None => {
                 let facts = if is_full { Facts::default() } else { facts.clone() };
                 let variant = Arc::new(self.compile(call, queue, profile, facts, group)?);
                 self.variants.push_mut(variant).clone()
             }
-        };
-        self.last = Some((size.shape, variant.clone()));
-        Ok(variant)
+        })
     }
 
     fn compile(
@@ -152,7 +136,7 @@ impl Plan {
     ) -> Result<Variant, Unfit> {
         let (device, function, items) =
             (queue.device(), self.lowered.function.specialize(&facts), group.iter().product());
-        let inputs = self.inputs(call, &function)?;
+        let (inputs, arg_count) = self.inputs(call, &function)?;
         check_memory(call, &function, profile, items)?;
         let Some(options) = profile.options(&function, items) else {
             let feature = format!(
@@ -186,11 +170,25 @@ impl Plan {
             return Err(Unfit::InThisGroup(call.misuse(ErrorCode::InvalidWorkGroupSize, problem)));
         }
         let assertions = can_fail.then(|| report::assertions(call.name, &function));
-        Ok(Variant { kernel, assertions, inputs, source, facts, geometry: self.geometry })
+        let values = self.proof_inputs.iter().filter_map(|&(_, input)| match input {
+            Input::Value(k) => Some(k),
+            _ => None,
+        });
+        let deciding_values = values.collect();
+        Ok(Variant {
+            kernel,
+            assertions,
+            inputs,
+            arg_count,
+            deciding_values,
+            source,
+            facts,
+            geometry: self.geometry,
+        })
     }
 
-    /// Where the host finds each parameter that `function` has kept.
-    fn inputs(&self, call: &Call<'_>, function: &Function) -> Result<Vec<(Input, Type)>> {
+    /// Where the host finds each parameter that `function` has kept, and how many they are in OpenCL C.
+    fn inputs(&self, call: &Call<'_>, function: &Function) -> Result<(Vec<(Input, Type)>, usize)> {
         let kept =
             self.lowered.inputs.iter().filter(|(param, _)| function.params().contains(param));
         let typed = kept.map(|&(param, input)| match param {
@@ -199,7 +197,7 @@ impl Plan {
         });
         let inputs: Vec<_> = typed.collect();
         match inputs.iter().map(|&(input, ty)| arg_count(input, ty)).sum::<usize>() {
-            ..=MOST_ARGS => Ok(inputs),
+            count @ ..=MOST_ARGS => Ok((inputs, count)),
             count => {
                 let problem = format_args!(
                     "its arguments fill {count} parameters, and the most is {MOST_ARGS}: a buffer takes up to 3, \
@@ -237,6 +235,10 @@ fn check_memory(
 }
 
 impl Variant {
+    pub fn args<'a>(&'a self, call: &Call<'a>, size: &'a Size) -> Passed<'a> {
+        Passed { arguments: call.arguments, size, inputs: &self.inputs, count: self.arg_count }
+    }
+
     pub fn work_size(&self, size: &Size) -> WorkSize {
         match grid(self.geometry, size) {
             ([x, ..], [width, ..], 1) => WorkSize::new(x).local(width),

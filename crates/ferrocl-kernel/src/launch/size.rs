@@ -3,6 +3,7 @@
 use ferrocl_core::constants::ErrorCode;
 use ferrocl_core::{Extent, Result};
 
+use super::argument::Measures;
 use super::{Argument, Call};
 use crate::lower::Role;
 
@@ -30,8 +31,8 @@ impl Call<'_> {
     pub(super) fn size(&self, given: Option<Extent>, dimensions: Option<usize>) -> Result<Size> {
         let refuse = |problem: String| Err(self.misuse(ErrorCode::InvalidGlobalWorkSize, problem));
         let owner = self.arguments.iter().find_map(|argument| match argument.role {
-            Role::Element(_) => Some((argument, argument.len())),
-            Role::Chunk(_, len) => Some((argument, argument.len() / len.max(1))),
+            Role::Element(_) => Some((argument, argument.measures.len)),
+            Role::Chunk(_, len) => Some((argument, argument.measures.len / len.max(1))),
             _ => None,
         });
         let is_shaped = |it: &&Argument<'_>| matches!(it.role, Role::View(d) | Role::Image(d) if Some(d) == dimensions);
@@ -43,7 +44,7 @@ impl Call<'_> {
             }
             (Some(given), ..) => (given.as_slice().len(), padded(given.as_slice()), None),
             (None, Some(wanted), _) if let Some(view) = self.arguments.iter().find(is_shaped) => {
-                (wanted, view.shape, Some(view.name))
+                (wanted, view.measures.shape, Some(view.name))
             }
             (None, None | Some(1), Some((owner, items))) => (1, [items, 1, 1], Some(owner.name)),
             (None, wanted, _) => {
@@ -67,8 +68,7 @@ impl Call<'_> {
 
     /// `origin` is the argument that gave the launch its size.
     fn check(&self, argument: &Argument<'_>, items: usize, origin: Option<&str>) -> Result<()> {
-        let Argument { name, role, shape, problem, .. } = *argument;
-        let len = argument.len();
+        let Argument { name, role, measures: Measures { len, shape, problem, .. }, .. } = *argument;
         let need = match role {
             _ if let Some(problem) = problem => {
                 return Err(self.misuse(

@@ -15,6 +15,11 @@ use crate::layout;
 pub trait Data<Marker>: Copy + 'static {
     fn ty() -> Type;
 
+    /// Its bits, if it is one scalar.
+    fn number(&self) -> Option<u64> {
+        None
+    }
+
     /// Visits each scalar, with its offset on a device and its bits. `ty` is `Self::ty()`.
     fn scalars(&self, ty: Type, visit: &mut dyn FnMut(Scalar, usize, u64));
 }
@@ -25,6 +30,10 @@ pub struct Shared;
 impl<T: ClType> Data<Shared> for T {
     fn ty() -> Type {
         layout::in_kernel(T::INFO)
+    }
+
+    fn number(&self) -> Option<u64> {
+        layout::read_number(self)
     }
 
     fn scalars(&self, ty: Type, visit: &mut dyn FnMut(Scalar, usize, u64)) {
@@ -42,6 +51,10 @@ macro_rules! scalars {
         impl Data<Native> for $ty {
             fn ty() -> Type {
                 Scalar::$scalar.into()
+            }
+
+            fn number(&self) -> Option<u64> {
+                Some(*self as u64)
             }
 
             fn scalars(&self, _: Type, visit: &mut dyn FnMut(Scalar, usize, u64)) {
