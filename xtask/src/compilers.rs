@@ -17,7 +17,9 @@ const GENERATED: &str = "#pragma OPENCL FP_CONTRACT OFF";
 /// The toolbox's path for CPUs, which a sample for GPUs can do without.
 const FOR_CPUS: &str = "#define GROUP 1\n";
 /// How many of the programs for any device are compiled, unless `FERROCL_TEST_LONG=1`.
-const SAMPLE: usize = 24;
+const SAMPLE: usize = 16;
+/// The name of the seeded random kernels, and how many of them the sample has besides.
+const RANDOM: (&str, usize) = ("void random_rs(", 4);
 
 #[derive(Clone, Copy)]
 enum Compiler {
@@ -138,6 +140,8 @@ fn generated_in(folder: &Path) -> Result<Vec<Source>> {
 /// Takes in turn from each family: the programs that end alike, as those of one skeleton do.
 /// Larger families come first.
 fn sample(sources: Vec<Source>) -> Vec<Source> {
+    let random = sources.iter().filter(|source| source.text.contains(RANDOM.0)).take(RANDOM.1);
+    let mut sample: Vec<_> = random.cloned().collect();
     let mut families: BTreeMap<String, Vec<Source>> = BTreeMap::new();
     for source in sources.into_iter().filter(|source| !source.text.contains(FOR_CPUS)) {
         families.entry(source.text.lines().rev().take(8).collect()).or_default().push(source);
@@ -145,5 +149,6 @@ fn sample(sources: Vec<Source>) -> Vec<Source> {
     let mut families: Vec<_> = families.into_values().collect();
     families.sort_by_key(|family| std::cmp::Reverse(family.len()));
     let turn = |index| families.iter().filter_map(move |family| family.get(index));
-    (0..SAMPLE).flat_map(turn).take(SAMPLE).cloned().collect()
+    sample.extend((0..SAMPLE).flat_map(turn).take(SAMPLE).cloned());
+    sample
 }

@@ -75,10 +75,12 @@ fn type_info(input: &Struct, types: &TokenStream) -> TokenStream {
     };
     if input.is_transparent {
         // Any other field has no bytes, and so is no `ClField`.
-        let (wrapped, others) = (&input.fields[0].ty, input.fields[1..].iter().map(|f| &f.ty));
+        let Field { rust_name, ty, .. } = &input.fields[0];
+        let (inner, others) =
+            (quote!(<#ty as #types::ClType>::INFO), input.fields[1..].iter().map(|f| &f.ty));
         return quote!({
             #(let _ = <#others as #types::ClField>::TYPE;)*
-            #types::TypeInfo { #measured ..*<#wrapped as #types::ClType>::INFO }
+            #types::TypeInfo { #measured wrapped: ::core::option::Option::Some((#rust_name, #inner)), ..*#inner }
         });
     }
     let c_name = name(input, &input.c_name, quote!(name), ["_", "_", ""]);
@@ -91,7 +93,7 @@ fn type_info(input: &Struct, types: &TokenStream) -> TokenStream {
             ty: #ty,
         })
     });
-    quote!(#types::TypeInfo { name: #c_name, #measured fields: &[#(#fields),*] })
+    quote!(#types::TypeInfo { name: #c_name, #measured fields: &[#(#fields),*], wrapped: ::core::option::Option::None })
 }
 
 /// Arrays are taken apart here, since one of padded structs is a valid field but no `ClType`.

@@ -19,8 +19,12 @@ pub(crate) fn declared(info: &'static TypeInfo) -> Type {
 }
 
 /// The type as a Rust kernel knows it: by Rust's names, and with the bits of each half in a `u16`,
-/// which every device has.
+/// which every device has. A transparent wrapper is what it holds, unless that has fields of its own.
 pub(crate) fn in_kernel(info: &'static TypeInfo) -> Type {
+    if let Some((name, wrapped)) = info.wrapped {
+        let ty = in_kernel(wrapped);
+        return if matches!(ty, Type::Struct(_)) { Type::record([(name, ty)]) } else { ty };
+    }
     if info.is_array() {
         return of_field(&info.as_field(), in_kernel);
     }

@@ -46,7 +46,7 @@ pub(crate) enum Role {
 
 /// The type of an [`Untyped`](super::Untyped) argument, which is known by its address.
 pub(super) static UNTYPED: TypeInfo =
-    TypeInfo { name: "uchar", rust_name: "untyped", size: 1, align: 1, fields: &[] };
+    TypeInfo { name: "uchar", rust_name: "untyped", size: 1, align: 1, fields: &[], wrapped: None };
 
 impl<'a> Value<'a> {
     /// A number, never 0, that is equal for two arguments only if their kinds and types are.

@@ -41,12 +41,22 @@ pub struct TypeInfo {
     /// C can neither assign an array nor pass one by value, so an array is described as a struct
     /// around it, whose one field is `items`.
     pub fields: &'static [FieldInfo],
+    /// For a `repr(transparent)` struct, its field's name in Rust and that field's type. OpenCL C
+    /// knows it as that type.
+    pub wrapped: Option<(&'static str, &'static TypeInfo)>,
 }
 
 impl TypeInfo {
     /// Describes `T` as a type that OpenCL C has built in.
     pub(super) const fn builtin<T>(name: &'static str, rust_name: &'static str) -> Self {
-        Self { name, rust_name, size: size_of::<T>(), align: align_of::<T>(), fields: &[] }
+        Self {
+            name,
+            rust_name,
+            size: size_of::<T>(),
+            align: align_of::<T>(),
+            fields: &[],
+            wrapped: None,
+        }
     }
 
     /// Whether this has [`fields`](Self::fields), and so is neither a scalar nor a vector.
@@ -154,6 +164,7 @@ unsafe impl<T: ClType + Pod, const N: usize> ClType for [T; N] {
                 offset: 0,
                 ty: FieldType::array(&T::TYPE, N),
             }],
+            wrapped: None,
         }
     };
 }

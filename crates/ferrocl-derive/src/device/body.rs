@@ -10,12 +10,16 @@ use syn::{
 };
 
 use super::real::Real;
+use super::rivals::Rivals;
 
 /// Walks a function. Each method gives a piece's syntax, and rewrites the piece for the copy that
 /// never runs.
 pub(super) struct Body<'a> {
     pub library: &'a TokenStream,
     pub real: Option<Real>,
+    /// Its name, if it is a free function that device code can call.
+    pub function: Option<Ident>,
+    pub rivals: Rivals,
     /// The `let` statements of the variables that the copy mentions.
     setup: Vec<TokenStream>,
     links: Vec<TokenStream>,
@@ -98,7 +102,8 @@ pub(super) fn definition(
         .collect();
     let syntax = body.returning(kind, |body| body.block(&mut block))?;
 
-    let Body { library, setup, links, .. } = body;
+    let Body { library, setup, links, rivals, .. } = body;
+    let rivals = rivals.statements(library);
     let (name, line, output) =
         (signature.ident.unraw().to_string(), line(signature.ident.span()), &signature.output);
     let tracks_caller =
@@ -123,6 +128,10 @@ pub(super) fn definition(
             loop {}
             #block
         };
+        let _ = || {
+            loop {}
+            #rivals
+        };
         #library::Definition { routine: &__ROUTINE, links: ::std::vec![#(#links),*] }
     }))
 }
@@ -134,8 +143,8 @@ pub(super) fn allowances() -> TokenStream {
 
 impl<'a> Body<'a> {
     pub fn new(library: &'a TokenStream, real: Option<Real>) -> Self {
-        let (setup, links, scope, targets) = Default::default();
-        Self { library, real, setup, links, scope, numbers: 0, targets }
+        let (function, rivals, setup, links, scope, targets) = Default::default();
+        Self { library, real, function, rivals, setup, links, scope, numbers: 0, targets }
     }
 
     fn number(&mut self) -> usize {

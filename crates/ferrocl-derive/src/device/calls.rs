@@ -7,12 +7,13 @@ use syn::{Expr, ExprCall, ExprPath, Ident, Result};
 
 use super::body::{Body, at, optional, refuse};
 use super::expressions::{bare, through, wrap};
+use super::rivals::beside_rival;
 
 pub(super) const NO_OPTION: &str =
     "device code has no `Option` or `Result`; test first, or give a tuple with a `bool`";
 
 /// The methods and functions of built-in types that ferrocl-kernel's `lower` translates.
-const KNOWN: &str = "\
+pub(super) const KNOWN: &str = "\
     abs abs_diff acos acosh all any as_mut_slice as_slice asin asinh atan atan2 atanh borrowing_sub carrying_add \
     carrying_mul carrying_mul_add cast_signed cast_unsigned cbrt ceil chunks_exact chunks_exact_mut clamp clone cloned \
     compare_and_swap contains copied copy_from_slice copysign cos cosh count_ones count_zeros div_ceil div_euclid \
@@ -30,7 +31,7 @@ const KNOWN: &str = "\
 
 const PRIMITIVES: &str = "bool u8 u16 u32 u64 usize i8 i16 i32 i64 isize f32 f64";
 
-fn is_among(list: &str, name: &str) -> bool {
+pub(super) fn is_among(list: &str, name: &str) -> bool {
     list.split(' ').any(|known| known == name)
 }
 
@@ -55,6 +56,14 @@ pub(super) fn is_constant(call: &ExprCall) -> bool {
     let Expr::Path(callee) = bare(&call.func) else { return false };
     let name = callee.path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
     call.args.is_empty() && is_among("default size_of align_of", &name)
+}
+
+/// Whether a chain of iterator adapters has a `map`.
+fn follows_map(chain: &Expr) -> bool {
+    let Expr::MethodCall(call) = bare(chain) else { return false };
+    let name = call.method.to_string();
+    name == "map"
+        || is_among("cloned copied enumerate rev take zip", &name) && follows_map(&call.receiver)
 }
 
 impl Body<'_> {
@@ -85,9 +94,17 @@ impl Body<'_> {
         if name.starts_with("checked_") || is_among("unwrap expect unwrap_or", &name) {
             return refuse(&call.method, NO_OPTION);
         }
+        if is_among("skip step_by", &name) && follows_map(&call.receiver) {
+            let problem =
+                format!("put `{name}` before `map`, whose closure would miss items on a device");
+            return refuse(&call.method, &problem);
+        }
         let (receiver, arguments) =
             (self.expression(&mut call.receiver)?, self.all(call.args.iter_mut())?);
         let (site, link) = self.site(span, &name, true);
+        let (hash, is_known) = (hash(&name), is_among(KNOWN, &name));
+        let stand_in = quote_spanned!(span=> (*#site.stand_in::<#hash, #is_known, _>()));
+        self.rivals.add(stand_in, &call.method, arguments.len());
         if name == "into" {
             self.link(quote_spanned!(span=> #site.converted()));
         }
@@ -121,17 +138,34 @@ impl Body<'_> {
         if let Some(slot) = callee.path.get_ident().and_then(|name| self.local(name)) {
             return Ok(at(span, quote!(__N::CallClosure(#slot, &[#(#arguments),*]))));
         }
+        if self
+            .function
+            .as_ref()
+            .is_some_and(|own| callee.qself.is_none() && owner.is_none() && own == last)
+        {
+            return refuse(last, "a device has no recursion; write a loop");
+        }
         if let Some(first) = call.args.first_mut().filter(|_| name == "from") {
             self.about_type(span, "converted", first);
         }
         let link = match (owner.map(Ident::to_string).unwrap_or_default().as_str(), name.as_str()) {
-            ("cmp", "min" | "max") | ("mem", "swap") => self.builtin_call(call, span, &name),
-            ("array", "from_fn") => self.about_type(span, "builtin_type", expression),
+            ("cmp", "min" | "max") | ("mem", "swap") | ("array", "from_fn") => {
+                // rustc then refuses a module of the user's that has the same names.
+                wrap(
+                    &mut call.func,
+                    |function| quote!(#library::same(#function, ::core::#owner::#last)),
+                );
+                match name.as_str() {
+                    "from_fn" => self.about_type(span, "builtin_type", expression),
+                    _ => self.builtin_call(call, span, &name),
+                }
+            }
             (module, _) => {
                 let is_associated = callee.qself.is_some()
                     || owner.is_some_and(is_capitalised)
                     || is_among(PRIMITIVES, module);
                 let found = if is_associated {
+                    wrap(&mut call.func, |path| beside_rival(library, last, path));
                     associated(library, &callee)
                 } else {
                     free(library, &callee)

@@ -27,7 +27,8 @@ pub(super) fn function(mut function: ItemFn, library: &TokenStream) -> Result<To
     }
     let (signature, real) =
         (with_named_generics(&function.sig), Real::of(&function.sig.generics, library));
-    let body = Body::new(library, real.clone());
+    let mut body = Body::new(library, real.clone());
+    body.function = Some(signature.ident.clone());
     let definition =
         definition(&function.attrs, &signature, &function.block, body, TargetKind::Function)?;
     Real::rewrite_block(real.as_ref(), &mut function.block);
@@ -131,6 +132,8 @@ fn links_of(block: &ItemImpl, method: &ImplItemFn, body: Body<'_>) -> Result<Tok
             pub struct __Marker;
 
             impl #generics #library::Method<#hash, __IS_KNOWN, #right, __Marker> for #owner #clause {
+                type StandIn = ();
+
                 fn link() -> #library::Link {
                     #library::Link::Function(|| #definition)
                 }

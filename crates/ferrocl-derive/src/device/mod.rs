@@ -13,6 +13,7 @@ mod kernels;
 mod macros;
 mod patterns;
 mod real;
+mod rivals;
 
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -1,7 +1,7 @@
 //! Statements.
 
 use super::failure::Failure;
-use super::unrolling::is_worth_unrolling;
+use super::unrolling::{is_worth_unrolling, written_out_turns};
 use super::{Module, list};
 use crate::{Barrier, Function, Label, Scalar, Statement, Text};
 
@@ -121,8 +121,9 @@ impl<'a> Body<'a> {
         self.line(line);
     }
 
-    fn labelled(&mut self, statement: &Statement, label: Label, body: impl FnOnce(&mut Self)) {
-        let head = match *statement {
+    fn labelled(&mut self, statement: &Statement, label: Label, body: impl Fn(&mut Self)) {
+        let turns = written_out_turns(self.function, statement);
+        let heads = match *statement {
             Statement::For { counter, start, end, .. } => {
                 let [start, end] = [start, end].map(|limit| match self.is_narrowed(counter) {
                     true => {
@@ -131,20 +132,29 @@ impl<'a> Body<'a> {
                     false => self.value(limit),
                 });
                 let (ty, id) = (self.kept_as(counter), counter.0);
-                format!("for ({ty} v{id} = {start}; v{id} < {end}; v{id}++) {{")
+                match turns {
+                    Some(turns) => (0..turns)
+                        .map(|turn| format!("{{ const {ty} v{id} = {start} + {turn};"))
+                        .collect(),
+                    None => vec![format!("for ({ty} v{id} = {start}; v{id} < {end}; v{id}++) {{")],
+                }
             }
-            Statement::Loop { .. } => "for (;;) {".into(),
-            _ => "{".into(),
+            Statement::Loop { .. } => vec!["for (;;) {".into()],
+            _ => vec!["{".into()],
         };
-        if is_worth_unrolling(self.function, statement) {
+        let is_loop = statement.is_loop() && turns.is_none();
+        if is_loop && is_worth_unrolling(self.function, statement) {
             self.line("#pragma unroll");
         }
-        self.line(head);
-        self.open.push(Open { label, is_loop: statement.is_loop(), targets: [None, None] });
-        self.indented(body);
-        let [end, next_turn] = self.open.pop().map(|open| open.targets).unwrap_or_default();
-        next_turn.inspect(|label| self.line(format!("{label}:;")));
-        self.line("}");
+        self.open.push(Open { label, is_loop, targets: [None, None] });
+        for head in heads {
+            self.line(head);
+            self.indented(&body);
+            let next_turn = self.open.last_mut().and_then(|open| open.targets[1].take());
+            next_turn.inspect(|label| self.line(format!("{label}:;")));
+            self.line("}");
+        }
+        let [end, _] = self.open.pop().map(|open| open.targets).unwrap_or_default();
         end.inspect(|label| self.line(format!("{label}:;")));
     }
 

@@ -7,6 +7,17 @@ const FEW_TURNS: usize = 4;
 const MOST_TURNS: usize = 80;
 /// Of a loop once it is unrolled.
 const MOST_STATEMENTS: usize = 8000;
+const MOST_WRITTEN_OUT: usize = 1500;
+
+/// The turns of a loop that is written out, one after another. Compilers unroll too late to see that
+/// a stencil's loop has loaded what a branch after it loads again.
+pub(super) fn written_out_turns(function: &Function, statement: &Statement) -> Option<usize> {
+    turns(function, statement).filter(|&turns| {
+        turns <= FEW_TURNS
+            && unrolled_size(function, statement) <= MOST_WRITTEN_OUT
+            && is_worth_unrolling(function, statement)
+    })
+}
 
 /// A private array stays in registers only if all its indices are constants, so a loop of known
 /// length that indexes one is unrolled. Compilers seldom see that by themselves.

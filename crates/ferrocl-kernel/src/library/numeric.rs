@@ -6,14 +6,15 @@ use std::ops::{
     Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign,
 };
 
-use crate::link::{Builtin, Operand};
+use crate::link::{Builtin, Operand, Rival};
 use crate::{Float, Scalar};
 
 /// An integer of fixed width, `f32` or `f64`, with the operators that all of them have.
 pub trait Numeric:
     Scalar
-    + Builtin
+    + Builtin<StandIn = Self>
     + Operand
+    + Rival<false>
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>

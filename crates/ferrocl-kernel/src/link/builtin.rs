@@ -12,7 +12,14 @@ use crate::Atomic;
     message = "this function of `{Self}` cannot run on a device",
     note = "if it is your own, put #[device] on its `impl` block"
 )]
-pub trait Builtin {}
+pub trait Builtin {
+    /// What its methods' rivals are tried on: itself, or `()` if there is no need.
+    type StandIn: ?Sized;
+}
+
+/// A type for which the macros declare rivals of its methods, to see that no trait of the user's takes
+/// their place. `IS_OF_REAL` says whether floats have that method from `Real`.
+pub trait Rival<const IS_OF_REAL: bool> {}
 
 /// A type whose operators are those of numbers, or a reference to one.
 #[diagnostic::on_unimplemented(
@@ -26,6 +33,8 @@ pub struct Referenced<Marker>(Marker);
 
 #[diagnostic::do_not_recommend]
 impl<T: Builtin + ?Sized, const NAME: u64> Method<NAME, true, (), Native> for T {
+    type StandIn = T::StandIn;
+
     fn link() -> Link {
         Link::Builtin
     }
@@ -36,60 +45,71 @@ impl<T: Builtin + ?Sized, const NAME: u64> Method<NAME, true, (), Native> for T 
 impl<T: Builtin + Operand, Right: Operand, const NAME: u64> Method<NAME, false, Right, Native>
     for T
 {
+    type StandIn = ();
+
     fn link() -> Link {
         Link::Builtin
     }
 }
 
 macro_rules! references {
-    ($($Reference:ty),*) => {$(
+    ($(($($mutability:tt)?)),*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<T: Method<NAME, IS_KNOWN, Right, M> + ?Sized, const NAME: u64, const IS_KNOWN: bool, Right, M>
-            Method<NAME, IS_KNOWN, Right, Referenced<M>> for $Reference
+        impl<'a, T: Method<NAME, IS_KNOWN, Right, M, StandIn: 'a> + ?Sized, const NAME: u64, const IS_KNOWN: bool, Right, M>
+            Method<NAME, IS_KNOWN, Right, Referenced<M>> for &'a $($mutability)? T
         {
+            type StandIn = &'a $($mutability)? T::StandIn;
+
             fn link() -> Link {
                 T::link()
             }
         }
 
-        impl<T: Operand> Operand for $Reference {}
+        impl<T: Operand> Operand for &$($mutability)? T {}
     )*};
 }
 
-references!(&T, &mut T);
+references!((), (mut));
 
-macro_rules! operands {
-    ($($ty:ty),*) => {$(
-        impl Builtin for $ty {}
+/// Each type comes after its generic parameters, in brackets.
+macro_rules! builtin {
+    (data $([$($params:tt)*] $ty:ty),*) => {$(
+        builtin!(floats [$($params)*] $ty);
+        impl<$($params)*> Rival<true> for $ty {}
+    )*};
+    (floats $([$($params:tt)*] $ty:ty),*) => {$(
+        impl<$($params)*> Builtin for $ty {
+            type StandIn = Self;
+        }
+        impl<$($params)*> Rival<false> for $ty {}
+    )*};
+    (others $([$($params:tt)*] $ty:ty),*) => {$(
+        impl<$($params)*> Builtin for $ty {
+            type StandIn = ();
+        }
+    )*};
+}
+
+macro_rules! numbers {
+    ($kind:ident $($ty:ty),*) => {$(
+        builtin!($kind [] $ty);
         impl Operand for $ty {}
     )*};
 }
 
-operands!(bool, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64);
+numbers!(data bool, u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
+numbers!(floats f32, f64);
+builtin!(data [] Half, [T] Atomic<T>, [T] [T], [T, const N: usize] [T; N], [T: Lanes<N>, const N: usize] Vector<T, N>);
+builtin!(others [A, B] (A, B), [A, B, C] (A, B, C));
+builtin!(others [T] ops::Range<T>, [T] ops::RangeInclusive<T>, [T] ops::RangeFrom<T>);
+builtin!(others [T] slice::Iter<'_, T>, [T] slice::IterMut<'_, T>, [T, const N: usize] array::IntoIter<T, N>);
+builtin!(others [T] slice::ChunksExact<'_, T>, [T] slice::ChunksExactMut<'_, T>);
+builtin!(others [I] iter::Rev<I>, [I] iter::StepBy<I>, [I] iter::Enumerate<I>, [I] iter::Take<I>, [I] iter::Skip<I>);
+builtin!(others [I] iter::Copied<I>, [I] iter::Cloned<I>, [A, B] iter::Zip<A, B>, [I, F] iter::Map<I, F>);
 
-impl<T: Lanes<N>, const N: usize> Builtin for Vector<T, N> {}
+impl<const IS_OF_REAL: bool> Rival<IS_OF_REAL> for () {}
+
 impl<T: Lanes<N> + Operand, const N: usize> Operand for Vector<T, N> {}
-impl<T, const N: usize> Builtin for [T; N] {}
 impl<T: Operand, const N: usize> Operand for [T; N] {}
-impl<A, B> Builtin for (A, B) {}
 impl<A: Operand, B: Operand> Operand for (A, B) {}
-impl<A, B, C> Builtin for (A, B, C) {}
 impl<A: Operand, B: Operand, C: Operand> Operand for (A, B, C) {}
-impl Builtin for Half {}
-impl<T, const N: usize> Builtin for array::IntoIter<T, N> {}
-impl<A, B> Builtin for iter::Zip<A, B> {}
-impl<I, F> Builtin for iter::Map<I, F> {}
-
-macro_rules! generic {
-    ($($ty:ty),*) => {$(impl<T> Builtin for $ty {})*};
-}
-
-generic!([T], Atomic<T>, ops::Range<T>, ops::RangeInclusive<T>, ops::RangeFrom<T>);
-generic!(
-    slice::Iter<'_, T>,
-    slice::IterMut<'_, T>,
-    slice::ChunksExact<'_, T>,
-    slice::ChunksExactMut<'_, T>
-);
-generic!(iter::Rev<T>, iter::StepBy<T>, iter::Enumerate<T>, iter::Take<T>, iter::Skip<T>);
-generic!(iter::Copied<T>, iter::Cloned<T>);

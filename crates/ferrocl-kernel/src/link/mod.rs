@@ -13,6 +13,7 @@ use std::marker::PhantomData;
 
 use ferrocl_ir::Type;
 
+pub use self::builtin::Rival;
 pub(crate) use self::builtin::{Builtin, Native, Operand};
 pub(crate) use self::data::Data;
 pub use self::data::{AnyConstant, Constant};
@@ -71,6 +72,9 @@ pub struct Definition {
     note = "for a type parameter, add the bound `Real` or `Numeric`"
 )]
 pub trait Method<const NAME: u64, const IS_KNOWN: bool, Right, Marker> {
+    /// As [`Builtin::StandIn`], behind the same references.
+    type StandIn: ?Sized;
+
     fn link() -> Link;
 }
 
@@ -110,6 +114,15 @@ impl<Left: ?Sized, Right> Site<Left, Right> {
         Left::link()
     }
 
+    pub fn stand_in<'a, const NAME: u64, const IS_KNOWN: bool, Marker>(
+        &self,
+    ) -> &'a mut Left::StandIn
+    where
+        Left: Method<NAME, IS_KNOWN, Right, Marker>,
+    {
+        unreachable!()
+    }
+
     /// For `from` and `into`, which users can implement between their types and built-in ones.
     pub fn converted(&self) -> Link
     where
@@ -147,6 +160,11 @@ impl<Signature> Callee<Signature> {
     pub fn link(&self) -> Link {
         self.0()
     }
+}
+
+/// Two functions have one type only if they are the same.
+pub fn same<F>(function: F, _: F) -> F {
+    function
 }
 
 /// What a call finds where `#[device]` has put nothing beside the function.

@@ -50,8 +50,8 @@ impl Lowerer {
             Val::Reference(_) => {
                 return self.data(val).and_then(|value| self.coerce(value.into(), ty));
             }
-            // A transparent wrapper, which the host describes as its one field.
-            Val::Record(mut fields) if fields.len() == 1 && names != [fields[0].0] => {
+            // A transparent wrapper of what has no fields.
+            Val::Record(mut fields) if fields.len() == 1 && names.is_empty() => {
                 return self.coerce(fields.remove(0).1, ty);
             }
             Val::Data(value)

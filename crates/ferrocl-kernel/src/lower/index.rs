@@ -47,20 +47,18 @@ impl Lowerer {
             }
             _ => None,
         };
-        // The host describes a transparent wrapper as its one field. What that holds may have a field
-        // of the same name, which is then taken too early; so no guess may succeed on a number.
+        // A transparent wrapper of what has no fields is that very value.
         let ty = match &whole {
             Location::Place(place) => Some(self.type_at(place)?),
             Location::Fixed(Val::Data(value)) => Some(self.ty(*value)),
             _ => None,
         };
-        let may_be_transparent = ty.is_some_and(|ty| {
-            name == "0" || ty.lane().is_none() && !name.starts_with(char::is_numeric)
-        });
         match field {
             Some(field) => Ok(field),
-            None if may_be_transparent => Ok(whole),
-            None => self.unsupported(format_args!("the field `{name}` through `Deref` or this `repr(transparent)` struct; use `repr(C)`")),
+            None if ty.is_some_and(|ty| !matches!(ty, Type::Struct(_))) => Ok(whole),
+            None => self.unsupported(format_args!(
+                "the field `{name}` through `Deref`; name the way to it"
+            )),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Making, reading and writing variables.
 
-use ferrocl_ir::{AtomicOp, Op, Statement, Type, Value};
+use ferrocl_ir::{AtomicOp, Op, Statement, Step, Type, Value};
 
 use super::value::{Location, Permission, Place, Slice, Val};
 use super::{Flow, Lowerer, Stop};
@@ -50,11 +50,32 @@ impl Lowerer {
 
     /// Takes the values out, and leaves zeros, so that only what cannot vary is left.
     fn take_values(&mut self, val: &mut Val) -> Vec<Value> {
+        if let Val::Reference(location) = val
+            && let Location::Place(place) | Location::Slice(Slice { whole: place, .. }) =
+                &mut **location
+        {
+            self.let_indices_vary(place);
+        }
         let mut values = Vec::new();
         val.for_each_value(&mut |value| {
             values.push(std::mem::replace(value, self.code.zero(self.ty(*value))))
         });
         values
+    }
+
+    /// Makes each known element of the path an index, so that another element can take its place.
+    fn let_indices_vary(&mut self, place: &mut Place) {
+        let mut memory = ferrocl_ir::Place::from(place.memory.variable);
+        for &step in &place.memory.path {
+            let step = match (step, self.code.function().type_at(&memory)) {
+                (Step::Part(index), Some(Type::Array(_) | Type::Vector(..))) => {
+                    Step::Index(self.size(index))
+                }
+                _ => step,
+            };
+            memory = memory.then(step);
+        }
+        (place.memory, place.known) = (memory, None);
     }
 
     /// An immutable variable. One that may be indexed is put in memory here, and not in some loop.

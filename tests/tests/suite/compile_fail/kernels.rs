@@ -33,3 +33,20 @@ static COUNTER: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new
 impl From<Body> for f32 { fn from(body: Body) -> f32 { 1.0 } }
 #[kernel] fn conversion(b: &Body, x: &mut f32) { *x = f32::from(*b); } //~ E0277 converts only numbers
 #[kernel] fn half(h: &ferrocl::types::Half, x: &mut f32) { *x = (*h).into(); } //~ E0277 converts only numbers
+#[device] fn again(x: u32) -> u32 { if x == 0 { 0 } else { again(x - 1) } } //~ error a device has no recursion; write a loop
+#[kernel] fn late(x: &mut u32) { *x = (0..*x).map(|k| k + 1).skip(1).sum(); } //~ error put `skip` before `map`
+
+trait Length { fn len(&self) -> usize { 7 } fn contains(&self, x: &f32) -> bool { true } fn fill(&mut self, x: f32) {} }
+impl Length for [f32; 3] {}
+impl Length for Float4 {}
+trait Mine: Sized { fn to_f32(self) -> f32 { 1.0 } fn abs(self) -> Self { self } fn from_f32(x: f32) -> u16 { 1 } fn sqrt(&self) -> f32 { 1.0 } }
+impl Mine for u16 {}
+mod mem { pub fn swap(_: &mut f32, _: &mut f32) {} }
+#[kernel] fn own_len(v: &[f32; 3], x: &mut u64) { *x = v.len() as u64; } //~ E0034 multiple applicable items
+#[kernel] fn own_test(v: Float4, x: &mut u8) { *x = v.contains(&1.0) as u8; } //~ E0034 multiple applicable items
+#[kernel] fn own_fill(v: &mut [f32; 3]) { v.fill(1.0); } //~ E0034 multiple applicable items
+#[kernel] fn own_conversion(n: &u16, x: &mut f32) { *x = n.to_f32(); } //~ E0034 multiple applicable items
+#[kernel] fn own_abs(n: &mut u16) { *n = (*n).abs(); } //~ E0034 multiple applicable items
+#[kernel] fn own_path(n: &mut u16) { *n = u16::from_f32(1.0); } //~ E0034 multiple applicable items
+#[kernel] fn own_module(x: &mut f32, y: &mut f32) { mem::swap(x, y); } //~ E0308 mismatched types
+#[kernel] fn standard_wins(v: &[f32], x: &mut f32) { *x = v[v.len() - 1].abs().sqrt() + (0..3).contains(&v.len()) as u8 as f32; }

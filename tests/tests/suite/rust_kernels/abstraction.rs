@@ -238,7 +238,11 @@ fn a_random_stream_has_the_hosts_and_the_toolboxs_words() {
 fn what_only_the_first_launch_can_see_is_refused_with_its_line() {
     #[device]
     fn factorial(n: u32) -> u32 {
-        if n == 0 { 1 } else { n * factorial(n - 1) }
+        if n == 0 { 1 } else { n * of_one_less(n) }
+    }
+    #[device]
+    fn of_one_less(n: u32) -> u32 {
+        factorial(n - 1)
     }
     #[kernel]
     fn recursive(x: &mut u32) {

@@ -152,3 +152,43 @@ fn arrays_and_tuples_are_values() {
         ]
     });
 }
+
+#[test]
+fn a_reference_can_be_chosen_among_the_elements_of_an_array() {
+    assert_agrees!([0, 1, 2, 7], |a: u32, b| -> u32 {
+        const TABLE: [u32; 3] = [10, 20, 30];
+        let mut counts = [[1, 2], [3, 4]];
+        let chosen = if a < b { &mut counts[0][1] } else { &mut counts[1][b as usize % 2] };
+        *chosen *= 100;
+        let (table, mut at) = (TABLE, 0);
+        let mut greatest = &table[0];
+        while at < a.min(3) as usize {
+            greatest = &table[at];
+            at += 1;
+        }
+        counts[0][1] + 2 * counts[1][0] + 3 * counts[1][1] + *greatest
+    });
+}
+
+#[test]
+fn a_short_loop_that_is_written_out_keeps_its_exits() {
+    assert_agrees!([0, 1, 2, 3, 9], |a: u32, b| -> u32 {
+        let mut sum = 0;
+        'rounds: for round in 0..a {
+            'rows: for row in 0..3 {
+                for column in 1..4 {
+                    match (row * 3 + column + round + b) % 7 {
+                        0 => continue,
+                        1 => break,
+                        2 => continue 'rows,
+                        3 if row == 2 => continue 'rounds,
+                        4 if round == 5 => break 'rounds,
+                        _ => sum = sum % 1000 * 3 + column,
+                    }
+                }
+                sum += 1;
+            }
+        }
+        sum
+    });
+}

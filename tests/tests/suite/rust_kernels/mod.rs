@@ -33,6 +33,7 @@ mod numbers;
 mod parameters;
 mod proofs;
 mod random;
+mod wrappers;
 
 /// Checks that `result` is an error that says all of `parts`.
 #[track_caller]
