@@ -8,11 +8,12 @@ import ctypes
 import functools
 import os
 import sys
-import time
 import types
 import warnings
 
 import numpy as np
+
+from serve import serve
 
 warnings.simplefilter("ignore")
 LIBRARY = sys.argv[1]
@@ -206,21 +207,4 @@ def task(operation, number):
     return {"kmeans": kmeans, "conjugate-gradient": conjugate_gradient, "network": network}[operation](number)
 
 
-def seconds(work):
-    start = time.perf_counter()
-    finish(work())
-    return time.perf_counter() - start
-
-
-def answer(operation, number, runs):
-    work, is_right = task(operation, int(number))
-    if runs == "0" and not is_right(work()):
-        raise ValueError("wrong result")
-    return " ".join(str(seconds(work)) for _ in range(int(runs)))
-
-
-for request in sys.stdin:
-    try:
-        print(answer(*request.split()), flush=True)
-    except Exception as error:
-        print("error", " ".join(str(error).split()), flush=True)
+serve(task, finish)

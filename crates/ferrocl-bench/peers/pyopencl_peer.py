@@ -6,7 +6,6 @@ Arguments: the platform's name, and the device's index in it.
 import functools
 import pathlib
 import sys
-import time
 import warnings
 
 import numpy as np
@@ -15,6 +14,8 @@ import pyopencl.algorithm
 import pyopencl.array
 import pyopencl.scan
 import pyopencl.tools
+
+from serve import serve
 
 warnings.simplefilter("ignore")
 platform = next(each for each in cl.get_platforms() if each.name.strip() == sys.argv[1])
@@ -92,23 +93,4 @@ def upper_half(x):
     return kept[: int(count.get())]
 
 
-def seconds(work):
-    queue.finish()
-    start = time.perf_counter()
-    work()
-    queue.finish()
-    return time.perf_counter() - start
-
-
-def answer(operation, number, runs):
-    work, is_right = task(operation, int(number))
-    if runs == "0" and not is_right(work()):
-        raise ValueError("wrong result")
-    return " ".join(str(seconds(work)) for _ in range(int(runs)))
-
-
-for request in sys.stdin:
-    try:
-        print(answer(*request.split()), flush=True)
-    except Exception as error:
-        print("error", " ".join(str(error).split()), flush=True)
+serve(task, lambda result: queue.finish(), prepare=queue.finish)

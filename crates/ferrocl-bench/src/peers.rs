@@ -9,10 +9,11 @@ use crate::bench::Bench;
 use crate::data::KERNELS;
 use crate::process::Server;
 
-const SOURCES: [(&str, &str); 6] = [
+const SOURCES: [(&str, &str); 7] = [
     ("serve.hpp", include_str!("../peers/serve.hpp")),
     ("boost_compute.cpp", include_str!("../peers/boost_compute.cpp")),
     ("cub.cu", include_str!("../peers/cub.cu")),
+    ("serve.py", include_str!("../peers/serve.py")),
     ("pyopencl_peer.py", include_str!("../peers/pyopencl_peer.py")),
     ("arrays_peer.py", include_str!("../peers/arrays_peer.py")),
     ("kernels.cl", KERNELS),

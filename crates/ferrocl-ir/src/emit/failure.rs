@@ -21,6 +21,8 @@ pub(super) struct Failure {
     /// Whether any phase ends in a vote.
     has_votes: bool,
     phase: Option<Phase>,
+    /// How many checks of the kernel come before the function's own.
+    first_check: usize,
 }
 
 /// A phase that ends in a vote.
@@ -50,6 +52,20 @@ impl Body<'_> {
             self.block(body);
             return false;
         }
+        self.reporting_statements();
+        true
+    }
+
+    /// Writes the statements of a function for hand-written code, whose own loops may be cut off too.
+    pub(super) fn checked_statements(&mut self, first_check: usize) {
+        let watches_loops = self.module.target.cuts_loops_off;
+        self.failure =
+            Failure { is_possible: true, watches_loops, first_check, ..Failure::default() };
+        self.reporting_statements();
+    }
+
+    fn reporting_statements(&mut self) {
+        let body = &self.function.body;
         if self.failure.watches_loops {
             self.module.declare(format!("{INLINE} {}", include_str!("cut_off.cl")));
         }
@@ -85,7 +101,6 @@ impl Body<'_> {
             ));
         }
         self.line("}");
-        true
     }
 
     fn loops(&self, statement: &Statement) -> bool {
@@ -179,7 +194,7 @@ impl Body<'_> {
 
     pub(super) fn check(&mut self, number: usize) -> String {
         let Check { condition, message, .. } = &self.function.checks[number];
-        let mut notes = format!("failed = {};", number + 1);
+        let mut notes = format!("failed = {};", self.failure.first_check + number + 1);
         for (k, value) in message.values().take(Check::REPORTED).enumerate() {
             let bits = self.function.type_of(value).scalar().map_or("", |ty| ty.unsigned().name());
             notes += &format!(" seen{k} = as_{bits}({});", self.value(value));

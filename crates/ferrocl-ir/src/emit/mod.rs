@@ -73,7 +73,15 @@ impl Module {
     /// Adds a function that is inlined into hand-written code. It has no checks. Its first result
     /// is returned, and the others are written through pointers after its parameters.
     pub fn function(&mut self, name: &str, function: &Function) {
-        let text = Body::new(self, name, function).inline_function();
+        let text = Body::new(self, name, function).inline_function(None);
+        self.functions += &text;
+    }
+
+    /// As [`function`](Self::function), with checks and no barriers. It ends in the two parameters of
+    /// a [`kernel`](Self::kernel) that can fail, and reports as that does, but counts its checks from
+    /// `first_check`. It gives zeros if it fails, and its caller goes on.
+    pub fn checked_function(&mut self, name: &str, function: &Function, first_check: usize) {
+        let text = Body::new(self, name, function).inline_function(Some(first_check));
         self.functions += &text;
     }
 

@@ -6,14 +6,23 @@ use crate::{Param, Space, Storage, Value, Variable};
 /// The bytes of each `uint4` in which a vector, array or struct reaches a kernel.
 pub const VALUE_CHUNK: usize = 16;
 
+const REPORT_PARAMS: &str = "global uint* reports, uint report";
+
 impl Body<'_> {
-    pub(super) fn inline_function(mut self) -> String {
+    pub(super) fn inline_function(mut self, first_check: Option<usize>) -> String {
         let function = self.function;
         let mut params = self.params(false);
-        self.block(&function.body);
+        match first_check {
+            Some(first_check) => {
+                self.checked_statements(first_check);
+                params.push(REPORT_PARAMS.into());
+            }
+            None => self.block(&function.body),
+        }
         let mut returned = String::from("void");
         for (k, &result) in function.results.iter().enumerate().rev() {
             let (ty, value) = (self.module.type_name(function.type_of(result)), self.value(result));
+            let value = if first_check.is_some() { format!("failed ? 0 : {value}") } else { value };
             if k == 0 {
                 self.line(format!("return {value};"));
                 returned = ty;
@@ -29,7 +38,7 @@ impl Body<'_> {
         let mut params = self.params(true);
         let can_fail = self.kernel_statements();
         if can_fail {
-            params.push("global uint* reports, uint report".into());
+            params.push(REPORT_PARAMS.into());
         }
         let attribute = format!("__attribute__((reqd_work_group_size({x}, {y}, {z})))");
         (

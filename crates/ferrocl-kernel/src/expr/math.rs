@@ -23,6 +23,49 @@ macro_rules! binary {
     )*};
 }
 
+/// Gives the functions of floats that expressions and tensors share to the two macros that define methods.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! float_functions {
+    ($unary:ident, $binary:ident) => {
+        $unary! { Self;
+            sqrt Op::Math(Math::Sqrt), "The square root."
+            cbrt Op::Math(Math::Cbrt), "The cube root."
+            recip Op::Recip, "The reciprocal."
+            exp Op::Math(Math::Exp), "e to this power."
+            exp2 Op::Math(Math::Exp2), "2 to this power."
+            exp_m1 Op::Math(Math::ExpM1), "e to this power, less 1; accurate near 0."
+            ln Op::Math(Math::Ln), "The natural logarithm."
+            ln_1p Op::Math(Math::Ln1p), "The natural logarithm of 1 plus this; accurate near 0."
+            log2 Op::Math(Math::Log2), "The logarithm to base 2."
+            log10 Op::Math(Math::Log10), "The logarithm to base 10."
+            sin Op::Math(Math::Sin), "The sine of an angle in radians."
+            cos Op::Math(Math::Cos), "The cosine of an angle in radians."
+            tan Op::Math(Math::Tan), "The tangent of an angle in radians."
+            asin Op::Math(Math::Asin), "The arcsine, in radians."
+            acos Op::Math(Math::Acos), "The arccosine, in radians."
+            atan Op::Math(Math::Atan), "The arctangent, in radians."
+            sinh Op::Math(Math::Sinh), "The hyperbolic sine."
+            cosh Op::Math(Math::Cosh), "The hyperbolic cosine."
+            tanh Op::Math(Math::Tanh), "The hyperbolic tangent."
+            asinh Op::Math(Math::Asinh), "The inverse hyperbolic sine."
+            acosh Op::Math(Math::Acosh), "The inverse hyperbolic cosine."
+            atanh Op::Math(Math::Atanh), "The inverse hyperbolic tangent."
+            erf Op::Math(Math::Erf), "The error function."
+            floor Op::Math(Math::Floor), "The greatest integer that is not above this."
+            ceil Op::Math(Math::Ceil), "The least integer that is not below this."
+            trunc Op::Math(Math::Trunc), "The integer part."
+        }
+
+        $binary! {
+            powf Op::Math(Math::Powf), "This to the power `other`."
+            atan2 Op::Math(Math::Atan2), "The angle of the point (`other`, `self`), in radians."
+            hypot Op::Math(Math::Hypot), "The distance of the point (`self`, `other`) from the origin."
+            copysign Op::Math(Math::Copysign), "This magnitude with the sign of `other`."
+        }
+    };
+}
+
 impl<T: Arithmetic> Expr<T> {
     binary! {
         min Op::Min, "The lesser of the two. If one is NaN, the other."
@@ -62,44 +105,13 @@ impl<T: Integer> Expr<T> {
 }
 
 impl<T: Arithmetic<Lane: Float>> Expr<T> {
+    float_functions!(unary, binary);
+
     unary! { Self;
-        sqrt Op::Math(Math::Sqrt), "The square root."
         rsqrt Op::Math(Math::Rsqrt), "The reciprocal of the square root."
-        cbrt Op::Math(Math::Cbrt), "The cube root."
-        recip Op::Recip, "The reciprocal."
-        exp Op::Math(Math::Exp), "e to this power."
-        exp2 Op::Math(Math::Exp2), "2 to this power."
-        exp_m1 Op::Math(Math::ExpM1), "e to this power, less 1; accurate near 0."
-        ln Op::Math(Math::Ln), "The natural logarithm."
-        ln_1p Op::Math(Math::Ln1p), "The natural logarithm of 1 plus this; accurate near 0."
-        log2 Op::Math(Math::Log2), "The logarithm to base 2."
-        log10 Op::Math(Math::Log10), "The logarithm to base 10."
-        sin Op::Math(Math::Sin), "The sine of an angle in radians."
-        cos Op::Math(Math::Cos), "The cosine of an angle in radians."
-        tan Op::Math(Math::Tan), "The tangent of an angle in radians."
-        asin Op::Math(Math::Asin), "The arcsine, in radians."
-        acos Op::Math(Math::Acos), "The arccosine, in radians."
-        atan Op::Math(Math::Atan), "The arctangent, in radians."
-        sinh Op::Math(Math::Sinh), "The hyperbolic sine."
-        cosh Op::Math(Math::Cosh), "The hyperbolic cosine."
-        tanh Op::Math(Math::Tanh), "The hyperbolic tangent."
-        asinh Op::Math(Math::Asinh), "The inverse hyperbolic sine."
-        acosh Op::Math(Math::Acosh), "The inverse hyperbolic cosine."
-        atanh Op::Math(Math::Atanh), "The inverse hyperbolic tangent."
-        erf Op::Math(Math::Erf), "The error function."
-        floor Op::Math(Math::Floor), "The greatest integer that is not above this."
-        ceil Op::Math(Math::Ceil), "The least integer that is not below this."
         round Op::Math(Math::Round), "The nearest integer, with ties away from zero."
         round_ties_even Op::Math(Math::RoundTiesEven), "The nearest integer, with ties to the even one."
-        trunc Op::Math(Math::Trunc), "The integer part."
         fract Op::Fract, "The fractional part, which has this number's sign."
-    }
-
-    binary! {
-        powf Op::Math(Math::Powf), "This to the power `other`."
-        atan2 Op::Math(Math::Atan2), "The angle of the point (`other`, `self`), in radians."
-        hypot Op::Math(Math::Hypot), "The distance of the point (`self`, `other`) from the origin."
-        copysign Op::Math(Math::Copysign), "This magnitude with the sign of `other`."
     }
 }
 

@@ -1,6 +1,7 @@
 //! Symbolic values, whose operations are recorded and become OpenCL C.
 
 mod convert;
+mod device_function;
 mod function;
 mod math;
 mod ops;
@@ -14,10 +15,12 @@ use std::marker::PhantomData;
 
 use ferrocl_ir::Op;
 
+pub use self::device_function::DeviceFunction;
 pub use self::function::{Code, Function};
 use self::tape::{Node, Term};
 pub use self::tape::{param, trace};
 pub use self::unit::Unit;
+pub use crate::launch::report::assertions_of;
 use crate::scalar::{Repr, Value};
 
 /// A value on the device, as the closure given to a primitive sees it.

@@ -7,7 +7,7 @@ mod last;
 mod passing;
 mod plan;
 mod profile;
-mod report;
+pub(crate) mod report;
 mod size;
 
 use std::borrow::Cow;

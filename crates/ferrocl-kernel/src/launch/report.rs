@@ -7,11 +7,21 @@ const CUT_OFF: &str = "the device ended a loop early: llvmpipe allows a work-ite
                        together; give each work-item less work, or use another driver";
 
 pub(super) fn assertions(name: &'static str, function: &Function) -> Assertions {
-    let typed = |check: &Check| {
-        check.message.values().map(|value| function.type_of(value).scalar()).collect()
-    };
-    let checks: Vec<(Check, Vec<_>)> =
-        function.checks().iter().map(|check| (check.clone(), typed(check))).collect();
+    assertions_of(name, [function])
+}
+
+/// For a kernel whose checks are those of `functions`, in their order.
+pub fn assertions_of<'a>(
+    name: &'static str,
+    functions: impl IntoIterator<Item = &'a Function>,
+) -> Assertions {
+    let mut checks: Vec<(Check, Vec<_>)> = Vec::new();
+    for function in functions {
+        let typed = |check: &Check| {
+            check.message.values().map(|value| function.type_of(value).scalar()).collect()
+        };
+        checks.extend(function.checks().iter().map(|check| (check.clone(), typed(check))));
+    }
     Assertions::new(move |words| {
         let Some((check, types)) = checks.get(words[0].wrapping_sub(1) as usize) else {
             let problem = if words[0] == LOOPS_CUT_OFF { CUT_OFF } else { "a check failed" };

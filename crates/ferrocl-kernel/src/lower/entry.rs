@@ -138,8 +138,7 @@ fn attempt(
         guard: None,
         dimensions: None,
     };
-    let (frames, targets, later) = Default::default();
-    let mut this = Lowerer { code, item, frames, frame: 0, calls: 0, position, targets, later };
+    let mut this = Lowerer::new(code, item, position);
     this.find_work_item(geometry, with_surplus.is_some());
     let arguments =
         params.iter().enumerate().map(|(k, param)| this.argument(k, *param, geometry, &mut inputs));

@@ -30,6 +30,9 @@ pub enum Intrinsic {
 
 impl Lowerer {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: Vec<Val>) -> Flow {
+        if self.item.shape.is_empty() {
+            return self.refuse("a function of a tensor's elements has no launch and no group; pass positions as a tensor");
+        }
         let item = self.item.clone();
         let group: Vec<_> = item.group.iter().map(|&side| self.size(side)).collect();
         let value = match (intrinsic, &arguments[..]) {

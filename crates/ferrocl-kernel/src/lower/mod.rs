@@ -11,6 +11,7 @@ mod control;
 mod convert;
 mod entry;
 mod expression;
+mod function;
 mod index;
 mod integers;
 mod intrinsic;
@@ -31,6 +32,7 @@ use std::rc::Rc;
 use ferrocl_ir::{Builder, Check, Op, Position, Scalar, Text, Type, Value};
 
 pub(crate) use self::entry::{Access, Geometry, Input, Lowered, Param, Role, lower};
+pub(crate) use self::function::inline;
 pub use self::intrinsic::Intrinsic;
 use self::value::{Location, Val};
 use crate::link::{Definition, Link};
@@ -68,6 +70,11 @@ struct Frame {
 }
 
 impl Lowerer {
+    fn new(code: Builder, item: entry::WorkItem, position: Position) -> Self {
+        let (frames, targets, later) = Default::default();
+        Self { code, item, frames, frame: 0, calls: 0, position, targets, later }
+    }
+
     fn refuse<T>(&self, problem: impl std::fmt::Display) -> Flow<T> {
         Err(Stop::Refused(format!("{}: {problem}", self.position)))
     }

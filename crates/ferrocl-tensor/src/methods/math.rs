@@ -25,6 +25,12 @@ macro_rules! binary {
     )*};
 }
 
+macro_rules! operations {
+    ($($method:ident $op:expr, $doc:literal)*) => {
+        binary! { $($method |a, b| a.binary($op, b), $doc)* }
+    };
+}
+
 impl<T: Number> Tensor<T> {
     unary! { Self;
         abs Op::Abs, "The absolute value. The least signed integer wraps to itself."
@@ -74,34 +80,10 @@ impl<T: Integer> Tensor<T> {
 }
 
 impl<T: Float> Tensor<T> {
+    ferrocl_kernel::float_functions!(unary, operations);
+
     unary! { Self;
-        sqrt Op::Math(Math::Sqrt), "The square root."
-        cbrt Op::Math(Math::Cbrt), "The cube root."
-        recip Op::Recip, "The reciprocal."
-        exp Op::Math(Math::Exp), "e to this power."
-        exp2 Op::Math(Math::Exp2), "2 to this power."
-        exp_m1 Op::Math(Math::ExpM1), "e to this power, less 1; accurate near 0."
-        ln Op::Math(Math::Ln), "The natural logarithm."
-        ln_1p Op::Math(Math::Ln1p), "The natural logarithm of 1 plus this; accurate near 0."
-        log2 Op::Math(Math::Log2), "The logarithm to base 2."
-        log10 Op::Math(Math::Log10), "The logarithm to base 10."
-        sin Op::Math(Math::Sin), "The sine of an angle in radians."
-        cos Op::Math(Math::Cos), "The cosine of an angle in radians."
-        tan Op::Math(Math::Tan), "The tangent of an angle in radians."
-        asin Op::Math(Math::Asin), "The arcsine, in radians."
-        acos Op::Math(Math::Acos), "The arccosine, in radians."
-        atan Op::Math(Math::Atan), "The arctangent, in radians."
-        sinh Op::Math(Math::Sinh), "The hyperbolic sine."
-        cosh Op::Math(Math::Cosh), "The hyperbolic cosine."
-        tanh Op::Math(Math::Tanh), "The hyperbolic tangent."
-        asinh Op::Math(Math::Asinh), "The inverse hyperbolic sine."
-        acosh Op::Math(Math::Acosh), "The inverse hyperbolic cosine."
-        atanh Op::Math(Math::Atanh), "The inverse hyperbolic tangent."
-        erf Op::Math(Math::Erf), "The error function."
-        floor Op::Math(Math::Floor), "The greatest integer that is not above this."
-        ceil Op::Math(Math::Ceil), "The least integer that is not below this."
         round Op::Math(Math::RoundTiesEven), "The nearest integer. Unlike Rust's `round`, ties go to the even one."
-        trunc Op::Math(Math::Trunc), "The integer part."
     }
 
     unary! { Tensor<bool>;
@@ -112,10 +94,6 @@ impl<T: Float> Tensor<T> {
     }
 
     binary! {
-        powf |a, b| a.binary(Op::Math(Math::Powf), b), "This to the power `other`."
-        atan2 |a, b| a.binary(Op::Math(Math::Atan2), b), "The angle of the point (`other`, `self`), in radians."
-        hypot |a, b| a.binary(Op::Math(Math::Hypot), b), "The distance of the point (`self`, `other`) from the origin."
-        copysign |a, b| a.binary(Op::Math(Math::Copysign), b), "This magnitude with the sign of `other`."
         ln_add_exp Array::ln_add_exp, "`(self.exp() + other.exp()).ln()`, without its overflow."
         next_after Array::next_after, "The neighbouring number in the direction of `other`."
     }
