@@ -3,19 +3,22 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use ferrocl_core::{Buffer, Queue};
+use ferrocl_core::constants::ErrorCode;
+use ferrocl_core::{Buffer, Error, Queue, Result};
 use ferrocl_ir::{Op, Scalar};
 use ferrocl_kernel::expr;
 use parking_lot::Mutex;
+use smallvec::SmallVec;
 
 use crate::element::stored_as;
 use crate::layout::Layout;
+use crate::shape::Shape;
 
 /// An array that is stored in row-major order, or that an operation will give. Its value never
 /// changes, and once it is stored it lets go of its operands.
 pub struct Node {
     pub ty: Scalar,
-    pub shape: Vec<usize>,
+    pub shape: Shape,
     pub len: usize,
     queue: Queue,
     memory: OnceLock<Arc<Buffer<u8>>>,
@@ -28,8 +31,10 @@ pub struct Node {
 
 pub struct Operation {
     pub kind: Kind,
-    pub operands: Vec<Arc<Node>>,
+    pub operands: Operands,
 }
+
+pub type Operands = SmallVec<[Arc<Node>; 3]>;
 
 pub enum Kind {
     /// Every element has these bits.
@@ -42,6 +47,8 @@ pub enum Kind {
     Apply(Op),
     /// As `Apply`, with a closure's code and constants.
     Closure(Arc<expr::Code>, Vec<u64>),
+    /// As `Apply`, with a `#[device]` function.
+    Call(expr::DeviceFunction),
     /// The elements of the first operand at the positions in the second, which has the node's shape.
     Gather,
     /// Over those axes of its operand that follow the node's own.
@@ -72,13 +79,22 @@ impl Reducer {
 
 impl Node {
     /// A node with no value yet. The shape is a checked one.
-    pub fn new(ty: Scalar, shape: Vec<usize>, queue: &Queue) -> Self {
+    pub fn new(ty: Scalar, shape: &[usize], queue: &Queue) -> Self {
         let (memory, operation, weight, was_fused) = Default::default();
         let (len, queue) = (shape.iter().product(), queue.clone());
-        Self { ty, shape, len, queue, memory, operation, weight, was_fused }
+        Self {
+            ty,
+            shape: Shape::from_slice(shape),
+            len,
+            queue,
+            memory,
+            operation,
+            weight,
+            was_fused,
+        }
     }
 
-    pub fn with_operation(mut self, kind: Kind, operands: Vec<Arc<Node>>) -> Self {
+    pub fn with_operation(mut self, kind: Kind, operands: Operands) -> Self {
         let below: usize = operands.iter().map(|it| it.weight.load(Relaxed)).sum();
         let operation = Operation { kind, operands };
         *self.weight.get_mut() = below + self.own_weight(Some(&operation));
@@ -92,6 +108,7 @@ impl Node {
             None => 1 + (self.bytes() >> 24).min(11),
             Some(Kind::Constant(_)) => 0,
             Some(Kind::Closure(code, _)) => 1 + (code.size() / 2).min(64),
+            Some(Kind::Call(function)) => 1 + (function.size() / 2).min(64),
             Some(_) => 1,
         }
     }
@@ -108,6 +125,15 @@ impl Node {
 
     pub fn home(&self) -> &Queue {
         &self.queue
+    }
+
+    pub fn check_context(&self, other: &Self) -> Result<()> {
+        if self.home().context() == other.home().context() {
+            return Ok(());
+        }
+        let (a, b) = (&self.shape, &other.shape);
+        let message = format!("the tensors of shapes {a:?} and {b:?} belong to different contexts");
+        Err(Error::misuse(ErrorCode::InvalidContext, message))
     }
 
     /// None once it is stored.

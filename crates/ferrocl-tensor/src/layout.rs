@@ -1,17 +1,19 @@
 //! Strided layouts: all that slices, transposes, broadcasts and reshapes are.
 
+use smallvec::{SmallVec, smallvec};
+
 /// Takes the coordinates of some shape to a position in another array's row-major order.
 ///
 /// An axis of one element has stride 0, so that equal mappings are equal layouts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub offset: i64,
-    pub strides: Vec<i64>,
+    pub strides: SmallVec<[i64; 4]>,
 }
 
 impl Layout {
     pub fn row_major(shape: &[usize]) -> Self {
-        let (mut strides, mut len) = (vec![0; shape.len()], 1);
+        let (mut strides, mut len) = (SmallVec::from_elem(0, shape.len()), 1);
         for (stride, &side) in strides.iter_mut().zip(shape).rev().filter(|axis| *axis.1 > 1) {
             *stride = len;
             len *= side as i64;
@@ -19,7 +21,8 @@ impl Layout {
         Self { offset: 0, strides }
     }
 
-    pub fn new(offset: i64, mut strides: Vec<i64>, shape: &[usize]) -> Self {
+    pub fn new(offset: i64, strides: &[i64], shape: &[usize]) -> Self {
+        let mut strides = SmallVec::from_slice(strides);
         strides.iter_mut().zip(shape).filter(|axis| *axis.1 <= 1).for_each(|axis| *axis.0 = 0);
         Self { offset, strides }
     }
@@ -39,7 +42,7 @@ impl Layout {
     /// a layout of `view_shape`. There is none where a reshape cuts across the view's axes.
     pub fn through(&self, shape: &[usize], view: &Self, view_shape: &[usize]) -> Option<Self> {
         let axes = merged_axes(view_shape, 0..view_shape.len(), std::slice::from_ref(view));
-        let mut result = Self { offset: view.offset, strides: vec![0; shape.len()] };
+        let mut result = Self { offset: view.offset, strides: smallvec![0; shape.len()] };
         let mut unit = 1;
         for &(axis, side) in axes.iter().rev() {
             // The coordinate along this axis is linear in ours, if it stays inside the axis.
@@ -68,8 +71,8 @@ pub(crate) fn merged_axes(
     shape: &[usize],
     axes: impl IntoIterator<Item = usize>,
     layouts: &[Layout],
-) -> Vec<(usize, usize)> {
-    let mut runs: Vec<(usize, usize)> = Vec::new();
+) -> SmallVec<[(usize, usize); 4]> {
+    let mut runs = SmallVec::<[(usize, usize); 4]>::new();
     for axis in axes.into_iter().filter(|&axis| shape[axis] > 1) {
         let continues = |outer: usize| {
             layouts.iter().all(|it| it.strides[outer] == it.strides[axis] * shape[axis] as i64)

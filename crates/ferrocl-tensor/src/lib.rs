@@ -14,7 +14,7 @@
 //! # Ok::<(), ferrocl::Error>(())
 //! ```
 //!
-//! Everything is a method of [`Tensor`]. Names follow `ndarray`, and meanings the Python array API
+//! Everything but [`apply!`] is a method of [`Tensor`]. Names follow `ndarray`, and meanings the Python array API
 //! standard.
 #![deny(unsafe_code)]
 
@@ -39,6 +39,8 @@ mod tensor;
 mod methods;
 
 pub use element::{Bits, Element, Float, Integer, Number};
+#[doc(hidden)]
+pub use ferrocl_kernel::__macros::Missing as __Missing;
 pub use kernels::{KernelKind, PlannedKernel};
 pub use methods::{Slice, Slices, Unique, step};
 pub use schedule::set_fusion;

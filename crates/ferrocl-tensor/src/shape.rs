@@ -2,6 +2,9 @@
 
 use ferrocl_core::constants::ErrorCode;
 use ferrocl_core::{Error, Result};
+use smallvec::SmallVec;
+
+pub(crate) type Shape = SmallVec<[usize; 4]>;
 
 /// So that any element's offset in bytes, and any difference of two, fits an `i64`.
 const MOST_ELEMENTS: usize = isize::MAX as usize / 8;
@@ -96,9 +99,9 @@ pub(crate) fn axes_of(shape: &[usize], axes: &[i128]) -> Result<Vec<usize>> {
 }
 
 /// The shape that both broadcast to.
-pub(crate) fn broadcast(a: &[usize], b: &[usize]) -> Result<Vec<usize>> {
+pub(crate) fn broadcast(a: &[usize], b: &[usize]) -> Result<Shape> {
     let (long, short) = if a.len() < b.len() { (b, a) } else { (a, b) };
-    let mut shape = long.to_vec();
+    let mut shape = Shape::from_slice(long);
     for (side, &other) in shape.iter_mut().rev().zip(short.iter().rev()) {
         if *side == 1 {
             *side = other;

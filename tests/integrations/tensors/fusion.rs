@@ -27,13 +27,15 @@ fn work_joins_the_kernels_beside_it() {
         assert_eq!(kinds(&distance), [Reduction]);
         let e = (&a - a.max_axis(1).insert_axis(1)).exp();
         let softmax = &e / e.sum_axis(1).insert_axis(1);
-        assert_eq!(kinds(&softmax), [Reduction, Reduction, ElementWise]);
+        assert_eq!(kinds(&softmax), [Reduction]);
+        assert_eq!(kinds(&(&a - a.max_axis(0))), [Reduction, ElementWise]);
         let gram = a.t().matmul(&a) * 0.5 + a.sum_axis(0);
         assert_eq!(kinds(&gram), [Reduction, Product]);
         assert_eq!(kinds(&a.reshape([4, 64])), []);
 
         set_fusion(&Context::current()?, false);
         assert_eq!(kinds(&distance), [ElementWise, ElementWise, Reduction, ElementWise]);
+        assert_eq!(kinds(&(&a - a.max_axis(1).insert_axis(1))), [Reduction, ElementWise]);
         Ok(())
     });
 }

@@ -5,6 +5,7 @@
 
 mod support;
 
+mod device_functions;
 mod element_wise;
 mod exchange;
 mod fusion;

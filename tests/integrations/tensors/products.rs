@@ -51,20 +51,21 @@ fn check_shapes<T: Float>(usual: &[[Order; 2]]) {
     let mut shapes = scaled(vec![[197, 131, 259], [8, 16, 4000]], vec![[67, 9, 19], [4, 8, 520]]);
     let mut orders = usual.to_vec();
     if is_long() || Driver::current() == Driver::Nvidia {
-        // Enough for a GPU's large tiles.
-        shapes.extend(scaled([[1416, 1544, 88], [1413, 1541, 43]], [[2, 2, 2], [8, 72, 24]]));
+        // Enough for a GPU's large tiles, and for unaligned operands to be copied.
+        let large = [[1416, 1544, 216], [1413, 1541, 11], [1413, 1541, 251]];
+        shapes.extend(scaled(large, [[2, 2, 2], [8, 72, 24], [72, 8, 4]]));
         orders = vec![[Rows, Rows], [Rows, Columns], [Columns, Rows], [Columns, Strided]];
     }
     on_each_path(|| {
-        let scope = Scope::current()?;
+        let check_all = |orders| shapes.iter().try_for_each(|&shape| check::<T>(shape, orders));
+        // Threads compile at the same time, but they crash Oclgrind's check of uninitialised values.
+        if Driver::current() == Driver::Oclgrind {
+            return orders.iter().copied().try_for_each(check_all);
+        }
+        let scope = &Scope::current()?;
         std::thread::scope(|threads| {
             for &orders in &orders {
-                let (scope, shapes) = (&scope, &shapes);
-                threads.spawn(move || {
-                    scope
-                        .run(|| shapes.iter().try_for_each(|&shape| check::<T>(shape, orders)))
-                        .unwrap()
-                });
+                threads.spawn(move || scope.run(|| check_all(orders)).unwrap());
             }
         });
         Ok(())

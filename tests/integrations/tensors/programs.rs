@@ -54,7 +54,7 @@ impl<T: Number> Program<T> {
         let from = if self.rng.one_in(4) { self.rng.range(0..latest + 1) } else { latest };
         let Pair { host: h, device: d } = self.values[from].clone();
         let shape = h.shape().to_vec();
-        let choice = self.rng.range(0..if shape.is_empty() { 5 } else { 15 });
+        let choice = self.rng.range(0..if shape.is_empty() { 5 } else { 16 });
         let axis = self.rng.range(0..shape.len().max(1));
         self.log.push(format!("operation {choice} of value {from}, {shape:?}, axis {axis}"));
         let (host, device) = match choice {
@@ -125,6 +125,10 @@ impl<T: Number> Program<T> {
                 let indices = self.rng.vec(3, |rng| rng.range(0..shape[axis]));
                 let wide = Vec::from_iter(indices.iter().map(|&it| it as i64));
                 (h.select(Axis(axis), &indices), d.take(axis, &vector(&wide)))
+            }
+            14 => {
+                let least = h.fold_axis(Axis(axis), i32::MAX, |&a, &b| a.min(b));
+                (&h - &least.insert_axis(Axis(axis)), &d - d.min_axis(axis).insert_axis(axis))
             }
             _ => (h, d.eval().unwrap()),
         };

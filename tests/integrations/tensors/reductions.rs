@@ -30,6 +30,35 @@ fn sums_along_either_axis_are_exact_at_any_size() {
 }
 
 #[test]
+fn passes_over_the_same_rows_see_the_right_totals() {
+    // Rows that share a group, fill one and need several. The square's totals also fit its columns.
+    let mut shapes = vec![[67, 67], [scaled(700, 70), 3], [3, scaled(5_001, 1_100)]];
+    shapes.extend(scaled([[2, 70_001]], [[1, 2]]));
+    if is_long() {
+        shapes.extend(scaled([[1025, 1031], [300_017, 10]], [[33, 130], [300, 10]]));
+    }
+    on_each_path(|| {
+        for shape in &shapes {
+            let host = ndarray::Array2::from_shape_fn(*shape, |(i, j)| {
+                ((i * 31 + j * j) % (i + 5)) as i32
+            });
+            let greatest = host.fold_axis(Axis(1), i32::MIN, |&a, &b| a.max(b));
+            let below = &host - &greatest.view().insert_axis(Axis(1));
+            let expected = &below * &below.sum_axis(Axis(1)).insert_axis(Axis(1));
+
+            let a = Tensor::from_array(&host)?;
+            let below = &a - a.max_axis(1).insert_axis(1);
+            let found = &below * below.sum_axis(1).cast::<i32>().insert_axis(1);
+            assert!(found.to_array()? == expected.into_dyn(), "{shape:?}");
+            if shape[0] == shape[1] {
+                assert!((&a - a.max_axis(1)).to_array()? == (host - greatest).into_dyn());
+            }
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn a_long_float_sum_keeps_its_precision() {
     scoped(|| {
         let len = scaled(5_000_000, 20_000);

@@ -126,9 +126,10 @@ impl Session {
             .filter_map(|line| line.strip_suffix(": test"))
             .filter(|test| !skipped_topics.iter().any(|topic| in_module(test, topic)))
             .partition(|test| {
-                let topic = oclgrind::STRICT_TOPIC;
+                let is_about = |topic| tests.is_about(topic) || in_module(test, topic);
                 self.name == Driver::Oclgrind.name()
-                    && (tests.is_about(topic) || in_module(test, topic))
+                    && oclgrind::STRICT_TOPICS.into_iter().any(is_about)
+                    && !oclgrind::NEVER_STRICT.contains(test)
             });
 
         let label = format!("{} {}", tests.package(), tests.name);

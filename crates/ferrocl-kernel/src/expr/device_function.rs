@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use ferrocl_core::constants::ErrorCode;
 use ferrocl_core::{Error, Result};
-use ferrocl_ir::{Builder, Scalar, Value};
+use ferrocl_ir::{Builder, Scalar, Statement, Value};
 use parking_lot::Mutex;
 
 use crate::link::{Callee, Definition, Link};
@@ -15,11 +15,17 @@ use crate::lower;
 #[derive(Clone, Copy)]
 pub struct DeviceFunction {
     define: fn() -> Definition,
-    size: usize,
+    measures: Measures,
 }
 
-/// The sizes of those that have been checked, by address. There are only as many as the program has.
-static SIZES: Mutex<BTreeMap<usize, usize>> = Mutex::new(BTreeMap::new());
+#[derive(Clone, Copy, Default)]
+struct Measures {
+    size: usize,
+    has_loops: bool,
+}
+
+/// Those that have been checked, by address. There are only as many as the program has.
+static CHECKED: Mutex<BTreeMap<usize, Measures>> = Mutex::new(BTreeMap::new());
 
 impl DeviceFunction {
     /// Checks the function, whose signature has these types.
@@ -27,22 +33,31 @@ impl DeviceFunction {
         let Link::Function(define) = callee.link() else {
             return Err(refusal("this function works only in a kernel".into()));
         };
-        let mut this = Self { define, size: 0 };
-        if let Some(&size) = SIZES.lock().get(&this.address()) {
-            return Ok(Self { size, ..this });
+        let mut this = Self { define, measures: Measures::default() };
+        if let Some(&measures) = CHECKED.lock().get(&this.address()) {
+            return Ok(Self { measures, ..this });
         }
         let mut code = Builder::new();
         let arguments = Vec::from_iter(params.iter().map(|&ty| code.param(ty.into())));
         let value = this.inline(&mut code, &arguments, result)?;
-        this.size = code.size();
-        code.finish(&[value]).validate().map_err(|invalid| refusal(invalid.to_string()))?;
-        SIZES.lock().insert(this.address(), this.size);
+        let (size, function) = (code.size(), code.finish(&[value]));
+        function.validate().map_err(|invalid| refusal(invalid.to_string()))?;
+        let mut is_loop =
+            |it: &Statement| matches!(it, Statement::Loop { .. } | Statement::For { .. });
+        let has_loops = function.body().iter().any(|statement| statement.any(&mut is_loop));
+        this.measures = Measures { size, has_loops };
+        CHECKED.lock().insert(this.address(), this.measures);
         Ok(this)
     }
 
     /// How many values its code has.
     pub fn size(self) -> usize {
-        self.size
+        self.measures.size
+    }
+
+    /// Whether it may take much longer than its size suggests.
+    pub fn has_loops(self) -> bool {
+        self.measures.has_loops
     }
 
     /// Adds its statements, which may have checks, to another function, and gives its result.

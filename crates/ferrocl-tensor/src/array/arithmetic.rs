@@ -2,22 +2,28 @@
 
 use ferrocl_core::Result;
 use ferrocl_ir::{Math, Op, Scalar};
+use smallvec::SmallVec;
 
 use super::Array;
-use crate::graph::Kind;
-use crate::shape::broadcast;
+use crate::graph::{Kind, Operands};
+use crate::shape::{Shape, broadcast};
 
 impl Array {
     /// Broadcasts the operands together.
     pub(crate) fn zip(ty: Scalar, kind: Kind, operands: &[&Self]) -> Result<Self> {
-        let shape =
-            operands.iter().try_fold(Vec::new(), |shape, it| broadcast(&shape, &it.shape))?;
-        let operands = operands.iter().map(|it| it.broadcast_to(&shape)).collect::<Result<_>>()?;
-        Self::lazy(ty, shape, kind, operands)
+        let mut shape = Shape::from_slice(&operands[0].shape);
+        for operand in &operands[1..] {
+            shape = broadcast(&shape, &operand.shape)?;
+        }
+        let mut spread = Operands::new();
+        for operand in operands {
+            spread.push(operand.broadcast_to(&shape)?.0);
+        }
+        Self::lazy(ty, &shape, kind, spread)
     }
 
     pub(crate) fn apply(op: Op, operands: &[&Self]) -> Result<Self> {
-        let types: Vec<_> = operands.iter().map(|it| it.ty.into()).collect();
+        let types: SmallVec<[_; 3]> = operands.iter().map(|it| it.ty.into()).collect();
         let ty = op.result_type(&types).and_then(|ty| ty.scalar());
         Self::zip(ty.expect("the methods' bounds suit their operations"), Kind::Apply(op), operands)
     }

@@ -3,6 +3,7 @@
 use ferrocl_core::Result;
 use ferrocl_ir::{Op, Scalar};
 use ferrocl_toolbox::prelude::*;
+use smallvec::smallvec;
 
 use super::Array;
 use crate::graph::{Kind, Reducer};
@@ -11,8 +12,8 @@ use crate::shape::{broadcast, invalid, with_side, within};
 impl Array {
     /// The elements at row-major `positions`, which are inside this array.
     pub(crate) fn gather(&self, positions: &Self) -> Result<Self> {
-        let operands = vec![self.clone(), positions.clone()];
-        Self::lazy(self.ty, positions.shape.clone(), Kind::Gather, operands)
+        let operands = smallvec![self.0.clone(), positions.0.clone()];
+        Self::lazy(self.ty, &positions.shape, Kind::Gather, operands)
     }
 
     /// Users' indices along `axis`, as `i64`s from 0. It waits for the device, to check them.

@@ -11,13 +11,12 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use ferrocl_core::constants::ErrorCode;
-use ferrocl_core::{Buffer, ClType, Error, Queue, Result, SliceRef};
+use ferrocl_core::{Buffer, ClType, Queue, Result, SliceRef};
 use ferrocl_ir::Scalar;
 
 pub(crate) use self::views::Pick;
 use crate::element::pattern_of;
-use crate::graph::{Kind, Node};
+use crate::graph::{Kind, Node, Operands};
 use crate::schedule;
 use crate::shape::checked_len;
 
@@ -31,7 +30,7 @@ impl Array {
         shape: &[usize],
         buffer: Buffer<S>,
     ) -> Result<Self> {
-        let node = Node::new(ty, shape.to_vec(), &buffer.queue());
+        let node = Node::new(ty, shape, &buffer.queue());
         let bytes = buffer.into_cast::<u8>()?;
         // Kernels stay inside the shape, and so inside the buffer.
         assert_eq!(bytes.len(), node.bytes());
@@ -46,35 +45,24 @@ impl Array {
         queue: &Queue,
     ) -> Result<Self> {
         checked_len(shape)?;
-        Ok(Self(Arc::new(Node::new(ty, shape.to_vec(), queue).with_operation(kind, Vec::new()))))
+        Ok(Self(Arc::new(Node::new(ty, shape, queue).with_operation(kind, Operands::new()))))
     }
 
     /// `operands` has at least one.
     pub(crate) fn lazy(
         ty: Scalar,
-        shape: Vec<usize>,
+        shape: &[usize],
         kind: Kind,
-        operands: Vec<Self>,
+        operands: Operands,
     ) -> Result<Self> {
         let first = &operands[0];
         operands[1..].iter().try_for_each(|other| first.check_context(other))?;
-        if checked_len(&shape)? == 0 {
-            return first.filled(ty, &shape, 0.0);
+        if checked_len(shape)? == 0 {
+            return Self::generated(ty, shape, Kind::Constant(0), first.home());
         }
-        let node = Node::new(ty, shape, first.home());
-        let node =
-            Arc::new(node.with_operation(kind, operands.into_iter().map(|it| it.0).collect()));
+        let node = Arc::new(Node::new(ty, shape, first.home()).with_operation(kind, operands));
         schedule::limit_growth(&node)?;
         Ok(Self(node))
-    }
-
-    pub(crate) fn check_context(&self, other: &Self) -> Result<()> {
-        if self.home().context() == other.home().context() {
-            return Ok(());
-        }
-        let (a, b) = (&self.shape, &other.shape);
-        let message = format!("the tensors of shapes {a:?} and {b:?} belong to different contexts");
-        Err(Error::misuse(ErrorCode::InvalidContext, message))
     }
 
     /// A constant array in this one's context.

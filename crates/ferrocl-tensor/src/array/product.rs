@@ -2,6 +2,7 @@
 
 use ferrocl_core::Result;
 use ferrocl_ir::Op;
+use smallvec::smallvec;
 
 use super::Array;
 use crate::element::computed_as;
@@ -44,7 +45,12 @@ impl Array {
                 it.broadcast_to(&[&batch[..], &[rows, columns]].concat())?
                     .reshape(&[count, rows, columns])
             };
-            Self::lazy(self.ty, shape, Kind::Product, vec![stack(&a, [m, k])?, stack(&b, [k, n])?])?
+            Self::lazy(
+                self.ty,
+                &shape,
+                Kind::Product,
+                smallvec![stack(&a, [m, k])?.0, stack(&b, [k, n])?.0],
+            )?
         };
         let sides = [(m, self), (n, other)].into_iter().filter(|it| it.1.rank() > 1).map(|it| it.0);
         product.reshape(&Vec::from_iter(batch.into_iter().chain(sides)))

@@ -2,6 +2,7 @@
 
 use ferrocl_core::Result;
 use ferrocl_ir::{Math, Op, Scalar};
+use smallvec::smallvec;
 
 use super::Array;
 use crate::element::computed_as;
@@ -22,7 +23,7 @@ impl Array {
             1 => self.reshape(&shape),
             _ => {
                 let source = self.permute(&[&kept, axes].concat())?;
-                Self::lazy(self.ty, shape, Kind::Reduce(reducer), vec![source])
+                Self::lazy(self.ty, &shape, Kind::Reduce(reducer), smallvec![source.0])
             }
         }
     }

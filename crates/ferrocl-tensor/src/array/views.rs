@@ -1,6 +1,7 @@
 //! Views, which move no data.
 
 use ferrocl_core::Result;
+use smallvec::{SmallVec, smallvec};
 
 use super::Array;
 use crate::graph::Kind;
@@ -18,20 +19,20 @@ pub enum Pick {
 
 impl Array {
     /// The layout stays inside this array.
-    fn view(&self, shape: Vec<usize>, offset: i64, strides: Vec<i64>) -> Result<Self> {
-        let layout = Layout::new(offset, strides, &shape);
-        if shape == self.shape && layout == Layout::row_major(&shape) {
+    fn view(&self, shape: &[usize], offset: i64, strides: &[i64]) -> Result<Self> {
+        let layout = Layout::new(offset, strides, shape);
+        if *shape == *self.shape && layout == Layout::row_major(shape) {
             return Ok(self.clone());
         }
         match self.operation().as_deref().map(|operation| &operation.kind) {
             Some(&Kind::Constant(bits)) => {
-                Self::generated(self.ty, &shape, Kind::Constant(bits), self.home())
+                Self::generated(self.ty, shape, Kind::Constant(bits), self.home())
             }
-            _ => Self::lazy(self.ty, shape, Kind::View(layout), vec![self.clone()]),
+            _ => Self::lazy(self.ty, shape, Kind::View(layout), smallvec![self.0.clone()]),
         }
     }
 
-    fn strides(&self) -> Vec<i64> {
+    fn strides(&self) -> SmallVec<[i64; 4]> {
         Layout::row_major(&self.shape).strides
     }
 
@@ -43,7 +44,7 @@ impl Array {
                 "shape {old:?} has {old_len} elements, and cannot become {shape:?}, which has {len}"
             )));
         }
-        self.view(shape.to_vec(), 0, Layout::row_major(shape).strides)
+        self.view(shape, 0, &Layout::row_major(shape).strides)
     }
 
     pub(crate) fn flatten(&self) -> Result<Self> {
@@ -57,8 +58,8 @@ impl Array {
     /// `order` names each axis once.
     pub(crate) fn permute(&self, order: &[usize]) -> Result<Self> {
         let strides = self.strides();
-        let shape = order.iter().map(|&axis| self.shape[axis]).collect();
-        self.view(shape, 0, order.iter().map(|&axis| strides[axis]).collect())
+        let shape = Vec::from_iter(order.iter().map(|&axis| self.shape[axis]));
+        self.view(&shape, 0, &Vec::from_iter(order.iter().map(|&axis| strides[axis])))
     }
 
     pub(crate) fn move_axis(&self, from: usize, to: usize) -> Result<Self> {
@@ -72,20 +73,22 @@ impl Array {
     }
 
     pub(crate) fn broadcast_to(&self, shape: &[usize]) -> Result<Self> {
-        if self.shape == shape {
+        if *self.shape == *shape {
             return Ok(self.clone());
         }
         let fits = |(&side, &wanted): (&usize, &usize)| side == wanted || side == 1;
         if shape.len() < self.rank() || !self.shape.iter().rev().zip(shape.iter().rev()).all(fits) {
             return Err(invalid(format!("shape {:?} does not broadcast to {shape:?}", self.shape)));
         }
-        self.view(shape.to_vec(), 0, [vec![0; shape.len() - self.rank()], self.strides()].concat())
+        let mut strides = SmallVec::<[i64; 4]>::from_elem(0, shape.len() - self.rank());
+        strides.extend_from_slice(&self.strides());
+        self.view(shape, 0, &strides)
     }
 
     /// `len` elements along an axis, from `start`. They are inside it.
     pub(crate) fn narrow(&self, axis: usize, start: usize, len: usize) -> Result<Self> {
         let strides = self.strides();
-        self.view(with_side(&self.shape, axis, len), start as i64 * strides[axis], strides)
+        self.view(&with_side(&self.shape, axis, len), start as i64 * strides[axis], &strides)
     }
 
     /// Applies `pick` to one axis, and keeps the others whole.
@@ -95,7 +98,7 @@ impl Array {
 
     pub(crate) fn slice(&self, picks: &[Pick]) -> Result<Self> {
         let (shape, Layout { offset, strides }) = self.sliced(picks)?;
-        self.view(shape, offset, strides)
+        self.view(&shape, offset, &strides)
     }
 
     /// The shape and the layout of a slice. Axes after those of `picks` stay whole.
@@ -107,7 +110,7 @@ impl Array {
                 picks.len()
             )));
         }
-        let (mut shape, mut offset, mut strides) = (Vec::new(), 0, Vec::new());
+        let (mut shape, mut offset, mut strides) = (Vec::new(), 0, SmallVec::new());
         for (axis, (&side, stride)) in whole.iter().zip(self.strides()).enumerate() {
             let outside =
                 |what| invalid(format!("{what} is outside axis {axis} of shape {whole:?}"));

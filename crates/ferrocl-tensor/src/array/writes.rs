@@ -48,7 +48,7 @@ impl Array {
             unsafe { first.queue().uninit(len * stored_as(first.ty).size())? };
         let (strides, mut start) = (Layout::row_major(&shape).strides, 0);
         for part in parts {
-            let layout = Layout::new(start * strides[axis], strides.clone(), &part.shape);
+            let layout = Layout::new(start * strides[axis], &strides, &part.shape);
             schedule::write(&part.0, &mut bytes, &Destination { layout: &layout, len })?;
             start += part.shape[axis] as i64;
         }

@@ -4,10 +4,12 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use ferrocl_ir::{Op, Scalar};
-use ferrocl_kernel::expr::Code;
+use ferrocl_kernel::expr::{Code, DeviceFunction};
+use smallvec::SmallVec;
 
 use crate::graph::Node;
 use crate::layout::{Layout, merged_axes};
+use crate::shape::Shape;
 
 /// One value. Operands are earlier steps, and `layout`, `buffer` and `constant` count in the trace.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -32,12 +34,16 @@ pub(crate) enum Step {
     Total,
     Apply {
         op: Op,
-        operands: Vec<usize>,
+        operands: Steps,
     },
     Closure {
         code: Closure,
-        operands: Vec<usize>,
+        operands: Steps,
         first_constant: usize,
+    },
+    Call {
+        function: DeviceFunction,
+        operands: Steps,
     },
     /// Writes to the kernel's output.
     Store {
@@ -45,6 +51,8 @@ pub(crate) enum Step {
         layout: usize,
     },
 }
+
+pub(crate) type Steps = SmallVec<[usize; 3]>;
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Closure(pub Arc<Code>);
@@ -58,7 +66,7 @@ impl Hash for Closure {
 /// The work for each element of `shape`. Its last step is its result.
 #[derive(Default)]
 pub(crate) struct Trace {
-    pub shape: Vec<usize>,
+    pub shape: Shape,
     pub steps: Vec<(Scalar, Step)>,
     pub layouts: Vec<Layout>,
     pub buffers: Vec<Arc<Node>>,
@@ -81,7 +89,8 @@ pub(super) enum Stride {
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Formula {
     pub(super) steps: Vec<(Scalar, Step)>,
-    pub(super) buffers: Vec<Scalar>,
+    /// Each one's type, and the earlier stage of the kernel whose output it is.
+    pub(super) buffers: Vec<(Scalar, Option<usize>)>,
     pub(super) constants: usize,
     /// How many axes a row stands for, and how many a column.
     pub(super) ranks: [usize; 2],
@@ -96,9 +105,29 @@ pub(crate) enum Argument {
     Number(u64),
 }
 
+/// What a launch passes to its kernel.
+#[derive(Default)]
+pub(crate) struct Bindings {
+    /// One for each stage so far. `None` is a buffer that the caller supplies.
+    pub outputs: Vec<Option<Arc<Node>>>,
+    pub arguments: Vec<Argument>,
+}
+
+impl Bindings {
+    pub fn add_numbers<const N: usize>(&mut self, numbers: [usize; N]) {
+        self.arguments.extend(numbers.map(|it| Argument::Number(it as u64)));
+    }
+}
+
+impl Formula {
+    pub(super) fn has_calls(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.1, Step::Call { .. }))
+    }
+}
+
 impl Trace {
     pub fn new(shape: &[usize]) -> Self {
-        Self { shape: shape.to_vec(), longest: shape.iter().product(), ..Self::default() }
+        Self { shape: shape.into(), longest: shape.iter().product(), ..Self::default() }
     }
 
     /// Reads `node` through `layout`.
@@ -136,7 +165,7 @@ impl Trace {
         place_in(&mut self.layouts, layout, |a, b| a == b)
     }
 
-    pub fn buffer(&mut self, node: &Arc<Node>) -> usize {
+    fn buffer(&mut self, node: &Arc<Node>) -> usize {
         self.longest = self.longest.max(node.len);
         place_in(&mut self.buffers, node, Arc::ptr_eq)
     }
@@ -144,6 +173,12 @@ impl Trace {
     pub fn load(&mut self, node: &Arc<Node>, layout: &Layout) -> usize {
         let step = Step::Load { buffer: self.buffer(node), layout: self.layout(layout, node.len) };
         self.push(node.ty, step)
+    }
+
+    /// Reads `node` at the position that a step gives, or at its last if that is outside it.
+    pub fn gather(&mut self, node: &Arc<Node>, position: usize) -> usize {
+        let (buffer, last) = (self.buffer(node), self.constant(node.len as u64 - 1));
+        self.push(node.ty, Step::Gather { buffer, position, last })
     }
 
     pub fn store(&mut self, value: usize, layout: &Layout, len: usize) {
@@ -166,17 +201,27 @@ impl Trace {
         self.layouts.iter().rev().max_by_key(|layout| layout.reach(&self.shape))
     }
 
+    /// Whether it reads `node` only through `layout`, if at all.
+    pub fn reads_only_through(&self, node: &Arc<Node>, layout: &Layout) -> bool {
+        let is_it = |buffer: usize| Arc::ptr_eq(&self.buffers[buffer], node);
+        self.steps.iter().all(|step| match step.1 {
+            Step::Load { buffer, layout: own } => !is_it(buffer) || self.layouts[own] == *layout,
+            Step::Gather { buffer, .. } => !is_it(buffer),
+            _ => true,
+        })
+    }
+
     /// The formula whose row counts through the first list of axes, and whose column through the
-    /// second. Its arguments are added to `arguments`.
-    pub fn bind(self, groups: [&[usize]; 2], arguments: &mut Vec<Argument>) -> Formula {
+    /// second. Its arguments are added to `bindings`.
+    pub fn bind(self, groups: [&[usize]; 2], bindings: &mut Bindings) -> Formula {
         let axes = groups.map(|axes| merged_axes(&self.shape, axes.iter().copied(), &self.layouts));
         let constants = self.constants.len();
         let mut numbers = self.constants;
         numbers.extend(axes.iter().flat_map(|runs| runs.iter().skip(1)).map(|run| run.1 as u64));
 
-        let mut distinct: Vec<&Vec<i64>> = Vec::new();
+        let mut distinct: Vec<&[i64]> = Vec::new();
         let place = |layout| place_in(&mut distinct, &layout, |a, b| a == b);
-        let layouts = self.layouts.iter().map(|layout| &layout.strides).map(place).collect();
+        let layouts = self.layouts.iter().map(|layout| &layout.strides[..]).map(place).collect();
         let mut classify = |stride: i64| match stride {
             0 => Stride::Zero,
             1 => Stride::One,
@@ -191,16 +236,23 @@ impl Trace {
             .collect();
         numbers.extend(self.layouts.iter().map(|layout| layout.offset as u64));
 
+        let Bindings { outputs, arguments } = bindings;
+        let buffers = self.buffers.into_iter().map(|node| {
+            let is_it =
+                |output: &Option<_>| output.as_ref().is_some_and(|it| Arc::ptr_eq(it, &node));
+            let (ty, stage) = (node.ty, outputs.iter().position(is_it));
+            arguments.extend(stage.is_none().then_some(Argument::Memory(node)));
+            (ty, stage)
+        });
         let formula = Formula {
             steps: self.steps,
-            buffers: self.buffers.iter().map(|node| node.ty).collect(),
+            buffers: buffers.collect(),
             constants,
             ranks: axes.map(|runs| runs.len()),
             patterns,
             layouts,
             numbers: numbers.len(),
         };
-        arguments.extend(self.buffers.into_iter().map(Argument::Memory));
         arguments.extend(numbers.into_iter().map(Argument::Number));
         formula
     }

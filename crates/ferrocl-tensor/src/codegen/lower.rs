@@ -3,77 +3,120 @@
 //! A half is computed as the `f32` of the same value, and rounded after each operation, so that
 //! fusion changes no result.
 
+use ferrocl_core::Result;
 use ferrocl_ir::{self as ir, Builder, Function, Op, Place, Scalar, Space, Type, Value, Variable};
 
 use super::formula::{Formula, Step, Stride};
 use crate::element::{computed_as, pattern_of, stored_as};
 use crate::graph::Reducer;
 
+/// A formula's parameters, in its function.
+struct Params<'a> {
+    buffers: &'a [Variable],
+    constants: &'a [Value],
+    total: Scalar,
+}
+
 impl Formula {
-    /// The function of its parameters, a row and a column, which gives its last value. One that
-    /// stores takes the kernel's output and a `total` too, and gives nothing.
+    /// The function of its parameters, a row and `items` columns, which gives its last value for each.
+    /// One that stores takes a `total` and the kernel's output too, and gives nothing.
     ///
     /// Positions are computed in `index`, where a negative stride wraps.
-    pub(super) fn lower(&self, index: Scalar, total: Scalar) -> Function {
+    pub(super) fn lower(&self, index: Scalar, total: Scalar, items: usize) -> Result<Function> {
         let mut code = Builder::new();
-        let buffers: Vec<_> = self.buffers.iter().map(|&ty| buffer(&mut code, ty, false)).collect();
+        let buffers: Vec<_> =
+            self.buffers.iter().map(|it| buffer(&mut code, it.0, false)).collect();
         let numbers: Vec<_> = (0..self.numbers).map(|_| code.param(Type::INDEX)).collect();
         let (constants, sizes) = numbers.split_at(self.constants);
-        let row_and_column = [(); 2].map(|()| code.param(index.into()));
-        let positions = self.positions(&mut code, index, sizes, row_and_column);
+        let row = code.param(index.into());
 
-        let mut values: Vec<Value> = Vec::new();
+        // Compilers move no load over a branch, and a division has one. So all the loads come first.
+        let mut started = Vec::new();
+        for _ in 0..items {
+            let column = code.param(index.into());
+            let positions = self.positions(&mut code, index, sizes, [row, column]);
+            let loads = self.steps.iter().filter_map(|step| match step.1 {
+                Step::Load { buffer, layout } => Some(element(buffers[buffer], positions[layout])),
+                _ => None,
+            });
+            let loaded = Vec::from_iter(loads.map(|place| code.load(place)));
+            started.push((positions, loaded));
+        }
+        let (params, mut results) = (Params { buffers: &buffers, constants, total }, Vec::new());
+        for (positions, loaded) in started {
+            results.extend(self.compute(&mut code, &params, &positions, loaded)?);
+        }
+        Ok(code.finish(&results))
+    }
+
+    /// The last value for one column, unless that is stored.
+    fn compute(
+        &self,
+        code: &mut Builder,
+        &Params { buffers, constants, total }: &Params,
+        positions: &[Value],
+        loaded: Vec<Value>,
+    ) -> Result<Option<Value>> {
+        let (mut values, mut loaded) = (Vec::<Value>::new(), loaded.into_iter());
         for &(ty, ref step) in &self.steps {
             let at = |steps: &[usize]| steps.iter().map(|&step| values[step]).collect::<Vec<_>>();
+            // Users' code has halves as halves.
+            let native = |code: &mut Builder, steps: &[usize]| {
+                let cast =
+                    |&step: &usize| code.apply(Op::Cast(self.steps[step].0), &[values[step]]);
+                Vec::from_iter(steps.iter().map(cast))
+            };
             let value = match *step {
-                Step::Constant { constant } => from_bits(&mut code, ty, constants[constant]),
+                Step::Constant { constant } => from_bits(code, ty, constants[constant]),
                 Step::Index { layout } => code.apply(Op::Cast(ty), &[positions[layout]]),
-                Step::Load { buffer, layout } => {
-                    load(&mut code, ty, buffers[buffer], positions[layout])
+                Step::Load { .. } => {
+                    from_stored(code, ty, loaded.next().expect("each was started"))
                 }
                 Step::Gather { buffer, position, last } => {
                     // The host checks users' indices. This keeps memory safe without relying on it.
                     let position = code.apply(Op::Cast(Scalar::U64), &[values[position]]);
                     let position = code.apply(Op::Min, &[position, constants[last]]);
-                    load(&mut code, ty, buffers[buffer], position)
+                    let stored = code.load(element(buffers[buffer], position));
+                    from_stored(code, ty, stored)
                 }
                 Step::Total => {
                     let total = code.param(total.into());
-                    rounded(&mut code, ty, total)
+                    rounded(code, ty, total)
                 }
                 Step::Apply { op: Op::Cast(_), ref operands } => {
                     let value = code.apply(Op::Cast(computed_as(ty)), &at(operands));
-                    rounded(&mut code, ty, value)
+                    rounded(code, ty, value)
                 }
                 Step::Apply { op: Op::Bitcast(_), ref operands } => {
                     let from = self.steps[operands[0]].0;
-                    let stored = to_stored(&mut code, from, values[operands[0]]);
+                    let stored = to_stored(code, from, values[operands[0]]);
                     let bits = code.apply(Op::Bitcast(from.unsigned()), &[stored]);
-                    from_bits(&mut code, ty, bits)
+                    from_bits(code, ty, bits)
                 }
                 Step::Apply { op, ref operands } => {
                     let value = code.apply(op, &at(operands));
-                    rounded(&mut code, ty, value)
+                    rounded(code, ty, value)
                 }
                 Step::Closure { code: ref closure, ref operands, first_constant } => {
-                    let native = |&step: &usize| match self.steps[step].0 {
-                        Scalar::F16 => code.apply(Op::Cast(Scalar::F16), &[values[step]]),
-                        _ => values[step],
-                    };
-                    let params: Vec<_> = operands.iter().map(native).collect();
-                    let value = closure.0.inline(&mut code, &params, &constants[first_constant..]);
+                    let arguments = native(code, operands);
+                    let value = closure.0.inline(code, &arguments, &constants[first_constant..]);
+                    code.apply(Op::Cast(computed_as(ty)), &[value])
+                }
+                Step::Call { function, ref operands } => {
+                    let arguments = native(code, operands);
+                    let value = function.inline(code, &arguments, ty)?;
                     code.apply(Op::Cast(computed_as(ty)), &[value])
                 }
                 Step::Store { value, layout } => {
-                    let output = buffer(&mut code, ty, true);
-                    let stored = to_stored(&mut code, ty, values[value]);
+                    let output = buffer(code, ty, true);
+                    let stored = to_stored(code, ty, values[value]);
                     code.store(element(output, positions[layout]), stored);
-                    return code.finish(&[]);
+                    return Ok(None);
                 }
             };
             values.push(value);
         }
-        code.finish(&values[values.len() - 1..])
+        Ok(values.pop())
     }
 
     /// The position that each layout gives.
@@ -144,11 +187,6 @@ fn buffer(code: &mut Builder, ty: Scalar, writable: bool) -> Variable {
 
 fn element(buffer: Variable, position: Value) -> Place {
     Place::from(buffer).then(ir::Step::Index(position))
-}
-
-fn load(code: &mut Builder, ty: Scalar, buffer: Variable, position: Value) -> Value {
-    let stored = code.load(element(buffer, position));
-    from_stored(code, ty, stored)
 }
 
 fn from_bits(code: &mut Builder, ty: Scalar, bits: Value) -> Value {

@@ -5,56 +5,74 @@ use std::fmt;
 use std::sync::Arc;
 
 use ferrocl_core::{Arg, Buffer, Queue, Result, WorkSize};
-use ferrocl_toolbox::DeviceProfile;
+use smallvec::SmallVec;
 
-use super::Output;
-use crate::codegen::{Argument, Blueprint, Programs, Skeleton};
+use super::Planner;
+use crate::codegen::{Argument, Bindings, Blueprint, Compiled, Programs, Skeleton, Unfit};
 use crate::shape::invalid;
 
 pub(crate) struct Launch {
-    pub(super) blueprint: Arc<Blueprint>,
-    /// All but the first, which is the output.
-    pub(super) arguments: Vec<Argument>,
-    pub(super) groups: usize,
-    pub(super) output: Output,
+    blueprint: Arc<Blueprint>,
+    bindings: Bindings,
+    groups: usize,
+    compiled: Option<Arc<Compiled>>,
 }
 
 impl Launch {
-    /// Enqueues it, once its inputs are stored. It writes to `supplied` if it has no output node.
-    pub fn run(
-        self,
-        queue: &Queue,
-        profile: &DeviceProfile,
-        supplied: Option<&mut Buffer<u8>>,
-    ) -> Result<()> {
-        let Some(node) = &self.output else {
-            return self.write(queue, profile, supplied.expect("the plan is for a buffer"));
-        };
-        // SAFETY: a launch with an output node writes each of its elements.
-        let mut memory = unsafe { queue.uninit(node.bytes())? };
-        self.write(queue, profile, &mut memory)?;
-        node.store(Arc::new(memory));
-        Ok(())
+    pub(super) fn new(blueprint: Blueprint, bindings: Bindings, groups: usize) -> Self {
+        Self { blueprint: Arc::new(blueprint), bindings, groups, compiled: None }
     }
 
-    fn write(&self, queue: &Queue, profile: &DeviceProfile, output: &mut Buffer<u8>) -> Result<()> {
-        let (groups, group, most) = (self.groups, self.blueprint.group, i32::MAX as usize);
+    pub fn compile(&mut self, planner: &Planner, is_last_try: bool) -> Result<(), Unfit> {
+        let (groups, most) = (self.groups, i32::MAX as usize);
         if groups > most {
             return Err(invalid(format!(
                 "a tensor needs {groups} work-groups; the most is {most}"
-            )));
+            ))
+            .into());
         }
-        let kernel = queue.context().local::<Programs>().kernel(queue, profile, &self.blueprint)?;
-        let mut args: Vec<&dyn Arg> = Vec::with_capacity(1 + self.arguments.len());
-        args.push(&output);
-        args.extend(self.arguments.iter().map(|argument| match argument {
+        let programs = planner.queue.context().local::<Programs>();
+        self.compiled =
+            Some(programs.kernel(planner.queue, planner.profile, &self.blueprint, is_last_try)?);
+        Ok(())
+    }
+
+    /// Enqueues it, once it is compiled and its inputs are stored. It writes to `supplied` if it has no
+    /// output node.
+    pub fn run(self, queue: &Queue, supplied: Option<&mut Buffer<u8>>) -> Result<()> {
+        if let [None] = self.bindings.outputs[..] {
+            return self
+                .write(queue, std::slice::from_mut(supplied.expect("the plan is for a buffer")));
+        }
+        let nodes = || self.bindings.outputs.iter().flatten();
+        // SAFETY: a launch writes each element of its output nodes, or fails, after which they cannot be read.
+        let memories = nodes().map(|node| unsafe { queue.uninit(node.bytes()) });
+        let mut memories = memories.collect::<Result<SmallVec<[_; 1]>>>()?;
+        self.write(queue, &mut memories)?;
+        nodes().zip(memories).for_each(|(node, memory)| node.store(Arc::new(memory)));
+        Ok(())
+    }
+
+    fn write(&self, queue: &Queue, outputs: &mut [Buffer<u8>]) -> Result<()> {
+        let Compiled { kernel, assertions } =
+            self.compiled.as_deref().expect("it is compiled first");
+        let outputs: SmallVec<[_; 4]> = outputs.iter_mut().collect();
+        let inputs = self.bindings.arguments.iter().map(|argument| match argument {
             Argument::Memory(node) => node.memory().expect("inputs are stored first") as &dyn Arg,
             Argument::Number(number) => number,
-        }));
+        });
+        let args = Vec::from_iter(outputs.iter().map(|it| it as &dyn Arg).chain(inputs));
+        let size = WorkSize::new(self.groups * self.blueprint.group).local(self.blueprint.group);
         // SAFETY: the skeletons call their formulas only for rows and columns of the traced shape,
-        // each layout stays inside its array for that shape, and a gather clamps its position.
-        // Only the output is written, by one work-item for each element.
-        unsafe { queue.launch(&kernel, WorkSize::new(groups * group).local(group), &args[..]) }
+        // each layout stays inside its array for that shape, a gather clamps its position, and a device
+        // function checks its indices. Only the outputs are written, by one work-item for each element,
+        // and only its group reads one, after a barrier.
+        unsafe {
+            match assertions {
+                None => queue.launch(kernel, size, &args[..]),
+                Some(assertions) => queue.launch_checked(kernel, size, &args[..], assertions),
+            }
+        }
     }
 
     pub fn describe(&self, queue: &Queue) -> Result<PlannedKernel> {
@@ -63,15 +81,21 @@ impl Launch {
             Skeleton::Reduce => KernelKind::Reduction,
             _ => KernelKind::Product,
         };
-        let inputs = self.arguments.iter().filter_map(|argument| match argument {
-            Argument::Memory(node) => Some(node.shape.clone()),
+        let inputs = self.bindings.arguments.iter().filter_map(|argument| match argument {
+            Argument::Memory(node) => Some(node.shape.to_vec()),
             Argument::Number(_) => None,
         });
         Ok(PlannedKernel {
             kind,
             inputs: inputs.collect(),
-            output: self.output.as_ref().map_or_else(Vec::new, |node| node.shape.clone()),
-            source: self.blueprint.text(queue.device())?,
+            output: self
+                .bindings
+                .outputs
+                .iter()
+                .flatten()
+                .last()
+                .map_or_else(Vec::new, |node| node.shape.to_vec()),
+            source: self.blueprint.source(queue.device())?.text,
         })
     }
 }
@@ -84,7 +108,7 @@ pub struct PlannedKernel {
     pub kind: KernelKind,
     /// The shapes of the stored tensors that it reads.
     pub inputs: Vec<Vec<usize>>,
-    /// The shape of what it stores.
+    /// The shape of its result.
     pub output: Vec<usize>,
     /// Its OpenCL C.
     pub source: String,
@@ -96,7 +120,7 @@ pub struct PlannedKernel {
 pub enum KernelKind {
     /// Each element on its own.
     ElementWise,
-    /// A sum, a product or an extreme along some axes.
+    /// Sums, products or extremes along some axes.
     Reduction,
     /// A matrix product.
     Product,

@@ -1,5 +1,5 @@
 // Each group has a tile of `height` rows and `width` columns, and `across` tiles cover a row.
-KERNEL tensor_map(PARAMS, ulong rows, ulong columns, ulong width, ulong height, ulong across) {
+KERNEL tensor_map(PARAMS, ulong rows, ulong columns, ulong width, ulong height, ulong across LAST_PARAMS) {
     const index_t tile = get_group_id(0);
     const index_t band = rows == 1 ? 0 : tile / (index_t)across;
     const index_t top = band * (index_t)height;
@@ -13,14 +13,7 @@ KERNEL tensor_map(PARAMS, ulong rows, ulong columns, ulong width, ulong height, 
     const uint lanes = (uint)width / ITEMS, id = get_local_id(0);
     const index_t row = top + (id >> (31 - clz(lanes))), first = left + (id & (lanes - 1));
     const index_t last = columns - 1;
-    if (row >= (index_t)rows || first > last) return;
-
-    // With no branch between them, all the loads are under way before the first store.
-    total_t values[ITEMS];
-    #pragma unroll
-    for (uint k = 0; k < ITEMS; k++) values[k] = element(row, min(first + k * lanes, last));
-    #pragma unroll
-    for (uint k = 0; k < ITEMS; k++)
-        if (first + k * lanes <= last) finish(row, first + k * lanes, values[k]);
+    if (row < (index_t)rows && first <= last) MAP_ITEMS(row, first, lanes, last);
 #endif
+    check_loops();
 }

@@ -1,13 +1,10 @@
 //! Element-wise work.
 
-use std::sync::Arc;
-
 use super::{Launch, Output, Planner};
-use crate::codegen::{Argument, Blueprint, Skeleton, Trace};
+use crate::codegen::{Bindings, Blueprint, Skeleton, Stage, Trace};
+use crate::element::computed_as;
 use crate::layout::{Layout, merged_axes};
 
-/// The elements of each work-item in a group.
-const ITEMS: usize = 4;
 /// The elements of a group of one.
 const RUN: usize = 1 << 14;
 /// The side of a tile that is read across its rows, and so must stay in the cache.
@@ -16,8 +13,8 @@ const TRANSPOSED_SIDE: usize = 32;
 impl Planner<'_> {
     /// Stores each element of `trace` through `layout`, in an output of `len` elements.
     pub fn map(&self, trace: Trace, layout: &Layout, len: usize, output: Output) -> Launch {
-        let (shape, ty) = (trace.shape.clone(), trace.result_type());
-        let finish = Trace::storing(&shape, ty, layout, len);
+        let shape = trace.shape.clone();
+        let finish = Trace::storing(&shape, trace.result_type(), layout, len);
 
         // The columns are the last axes, as far as they need no division.
         let layouts = [&trace.layouts[..], &finish.layouts].concat();
@@ -41,11 +38,11 @@ impl Planner<'_> {
             row_axes[axis..].rotate_left(1);
         }
 
-        let group = self.profile.group();
+        let (group, items) = (self.group, self.items());
         let (width, height) = if self.has_groups() {
             let wanted = if transposed_axis.is_some() { TRANSPOSED_SIDE } else { columns };
-            let lanes = wanted.div_ceil(ITEMS).min(group).next_power_of_two();
-            (lanes * ITEMS, group / lanes)
+            let lanes = wanted.div_ceil(items).min(group).next_power_of_two();
+            (lanes * items, group / lanes)
         } else {
             let width = columns.min(if transposed_axis.is_some() { TRANSPOSED_SIDE } else { RUN });
             (width, RUN / width)
@@ -53,20 +50,34 @@ impl Planner<'_> {
         let across = columns.div_ceil(width);
 
         let index = self.index_type(trace.longest.max(finish.longest));
-        let (mut arguments, groups) = (Vec::new(), [&row_axes[..], &column_axes]);
+        let mut bindings = Bindings::default();
+        let stage = map_stage([trace, finish], [&row_axes, &column_axes], output, &mut bindings);
         let blueprint = Blueprint {
             skeleton: Skeleton::Map,
             group,
-            defines: vec![("ITEMS", ITEMS)],
+            items,
+            defines: Vec::new(),
             index,
-            total: crate::element::computed_as(ty),
-            element: Some(trace.bind(groups, &mut arguments)),
-            reducer: None,
-            finish: finish.bind(groups, &mut arguments),
+            stages: vec![stage],
         };
-        arguments
-            .extend([rows, columns, width, height, across].map(|it| Argument::Number(it as u64)));
-        let groups = across * rows.div_ceil(height);
-        Launch { blueprint: Arc::new(blueprint), arguments, groups, output }
+        bindings.add_numbers([rows, columns, width, height, across]);
+        Launch::new(blueprint, bindings, across * rows.div_ceil(height))
     }
+}
+
+/// The stage that computes `trace` and stores it by `finish`, with these axes for its rows and columns.
+pub(super) fn map_stage(
+    [trace, finish]: [Trace; 2],
+    axes: [&[usize]; 2],
+    output: Output,
+    bindings: &mut Bindings,
+) -> Stage {
+    let stage = Stage {
+        total: computed_as(trace.result_type()),
+        element: Some(trace.bind(axes, bindings)),
+        reducer: None,
+        finish: finish.bind(axes, bindings),
+    };
+    bindings.outputs.push(output);
+    stage
 }

@@ -14,6 +14,8 @@ mod math;
 
 mod closures;
 
+mod device_functions;
+
 mod reductions;
 
 mod products;

@@ -1,7 +1,10 @@
 //! A snapshot of all that a node needs and that has not run.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use crate::graph::{Kind, Node, Operation};
 use crate::layout::Layout;
@@ -10,7 +13,7 @@ pub(super) struct Entry {
     pub node: Arc<Node>,
     /// None if the node is stored already.
     pub operation: Option<Arc<Operation>>,
-    pub operands: Vec<usize>,
+    pub operands: SmallVec<[usize; 3]>,
     /// The tensors and nodes outside this graph that hold it. Other threads may change the count,
     /// so it only ever decides speed.
     pub outside_holders: usize,
@@ -20,22 +23,23 @@ pub(super) struct Entry {
 
 /// The entries, each after its operands. The last is the root.
 pub(super) fn census(root: &Arc<Node>) -> Vec<Entry> {
-    let mut entries = Vec::new();
-    visit(root, &mut entries, &mut HashMap::new());
+    let likely = root.weight.load(Relaxed).min(128);
+    let mut entries = Vec::with_capacity(likely);
+    visit(root, &mut entries, &mut FxHashMap::with_capacity_and_hasher(likely, FxBuildHasher));
     entries
 }
 
 fn visit(
     node: &Arc<Node>,
     entries: &mut Vec<Entry>,
-    seen: &mut HashMap<*const Node, usize>,
+    seen: &mut FxHashMap<*const Node, usize>,
 ) -> usize {
     if let Some(&id) = seen.get(&Arc::as_ptr(node)) {
         entries[id].outside_holders = entries[id].outside_holders.saturating_sub(1);
         return id;
     }
     let (operation, outside_holders) = (node.operation(), Arc::strong_count(node) - 1);
-    let mut operands = Vec::new();
+    let mut operands = SmallVec::new();
     for operand in operation.iter().flat_map(|operation| &operation.operands) {
         operands.push(visit(operand, entries, seen));
     }
@@ -58,7 +62,8 @@ impl Entry {
 
     /// Whether each of its elements comes from those at the same position of its operands.
     pub fn keeps_positions(&self) -> bool {
-        matches!(self.kind(), Some(Kind::Apply(_) | Kind::Closure(..))) || self.is_reshape()
+        matches!(self.kind(), Some(Kind::Apply(_) | Kind::Closure(..) | Kind::Call(_)))
+            || self.is_reshape()
     }
 
     /// Whether it is a reduction or a product, of which a kernel has at most one.

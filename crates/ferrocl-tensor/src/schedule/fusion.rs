@@ -119,6 +119,8 @@ fn work_of(kind: &Kind) -> usize {
         Kind::Apply(Op::TotalDiv | Op::Recip) | Kind::Gather => HEAVY / 2,
         Kind::Apply(_) => 1,
         Kind::Closure(code, _) => code.size(),
+        Kind::Call(function) if function.has_loops() => MOST_REPEATED_WORK + 1,
+        Kind::Call(function) => function.size(),
         _ => 0,
     }
 }

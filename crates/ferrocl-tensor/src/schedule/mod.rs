@@ -8,12 +8,13 @@ mod tracer;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use ferrocl_core::{Buffer, Context, Error, Result};
+use ferrocl_core::{Buffer, Context, Error, Queue, Result};
 use ferrocl_toolbox::DeviceProfile;
 
 use self::census::census;
 pub(crate) use self::plan::Destination;
 use self::plan::{Plan, Task};
+use crate::codegen::Unfit;
 use crate::graph::{Kind, Node};
 use crate::kernels::{PlannedKernel, Planner};
 
@@ -57,8 +58,9 @@ pub(crate) fn kernels(node: &Arc<Node>) -> Result<Vec<PlannedKernel>> {
         return Ok(Vec::new());
     }
     let queue = node.queue();
+    let profile = DeviceProfile::of(&queue)?;
     let (tasks, _) =
-        plan(node, &Planner { queue: &queue, profile: &DeviceProfile::of(&queue)? }, None)?;
+        plan(node, &Planner { queue: &queue, profile: &profile, group: profile.group() }, None)?;
     let launches = tasks.iter().filter_map(|task| match task {
         Task::Launch(launch) => Some(launch.describe(&queue)),
         Task::Share(..) => None,
@@ -93,17 +95,45 @@ fn run(
     mut buffer: Option<&mut Buffer<u8>>,
 ) -> Result<()> {
     let queue = node.queue();
-    let profile = DeviceProfile::of(&queue)?;
-    let (tasks, fused) = plan(node, &Planner { queue: &queue, profile: &profile }, to)?;
+    let (tasks, fused) = compiled_plan(node, &queue, to)?;
     fused.into_iter().for_each(|node| node.was_fused.store(true, Relaxed));
     // Each task lets go of its inputs, so a temporary's memory serves again within the plan.
     for task in tasks {
         match task {
-            Task::Launch(launch) => launch.run(&queue, &profile, buffer.as_deref_mut())?,
+            Task::Launch(launch) => launch.run(&queue, buffer.as_deref_mut())?,
             Task::Share(node, source) => node.store(store(&source)?.clone()),
         }
     }
     Ok(())
+}
+
+/// Only a compiled kernel tells how large its groups can be, so this tries smaller ones until all fit.
+fn compiled_plan(
+    root: &Arc<Node>,
+    queue: &Queue,
+    destination: Option<&Destination>,
+) -> Result<(Vec<Task>, Vec<Arc<Node>>)> {
+    let profile = DeviceProfile::of(queue)?;
+    let mut planner = Planner { queue, profile: &profile, group: profile.group() };
+    loop {
+        let is_last_try = planner.group <= smallest_group(&profile);
+        let (mut tasks, fused) = plan(root, &planner, destination)?;
+        let compiled = tasks.iter_mut().try_for_each(|task| match task {
+            Task::Launch(launch) => launch.compile(&planner, is_last_try),
+            Task::Share(..) => Ok(()),
+        });
+        match compiled {
+            Ok(()) => return Ok((tasks, fused)),
+            Err(Unfit::Anywhere(error)) => return Err(error),
+            Err(Unfit::InThisGroup(Some(error))) if is_last_try => return Err(error),
+            Err(Unfit::InThisGroup(_)) => planner.group /= 2,
+        }
+    }
+}
+
+/// Groups of one have long loops.
+fn smallest_group(profile: &DeviceProfile) -> usize {
+    if profile.limits_loops() { 2 } else { 1 }
 }
 
 /// The tasks, and the nodes that they fuse though they are held elsewhere.
@@ -112,12 +142,13 @@ fn plan(
     planner: &Planner,
     destination: Option<&Destination>,
 ) -> Result<(Vec<Task>, Vec<Arc<Node>>)> {
-    if planner.profile.limits_loops() && planner.profile.group() == 1 {
+    if planner.group < smallest_group(planner.profile) {
         let feature = "tensors in groups of one, whose loops are longer than its driver runs";
         return Err(Error::unsupported(feature, planner.queue.device()));
     }
     let mut entries = census(root);
-    if planner.queue.context().local::<FusionIsOff>().0.load(Relaxed) {
+    let is_fusing = !planner.queue.context().local::<FusionIsOff>().0.load(Relaxed);
+    if !is_fusing {
         for entry in &mut entries {
             entry.is_read |= !matches!(entry.kind(), Some(Kind::Constant(_) | Kind::View(_)));
         }
@@ -125,7 +156,7 @@ fn plan(
     let root = entries.len() - 1;
     // Only an element-wise kernel writes to a destination.
     entries[root].is_read |= fusion::choose_stored(&mut entries);
-    let mut plan = Plan::new(planner, entries);
+    let mut plan = Plan::new(planner, entries, is_fusing);
     plan.add(root, destination)?;
-    Ok((plan.tasks, plan.fused))
+    Ok(plan.finish())
 }

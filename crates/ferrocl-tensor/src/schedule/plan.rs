@@ -6,12 +6,10 @@ use ferrocl_core::{Error, Result};
 
 use super::census::Entry;
 use super::tracer::{Blocked, Tracer};
+use crate::codegen::Trace;
 use crate::graph::{Kind, Node};
-use crate::kernels::{Launch, Matrices, Planner};
+use crate::kernels::{Chain, Launch, Matrices, Planner, Reduction};
 use crate::layout::Layout;
-
-/// The most arguments that a skeleton and a plain store add to those of the traces.
-const OTHER_ARGUMENTS: usize = 20;
 
 pub(super) enum Task {
     Launch(Launch),
@@ -28,15 +26,32 @@ pub(crate) struct Destination<'a> {
 pub(super) struct Plan<'a> {
     planner: &'a Planner<'a>,
     entries: Vec<Entry>,
+    is_fusing: bool,
     is_planned: Vec<bool>,
-    pub tasks: Vec<Task>,
+    tasks: Vec<Task>,
+    /// What follows `tasks`.
+    chain: Chain,
     /// The nodes that are computed and not stored, and that are held elsewhere.
-    pub fused: Vec<Arc<Node>>,
+    fused: Vec<Arc<Node>>,
 }
 
-/// The tasks of one kernel, and the entries that it reads and computes.
+/// What gives one entry.
+enum Work {
+    Tasks(Vec<Task>),
+    Reduction(Reduction),
+    /// Element-wise work for a node of its own.
+    Map(Trace, Arc<Node>),
+}
+
+impl From<Vec<Launch>> for Work {
+    fn from(launches: Vec<Launch>) -> Self {
+        Self::Tasks(launches.into_iter().map(Task::Launch).collect())
+    }
+}
+
+/// Some work, and the entries that it reads and computes.
 struct Piece {
-    tasks: Vec<Task>,
+    work: Work,
     inputs: Vec<usize>,
     computed: Vec<usize>,
 }
@@ -53,9 +68,23 @@ impl From<Blocked> for Refusal {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(planner: &'a Planner<'a>, entries: Vec<Entry>) -> Self {
+    pub fn new(planner: &'a Planner<'a>, entries: Vec<Entry>, is_fusing: bool) -> Self {
         let is_planned = entries.iter().map(|entry| entry.operation.is_none()).collect();
-        Self { planner, entries, is_planned, tasks: Vec::new(), fused: Vec::new() }
+        Self {
+            planner,
+            entries,
+            is_fusing,
+            is_planned,
+            tasks: Vec::new(),
+            chain: Chain::default(),
+            fused: Vec::new(),
+        }
+    }
+
+    /// The tasks, and the nodes that they fuse though they are held elsewhere.
+    pub fn finish(mut self) -> (Vec<Task>, Vec<Arc<Node>>) {
+        self.end_chain();
+        (self.tasks, self.fused)
     }
 
     /// Adds the tasks that store an entry, or that write it to `destination`.
@@ -75,8 +104,26 @@ impl<'a> Plan<'a> {
         }
         let computed = piece.computed.into_iter().map(|id| &self.entries[id]);
         self.fused.extend(computed.filter(|it| it.outside_holders > 0).map(|it| it.node.clone()));
-        self.tasks.extend(piece.tasks);
+        self.push(piece.work);
+        if !self.is_fusing {
+            self.end_chain();
+        }
         Ok(())
+    }
+
+    fn end_chain(&mut self) {
+        self.push(Work::Tasks(Vec::new()));
+    }
+
+    fn push(&mut self, work: Work) {
+        let (launches, tasks) = match work {
+            Work::Tasks(tasks) => (self.chain.end(self.planner), tasks),
+            Work::Reduction(reduction) => (self.chain.push(self.planner, reduction), Vec::new()),
+            Work::Map(trace, node) => {
+                (self.chain.end_with(self.planner, trace, Some(node)), Vec::new())
+            }
+        };
+        self.tasks.extend(launches.into_iter().map(Task::Launch).chain(tasks));
     }
 
     fn piece(&self, id: usize, destination: Option<&Destination>) -> Result<Piece, Refusal> {
@@ -84,8 +131,8 @@ impl<'a> Plan<'a> {
         if destination.is_none()
             && let Some(source) = self.same_elements(id)
         {
-            let tasks = vec![Task::Share(node.clone(), entries[source].node.clone())];
-            return Ok(Piece { tasks, inputs: vec![source], computed: Vec::new() });
+            let work = Work::Tasks(vec![Task::Share(node.clone(), entries[source].node.clone())]);
+            return Ok(Piece { work, inputs: vec![source], computed: Vec::new() });
         }
         let anchor = if destination.is_none() { self.anchor_of(id) } else { None };
         let shape = &entries[anchor.unwrap_or(id)].node.shape;
@@ -101,12 +148,13 @@ impl<'a> Plan<'a> {
             trace.store(result, &in_order, node.len);
         }
 
-        let launches = match anchor.map(|anchor| (&entries[anchor], entries[anchor].kind())) {
+        let work = match anchor.map(|anchor| (&entries[anchor], entries[anchor].kind())) {
             None => {
                 self.admit(arguments + shape.len() * 2, &computed)?;
-                let (layout, len) =
-                    destination.map_or((&in_order, node.len), |it| (it.layout, it.len));
-                vec![self.planner.map(trace, layout, len, output)]
+                match destination {
+                    Some(to) => vec![self.planner.map(trace, to.layout, to.len, None)].into(),
+                    None => Work::Map(trace, node.clone()),
+                }
             }
             Some((anchor, Some(&Kind::Reduce(reducer)))) => {
                 let (source, kept) = (anchor.operands[0], shape.len());
@@ -117,21 +165,25 @@ impl<'a> Plan<'a> {
                 arguments += input.trace.arguments();
                 self.admit(arguments + kept, &computed)?;
                 read.extend(input.trace.buffers.iter().map(Arc::as_ptr));
-                self.planner.reduce((reducer, kept), input.trace, trace, output)
+                Work::Reduction(Reduction {
+                    reducer,
+                    kept,
+                    input: input.trace,
+                    finish: trace,
+                    output,
+                })
             }
             Some((anchor, _)) => {
                 self.admit(arguments + shape.len(), &computed)?;
                 let [a, b] = [anchor.operands[0], anchor.operands[1]];
-                let (left, right) = (&entries[a].node.shape, &entries[b].node.shape);
                 let operands = [self.matrices(a, [1, 2])?, self.matrices(b, [2, 1])?];
                 read.extend(operands.iter().map(|it| Arc::as_ptr(&it.node)));
-                let sizes = [left[0], left[1], right[2], left[2]];
-                self.planner.product(operands, sizes, trace, output).map_err(Refusal::Failed)?
+                self.planner.product(operands, trace, output).map_err(Refusal::Failed)?.into()
             }
         };
         let is_input = |&id: &usize| read.contains(&Arc::as_ptr(&entries[id].node));
         Ok(Piece {
-            tasks: launches.into_iter().map(Task::Launch).collect(),
+            work,
             inputs: (0..=id).filter(|&id| !self.is_planned[id]).filter(is_input).collect(),
             computed: computed.into_iter().map(|it| it.0).collect(),
         })
@@ -175,15 +227,14 @@ impl<'a> Plan<'a> {
         Ok(Matrices {
             node: self.entries[id].node.clone(),
             offset: layout.offset,
-            batch_stride: layout.strides[0],
-            outer_stride: layout.strides[outer],
-            depth_stride: layout.strides[depth],
+            sides: [0, outer, depth].map(|axis| shape[axis]),
+            strides: [0, outer, depth].map(|axis| layout.strides[axis]),
         })
     }
 
     /// Cuts a kernel that has more arguments than the device takes, as near its middle as can be.
     fn admit(&self, arguments: usize, computed: &[(usize, usize)]) -> Result<(), Blocked> {
-        if arguments + OTHER_ARGUMENTS <= self.planner.profile.most_arguments() {
+        if self.planner.takes(arguments) {
             return Ok(());
         }
         let half = computed.iter().map(|it| it.1).max().unwrap_or(0) / 2;

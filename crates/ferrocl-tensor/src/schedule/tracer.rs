@@ -1,7 +1,7 @@
 //! Follows one kernel's part of the graph, turning its views into the layouts of its loads.
 
 use super::census::Entry;
-use crate::codegen::{Closure, Step, Trace};
+use crate::codegen::{Closure, Step, Steps, Trace};
 use crate::graph::Kind;
 use crate::layout::Layout;
 
@@ -20,7 +20,9 @@ pub(super) struct Tracer<'a> {
 impl<'a> Tracer<'a> {
     pub fn new(entries: &'a [Entry], shape: &[usize]) -> Self {
         let latest = vec![None; entries.len()];
-        Self { entries, trace: Trace::new(shape), latest, computed: Vec::new() }
+        let mut trace = Trace::new(shape);
+        trace.steps.reserve(entries.len());
+        Self { entries, trace, latest, computed: Vec::with_capacity(entries.len()) }
     }
 
     /// The step that gives the elements of an entry that `layout` points to.
@@ -57,21 +59,20 @@ impl<'a> Tracer<'a> {
                 self.trace.constants.extend(constants);
                 Step::Closure { code: Closure(code.clone()), operands, first_constant }
             }
+            Kind::Call(function) => {
+                Step::Call { function: *function, operands: self.operands(entry, layout)? }
+            }
             Kind::Gather => {
-                let source = &self.entries[entry.operands[0]].node;
-                Step::Gather {
-                    position: self.value(entry.operands[1], layout)?,
-                    buffer: self.trace.buffer(source),
-                    last: self.trace.constant(source.len as u64 - 1),
-                }
+                let position = self.value(entry.operands[1], layout)?;
+                return Ok(self.trace.gather(&self.entries[entry.operands[0]].node, position));
             }
             Kind::Reduce(_) | Kind::Product => Step::Total,
         };
         Ok(self.trace.push(entry.node.ty, step))
     }
 
-    fn operands(&mut self, entry: &Entry, layout: &Layout) -> Result<Vec<usize>, Blocked> {
-        let mut steps = Vec::with_capacity(entry.operands.len());
+    fn operands(&mut self, entry: &Entry, layout: &Layout) -> Result<Steps, Blocked> {
+        let mut steps = Steps::new();
         for &operand in &entry.operands {
             steps.push(self.value(operand, layout)?);
         }

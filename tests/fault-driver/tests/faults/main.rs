@@ -19,6 +19,7 @@ mod staging;
 mod streaming;
 mod strict;
 mod type_checks;
+mod vendor_tensors;
 mod vendor_toolbox;
 mod vendors;
 

@@ -6,7 +6,8 @@ typedef PASTE(REAL, LANES) vector_t;
 
 #define PANEL (2 * LANES)
 #define PANELS (TILE_COLUMNS / PANEL)
-#define EACH_ROW(i) _Pragma("unroll") for (uint i = 0; i < 6; i++)
+// A keeps its order when it is packed.
+#define a_packed_at(line, term) a_packed[A_ALONG_K ? (line) * DEPTH + (term) : 6 * (term) + (line)]
 
 // Copies `terms` terms of `width` lines to rows of `width`. Lines past the last become zeros.
 INLINE void pack(local REAL* packed, global const stored_t* data, Operand x, index_t first_line,
@@ -16,6 +17,8 @@ INLINE void pack(local REAL* packed, global const stored_t* data, Operand x, ind
         for (index_t term = 0; term < terms; term++)
             for (index_t line = 0; line < width; line++)
                 packed[term * width + line] = load_or_zero(data, x, first_line + line, first_term + term);
+    } else if (width == 1 && x.depth_stride == 1) {
+        for (index_t term = 0; term < terms; term++) packed[term] = load(data, first + term);
     } else if (x.outer_stride == 1) {
         for (index_t term = 0; term < terms; term++)
             #pragma unroll
@@ -41,19 +44,23 @@ KERNEL tensor_product(PRODUCT_PARAMS) {
         for (index_t panel = 0; panel < panels; panel++)
             pack((local REAL*)b_packed[panel], b_data, b, panel * PANEL, PANEL, done, terms);
         for (index_t row = 0; row < rows; row += 6) {
-            pack(a_packed, a_data, a, row, 6, done, terms);
+            if (A_ALONG_K)
+                for (index_t i = 0; i < 6; i++) pack(&a_packed_at(i, 0), a_data, a, row + i, 1, done, terms);
+            else
+                pack(a_packed, a_data, a, row, 6, done, terms);
             for (index_t panel = 0; panel < panels; panel++) {
                 vector_t left[6], right[6];
-                EACH_ROW(i) left[i] = right[i] = 0;
+                EACH(i, 6) left[i] = right[i] = 0;
+                #pragma unroll 4
                 for (index_t term = 0; term < terms; term++) {
                     const vector_t b_left = b_packed[panel][2 * term], b_right = b_packed[panel][2 * term + 1];
-                    EACH_ROW(i) {
-                        const vector_t factor = a_packed[6 * term + i];
+                    EACH(i, 6) {
+                        const vector_t factor = a_packed_at(i, term);
                         left[i] = factor * b_left + left[i];
                         right[i] = factor * b_right + right[i];
                     }
                 }
-                EACH_ROW(i) {
+                EACH(i, 6) {
                     local vector_t* at = &sums[row + i][2 * panel];
                     at[0] = done ? at[0] + left[i] : left[i];
                     at[1] = done ? at[1] + right[i] : right[i];
@@ -65,4 +72,5 @@ KERNEL tensor_product(PRODUCT_PARAMS) {
     for (index_t row = 0; row < rows; row++)
         for (index_t column = 0; column < columns; column++)
             finish(tile.first_row + row, tile.left + column, ((local REAL*)sums[row])[column]);
+    check_loops();
 }

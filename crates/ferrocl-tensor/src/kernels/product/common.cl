@@ -1,6 +1,7 @@
 // What all matrix products share. Each group has one tile of one matrix of the result, and `run`
 // terms of its sums. An operand's `outer` axis is m for A and n for B, and its `depth` axis is k.
 
+#define EACH(i, count) _Pragma("unroll") for (uint i = 0; i < count; i++)
 #define INLINE static __attribute__((always_inline, unused))
 #define PASTE_(a, b) a##b
 #define PASTE(a, b) PASTE_(a, b)
@@ -22,7 +23,7 @@ typedef total_t stored_t;
 #define OPERAND_PARAMS(x) global const void* restrict x##_memory, ulong x##_offset, \
     ulong x##_batch_stride, ulong x##_outer_stride, ulong x##_depth_stride
 #define PRODUCT_PARAMS PARAMS, OPERAND_PARAMS(a), OPERAND_PARAMS(b), \
-    ulong batch, ulong m, ulong n, ulong k, ulong run
+    ulong batch, ulong m, ulong n, ulong k, ulong run LAST_PARAMS
 
 typedef struct {
     index_t matrix;
@@ -70,6 +71,16 @@ typedef struct {
 #define contains(x, line, term) ((line) < x.outer && (term) < x.terms)
 #define load_or_zero(data, x, line, term) \
     (contains(x, line, term) ? load(data, position_in(x, line, term)) : 0)
+
+// Finishes `count` sums of the tile's column `right`, in every `step`th row from `down`. With no
+// branch between them, the loads of the work after the product are all under way together.
+#define FINISH_COLUMN(sums, pitch, count, down, step, right) \
+    if (right < b.outer && down + (count - 1) * step < a.outer) { \
+        EACH(r, count) finish(tile.first_row + down + r * step, tile.left + right, (sums)[r * pitch]); \
+    } else if (right < b.outer) { \
+        _Pragma("unroll 1") for (uint r = 0; down + r * step < a.outer; r++) \
+            finish(tile.first_row + down + r * step, tile.left + right, (sums)[r * pitch]); \
+    }
 
 // The sums of a product may fuse their multiplications and additions.
 #pragma OPENCL FP_CONTRACT ON

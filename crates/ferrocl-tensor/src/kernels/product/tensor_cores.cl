@@ -1,138 +1,157 @@
 
-// For NVIDIA's tensor cores, on halves (summed in floats) and doubles. The operands stream through
-// STAGES tiles in local memory, in chunks of 16 bytes. Each warp has WARP_ROWS x WARP_COLUMNS sums.
+// For NVIDIA's tensor cores, on halves (summed in floats) and doubles. Each operand streams through a
+// ring of stages in local memory, in aligned chunks of 16 bytes. Each warp has WARP_ROWS x WARP_COLUMNS
+// sums, and loads the fragments of its next step while it multiplies those of this one.
 
-#define EACH(i, count) _Pragma("unroll") for (uint i = 0; i < count; i++)
 #define CHUNK (16 / ELEMENT_BYTES)
-#define A_CHUNKS (TILE_ROWS * DEPTH / CHUNK)
-#define B_CHUNKS (TILE_COLUMNS * DEPTH / CHUNK)
-// A staged tile keeps its operand's order, in rows of this many chunks.
-#define width_of(extent, along_k) ((along_k ? DEPTH : extent) / CHUNK)
-#define address_of(pointer) ((uint)(size_t)(pointer))
+#define A_LINES TILE_ROWS
+#define B_LINES TILE_COLUMNS
+// `X` is A or B.
+#define STAGE_BYTES(X) (X##_LINES * X##_DEPTH * ELEMENT_BYTES)
+#define RING_BYTES(X) (X##_STAGES * STAGE_BYTES(X))
+// A stage keeps its operand's order, in rows of this many chunks.
+#define WIDTH(X) ((X##_ALONG_K ? X##_DEPTH : X##_LINES) / CHUNK)
 
-// Where a chunk is staged. Rows are shuffled so that a warp's reads of a column use all the banks.
+// The byte at which a chunk is staged. Rows are shuffled so that a warp's reads of a column use all
+// the banks. The shuffle repeats after 8 rows, so the compiler can fold most of a place into constants.
 INLINE uint place_of(uint row, uint column, uint width) {
-    const uint chunk = row * width + column, turn = chunk / max(width, 8u) * (ELEMENT_BYTES == 8 ? 2 : 1);
-    return chunk ^ (turn & (min(width, 8u) - 1));
+    const uint turn = row * width / max(width, 8u) * (ELEMENT_BYTES == 8 ? 2 : 1);
+    return 16 * (row * width + (column ^ (turn & (min(width, 8u) - 1))));
 }
 
+// A fragment is a lane's part of STEP terms of 16 lines, in four quarters. Their order is the one in
+// which the instruction wants its registers, which differs between A and B.
+#define later_lines(quarter, is_b) (is_b ? quarter / 2 : quarter % 2)
+#define later_terms(quarter, is_b) (is_b ? quarter % 2 : quarter / 2)
+
 #if ELEMENT_BYTES == 2
-typedef ushort bits_t;
-typedef ushort8 chunk_t;
-// The terms of one instruction, and a lane's part of 16 lines of them.
 #define STEP 16
 typedef uint4 fragment_t;
 
-INLINE fragment_t fragment(local const chunk_t* staged, uint line, uint term, uint width, bool along_k) {
-    const uint lane = get_local_id(0) % 32;
-    uint x, y, z, w;
-    if (along_k) {
-        const uint at = address_of(staged + place_of(line + lane % 16, term / 8 + lane / 16, width));
-        asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                     : "=r"(x), "=r"(y), "=r"(z), "=r"(w) : "r"(at) : "memory");
-    } else {
-        const uint at = address_of(staged + place_of(term + lane / 16 * 8 + lane % 8, line / 8 + lane / 8 % 2, width));
-        asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
-                     : "=r"(x), "=r"(y), "=r"(z), "=r"(w) : "r"(at) : "memory");
-    }
-    return (uint4)(x, y, z, w);
+INLINE uint row_of_lane(uint line, uint term, uint width, bool along_k, bool is_b) {
+    const uint row = get_local_id(0) % 8, quarter = get_local_id(0) / 8 % 4;
+    const uint lines = later_lines(quarter, is_b), terms = later_terms(quarter, is_b);
+    return along_k ? 16 * line * width + place_of(8 * lines + row, term / 8 + terms, width)
+                   : 16 * term * width + place_of(8 * terms + row, line / 8 + lines, width);
 }
 
-#define multiply(sums, a, b0, b1) \
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
-        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3]) \
-        : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b0), "r"(b1))
+#define fragment(staged, line, term, width, along_k, is_b) \
+    load_matrices(staged + row_of_lane(line, term, width, along_k, is_b), !along_k)
 #else
-typedef ulong bits_t;
-typedef ulong2 chunk_t;
 #define STEP 8
 typedef double4 fragment_t;
 
-INLINE double staged_at(local const chunk_t* staged, uint line, uint term, uint width, bool along_k) {
-    const uint row = along_k ? line : term, column = along_k ? term : line;
-    return ((local const double*)(staged + place_of(row, column / 2, width)))[column % 2];
+INLINE double own_double(local const uchar* staged, uint line, uint term, uint width, bool along_k) {
+    const uint down = get_local_id(0) % 32 / 4, deeper = term % 8 + get_local_id(0) % 4;
+    const uint column = along_k ? term / 8 * 8 + deeper : line + down;
+    const uint place = 16 * (along_k ? line : term / 8 * 8) * width + place_of(along_k ? down : deeper, column / 2, width);
+    return ((local const double*)(staged + place))[column % 2];
 }
 
-INLINE fragment_t fragment(local const chunk_t* staged, uint line, uint term, uint width, bool along_k) {
-    const uint lane = get_local_id(0) % 32;
-#define AT(down, deeper) staged_at(staged, line + lane / 4 + down, term + lane % 4 + deeper, width, along_k)
-    return (double4)(AT(0, 0), AT(8, 0), AT(0, 4), AT(8, 4));
+INLINE fragment_t fragment(local const uchar* staged, uint line, uint term, uint width, bool along_k, bool is_b) {
+#define QUARTER(q) own_double(staged, line + 8 * later_lines(q, is_b), term + 4 * later_terms(q, is_b), width, along_k)
+    return (double4)(QUARTER(0), QUARTER(1), QUARTER(2), QUARTER(3));
 }
-
-#define multiply(sums, a, b0, b1) \
-    asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
-        : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3]) \
-        : "d"(a.x), "d"(a.y), "d"(a.z), "d"(a.w), "d"(b0), "d"(b1))
 #endif
 
-// Starts to copy one chunk of a tile. What lies outside the operand becomes zeros.
-INLINE void copy(local chunk_t* staged, global const stored_t* data, Operand x, uint chunk,
-                 index_t first_term, uint width, bool along_k, bool vectors) {
-    const uint row = chunk / width, column = chunk % width;
-    const index_t line = along_k ? row : column * CHUNK, term = first_term + (along_k ? column * CHUNK : row);
-    global const bits_t* const bits = (global const bits_t*)data;
-    local chunk_t* const to = staged + place_of(row, column, width);
-    if (vectors) {
-        const bool is_inside = contains(x, line, term);
-        const ulong from = (ulong)(bits + (is_inside ? position_in(x, line, term) : 0));
-        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;"
-                     :: "r"(address_of(to)), "l"(from), "r"(is_inside ? 16 : 0) : "memory");
-        return;
+// Starts to fill a stage. Terms past the last become zeros. Lines past the last repeat one that
+// exists, and their sums are dropped.
+INLINE void copy(local uchar* staged, global const stored_t* data, Operand x, index_t first_term,
+                 uint bytes, uint width, bool along_k) {
+    const uint first_row = get_local_id(0) / width, column = get_local_id(0) % width;
+    const index_t last_line = along_k ? x.outer - 1 : (x.outer - 1) / CHUNK * CHUNK;
+    const index_t terms = x.terms - min(first_term, x.terms);
+    EACH(turn, bytes / 16 / GROUP) {
+        const uint row = first_row + turn * (GROUP / width);
+        const index_t line = along_k ? row : column * CHUNK, term = along_k ? column * CHUNK : row;
+        const index_t position = position_in(x, min(line, last_line), term) + first_term * x.depth_stride;
+        start_copy(staged + place_of(first_row, column, width) + 16 * GROUP * turn, data + position, term < terms);
     }
-#define BITS_AT(line, term) (contains(x, line, term) ? bits[position_in(x, line, term)] : (bits_t)0)
-#define NEIGHBOUR(j) BITS_AT(line + (along_k ? 0 : j), term + (along_k ? j : 0))
-#if CHUNK == 8
-    *to = (chunk_t)(NEIGHBOUR(0), NEIGHBOUR(1), NEIGHBOUR(2), NEIGHBOUR(3),
-                    NEIGHBOUR(4), NEIGHBOUR(5), NEIGHBOUR(6), NEIGHBOUR(7));
-#else
-    *to = (chunk_t)(NEIGHBOUR(0), NEIGHBOUR(1));
-#endif
 }
+
+#define LESSER(a, b) (a < b ? a : b)
+#define GREATER(a, b) (a > b ? a : b)
+// A batch of copies starts after every BEAT terms, and is needed AHEAD batches later.
+#define BEAT LESSER(A_DEPTH, B_DEPTH)
+#define AHEAD (LESSER((A_STAGES - 1) * A_DEPTH, (B_STAGES - 1) * B_DEPTH) / BEAT)
+// A turn of the main loop ends with a stage of each operand, and with the first set of fragments.
+#define STEPS GREATER(DEPTH / STEP, 2)
+
+// The sums leave through local memory, 8 rows of each warp at a time, so that neighbours store together.
+#define PITCH (WARP_COLUMNS + 8)
+#define SUM_BYTES (GROUP / 32 * 8 * PITCH * sizeof(total_t))
 
 KERNEL tensor_product(PRODUCT_PARAMS) {
     START_PRODUCT;
-    local chunk_t staged[STAGES][A_CHUNKS + B_CHUNKS];
-    const uint id = get_local_id(0), warp = id / 32, lane = id % 32;
-    const uint warp_top = warp / (TILE_COLUMNS / WARP_COLUMNS) * WARP_ROWS;
-    const uint warp_left = warp % (TILE_COLUMNS / WARP_COLUMNS) * WARP_COLUMNS;
-    const uint a_width = width_of(TILE_ROWS, A_ALONG_K), b_width = width_of(TILE_COLUMNS, B_ALONG_K);
+    WARP_LOCALS;
+    local uchar memory[GREATER(RING_BYTES(A) + RING_BYTES(B), SUM_BYTES)] __attribute__((aligned(128)));
+    local uchar *const a_ring = memory, *const b_ring = memory + RING_BYTES(A);
+    const uint warp = get_local_id(0) / 32, lane = get_local_id(0) % 32;
+    const uint a_line = warp / (TILE_COLUMNS / WARP_COLUMNS) * WARP_ROWS;
+    const uint b_line = warp % (TILE_COLUMNS / WARP_COLUMNS) * WARP_COLUMNS;
 
     total_t sums[WARP_ROWS / 16][WARP_COLUMNS / 8][4];
     EACH(i, WARP_ROWS / 16) EACH(j, WARP_COLUMNS / 8) EACH(s, 4) sums[i][j][s] = 0;
+    fragment_t a_parts[2][WARP_ROWS / 16], b_parts[2][WARP_COLUMNS / 16];
+    uint a_stage = 0, b_stage = 0;
 
-#define COPY(stage, first_term) { \
-        if (first_term < tile.terms) { \
-            EACH(c, A_CHUNKS / GROUP) \
-                copy(staged[stage], a_data, a, id + c * GROUP, first_term, a_width, A_ALONG_K, A_VECTORS); \
-            EACH(c, B_CHUNKS / GROUP) \
-                copy(staged[stage] + A_CHUNKS, b_data, b, id + c * GROUP, first_term, b_width, B_ALONG_K, B_VECTORS); \
-        } \
-        asm volatile("cp.async.commit_group;" ::: "memory"); \
+#define COPY(x, X, stage, first_term) \
+    copy(x##_ring + stage, x##_data, x, first_term, STAGE_BYTES(X), WIDTH(X), X##_ALONG_K)
+#define FILL(x, X, batch) \
+    EACH(k, X##_STAGES) if (LESSER(k * X##_DEPTH / BEAT, AHEAD) == batch) COPY(x, X, k * STAGE_BYTES(X), k * X##_DEPTH)
+#define LOAD(x, X, lines, is_b, side, term) \
+    EACH(i, lines / 16) x##_parts[side][i] = \
+        fragment(x##_ring + x##_stage, x##_line + 16 * i, term % X##_DEPTH, WIDTH(X), X##_ALONG_K, is_b)
+#define ADVANCE(x, X, term) \
+    const uint x##_vacant = x##_stage; \
+    if (term % X##_DEPTH == 0) x##_stage = x##_stage == RING_BYTES(X) - STAGE_BYTES(X) ? 0 : x##_stage + STAGE_BYTES(X)
+#define REFILL(x, X, term) \
+    if (term % X##_DEPTH == 0) COPY(x, X, x##_vacant, done + term + (X##_STAGES - 1) * X##_DEPTH)
+
+    EACH(early, AHEAD + 1) {
+        FILL(a, A, early);
+        FILL(b, B, early);
+        end_batch();
     }
-    EACH(early, STAGES - 1) COPY(early, early * DEPTH);
-    uint ready = 0, vacant = STAGES - 1;
-    for (index_t done = 0; done < tile.terms; done += DEPTH) {
-        asm volatile("cp.async.wait_group %0;" :: "n"(STAGES - 2) : "memory");
-        barrier(CLK_LOCAL_MEM_FENCE);
-        COPY(vacant, done + (STAGES - 1) * DEPTH);
-        EACH(step, DEPTH / STEP) {
-            fragment_t a_parts[WARP_ROWS / 16], b_parts[WARP_COLUMNS / 16];
-            EACH(i, WARP_ROWS / 16)
-                a_parts[i] = fragment(staged[ready], warp_top + 16 * i, step * STEP, a_width, A_ALONG_K);
-            EACH(j, WARP_COLUMNS / 16)
-                b_parts[j] = fragment(staged[ready] + A_CHUNKS, warp_left + 16 * j, step * STEP, b_width, B_ALONG_K);
+    wait_for_all_batches_but(AHEAD);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    LOAD(a, A, WARP_ROWS, false, 0, 0);
+    LOAD(b, B, WARP_COLUMNS, true, 0, 0);
+    #pragma unroll 1
+    for (index_t done = 0; done < tile.terms; done += STEPS * STEP) {
+        EACH(step, STEPS) {
+            const uint now = step % 2, next_term = (step + 1) * STEP;
+            // After this the next terms have arrived, and a stage whose last are in registers is vacant.
+            if (next_term % BEAT == 0) {
+                wait_for_all_batches_but(AHEAD - 1);
+                barrier(CLK_LOCAL_MEM_FENCE);
+            }
+            ADVANCE(a, A, next_term);
+            ADVANCE(b, B, next_term);
+            LOAD(a, A, WARP_ROWS, false, 1 - now, next_term);
+            LOAD(b, B, WARP_COLUMNS, true, 1 - now, next_term);
+            REFILL(a, A, next_term);
+            REFILL(b, B, next_term);
+            if (next_term % BEAT == 0) end_batch();
             EACH(i, WARP_ROWS / 16) EACH(j, WARP_COLUMNS / 16) {
-                multiply(sums[i][2 * j], a_parts[i], b_parts[j].x, b_parts[j].z);
-                multiply(sums[i][2 * j + 1], a_parts[i], b_parts[j].y, b_parts[j].w);
+                multiply(sums[i][2 * j], a_parts[now][i], b_parts[now][j].x, b_parts[now][j].y);
+                multiply(sums[i][2 * j + 1], a_parts[now][i], b_parts[now][j].z, b_parts[now][j].w);
             }
         }
-        vacant = ready;
-        ready = ready + 1 == STAGES ? 0 : ready + 1;
     }
 
-    EACH(i, WARP_ROWS / 16) EACH(j, WARP_COLUMNS / 8) EACH(s, 4) {
-        const uint down = warp_top + 16 * i + lane / 4 + s / 2 * 8;
-        const uint right = warp_left + 8 * j + lane % 4 * 2 + s % 2;
-        if (down < a.outer && right < b.outer) finish(tile.first_row + down, tile.left + right, sums[i][j][s]);
+    wait_for_all_batches_but(0);
+    local total_t* const own = (local total_t*)memory + warp * 8 * PITCH;
+    #pragma unroll 1
+    for (uint pass = 0; pass < WARP_ROWS / 8; pass++) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        EACH(i, WARP_ROWS / 8) if (i == pass) EACH(j, WARP_COLUMNS / 8) EACH(s, 2)
+            own[lane / 4 * PITCH + 8 * j + lane % 4 * 2 + s] = sums[i / 2][j][i % 2 * 2 + s];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        EACH(j, WARP_COLUMNS / 32) {
+            const uint down = a_line + 8 * pass, right = b_line + 32 * j + lane;
+            FINISH_COLUMN(own + 32 * j + lane, PITCH, 8, down, 1, right);
+        }
     }
+    check_loops();
 }

@@ -4,9 +4,10 @@ use ferrocl_core::Result;
 use ferrocl_ir::Scalar;
 use ferrocl_toolbox::Path;
 
+use super::Matrices;
 use crate::codegen::Skeleton;
 use crate::element::computed_as;
-use crate::kernels::{Planner, floor_power_of_two};
+use crate::kernels::{Launch, Planner, floor_power_of_two};
 
 /// A skeleton, and the part of a product that one of its groups has.
 pub(super) struct Tiling {
@@ -24,7 +25,13 @@ pub(super) struct Tiling {
 }
 
 impl Planner<'_> {
-    pub(super) fn tiling(&self, ty: Scalar, [batch, m, n, k]: [usize; 4]) -> Result<Tiling> {
+    /// Chooses the kernel. Where that gains, it makes operands aligned copies, which `launches` write.
+    pub(super) fn tiling(
+        &self,
+        mut operands: [&mut Matrices; 2],
+        launches: &mut Vec<Launch>,
+    ) -> Result<Tiling> {
+        let (ty, [batch, m, k], n) = (operands[0].node.ty, operands[0].sides, operands[1].sides[1]);
         let bytes = computed_as(ty).size();
         if !self.has_groups() {
             return self.blocked(bytes);
@@ -33,45 +40,71 @@ impl Planner<'_> {
         let large_tiles = batch * m.div_ceil(128) * n.div_ceil(128);
         let is_large = m.min(n) > 64
             && large_tiles.saturating_mul(k.div_ceil(256)) >= self.profile.compute_units();
-        if ty != Scalar::F32 && self.has_tensor_cores() {
-            return Ok(self.on_tensor_cores(ty, is_large));
+
+        // Tensor cores read only aligned operands, and gain so much that a small product pays for a copy.
+        let has_cores = ty != Scalar::F32 && self.has_tensor_cores();
+        let (lanes, least_side, least_work) =
+            if has_cores { (16 / ty.size(), 32, 1 << 25) } else { (4, 512, 1 << 29) };
+        let is_worth_copies =
+            m.min(n) >= least_side && (batch * m * n).saturating_mul(k) >= least_work;
+        let is_aligned = operands
+            .iter()
+            .all(|it| it.holds_vectors(lanes) || is_worth_copies && it.can_be_packed());
+        if is_aligned {
+            let unaligned = operands.iter_mut().filter(|it| !it.holds_vectors(lanes));
+            launches.extend(unaligned.map(|it| it.pack(self, lanes)));
         }
-        Ok(self.tiled(bytes, is_large))
+        Ok(match has_cores && is_aligned {
+            // They are so quick that a split sum costs more than small tiles do.
+            true => self.on_tensor_cores(
+                ty,
+                m.min(n) > 64 && large_tiles >= self.profile.compute_units(),
+                operands.map(|it| it.runs_along_k()),
+            ),
+            false => self.tiled(bytes, is_large),
+        })
     }
 
+    /// This crate's unit tests have a form of their instructions for any device.
     fn has_tensor_cores(&self) -> bool {
-        self.profile.path() == Path::Nvidia
-            && self.profile.group() >= 256
-            && self.queue.device().compute_capability_major_nv().is_ok_and(|major| major == 9)
+        let is_hopper =
+            || self.queue.device().compute_capability_major_nv().is_ok_and(|major| major == 9);
+        self.group >= 256 && (cfg!(test) || self.profile.path() == Path::Nvidia && is_hopper())
     }
 
-    fn on_tensor_cores(&self, ty: Scalar, is_large: bool) -> Tiling {
-        // All the stages must be under 48 KiB, of which the driver takes a few bytes.
-        let [rows, columns, depth, stages, warp_rows, warp_columns] = match (ty, is_large) {
-            (Scalar::F16, true) => [128, 128, 32, 2, 64, 64],
-            (Scalar::F16, false) => [64, 64, 32, 4, 32, 32],
-            (_, true) => [128, 64, 8, 3, 32, 32],
-            (_, false) => [64, 64, 8, 4, 32, 32],
+    fn on_tensor_cores(&self, ty: Scalar, is_large: bool, along_k: [bool; 2]) -> Tiling {
+        // The terms of a stage, and how many stages there are. All must be under 48 KiB, of which the
+        // driver takes a few bytes. An operand that runs along `k` is slow in rows of under 64 bytes.
+        let (side, [a, b]) = match (ty, is_large, along_k) {
+            (Scalar::F16, true, [false, false]) => (128, [(16, 5), (16, 5)]),
+            (Scalar::F16, true, [true, false]) => (128, [(32, 3), (16, 5)]),
+            (Scalar::F16, true, [false, true]) => (128, [(16, 5), (32, 3)]),
+            (Scalar::F16, true, [true, true]) => (128, [(32, 3), (16, 5)]),
+            (Scalar::F16, false, _) => (64, [(32, 4); 2]),
+            _ => (64, [(8, 5); 2]),
         };
         Tiling {
             skeleton: Skeleton::TensorCoreProduct,
-            group: 32 * (rows / warp_rows) * (columns / warp_columns),
-            rows,
-            columns,
-            depth,
-            lanes: Some(16 / ty.size()),
-            busy: self.profile.compute_units() * if is_large { 2 } else { 4 },
+            group: 128,
+            rows: side,
+            columns: side,
+            depth: usize::max(a.0, b.0),
+            lanes: None,
+            busy: self.profile.compute_units() * 2,
             defines: vec![
-                ("STAGES", stages),
-                ("WARP_ROWS", warp_rows),
-                ("WARP_COLUMNS", warp_columns),
+                ("A_DEPTH", a.0),
+                ("A_STAGES", a.1),
+                ("B_DEPTH", b.0),
+                ("B_STAGES", b.1),
+                ("WARP_ROWS", side / 2),
+                ("WARP_COLUMNS", side / 2),
             ],
         }
     }
 
     fn tiled(&self, bytes: usize, is_large: bool) -> Tiling {
         // Each work-item of a square has 4 x 4 sums, or 8 x 8 where they fit its registers.
-        let side = floor_power_of_two(self.profile.group().isqrt());
+        let side = floor_power_of_two(self.group.isqrt());
         let is_large = is_large && bytes == 4 && !self.profile.limits_loops();
         let (tile, mut depth) = (side * if is_large { 8 } else { 4 }, 16);
         while depth > 4 && 4 * depth * (tile + 4) * bytes >= self.profile.local_memory() {

@@ -1,0 +1,131 @@
+//! `#[device]` functions as element-wise steps, against the same functions on the host.
+
+use ferrocl::prelude::*;
+use ferrocl::tensor::{KernelKind, apply};
+use ferrocl_tests::{Driver, scoped};
+
+use crate::support::*;
+
+mod series {
+    use ferrocl::prelude::*;
+
+    #[device]
+    pub fn collatz_steps(mut n: u32, most: u32) -> i32 {
+        let mut steps = 0;
+        while n > 1 {
+            if steps as u32 == most {
+                return -1;
+            }
+            n = if n.is_multiple_of(2) { n / 2 } else { 3 * n + 1 };
+            steps += 1;
+        }
+        steps
+    }
+}
+
+#[device]
+fn leaky<T: Real>(x: T, is_open: bool) -> T {
+    if is_open { x } else { x * x }
+}
+
+const PRIMES: [i32; 4] = [2, 3, 5, 7];
+const LOOKUP_LINE: u32 = line!() + 4;
+
+#[device]
+fn prime(place: i32) -> i32 {
+    PRIMES[place as usize]
+}
+
+#[device]
+fn checked_root(x: f32) -> f32 {
+    assert!(x >= 0.0, "{} has no root", x);
+    x.sqrt()
+}
+
+#[test]
+fn a_function_fuses_and_agrees_with_the_host() {
+    on_each_path(|| {
+        let n = Tensor::<u32>::arange(37) + 1;
+        let steps = apply!(series::collatz_steps(&n, vector(&[9, 200]).insert_axis(1))) * 2;
+        assert_eq!(steps.kernels()?.len(), 1);
+        let row = |most| (1..=37).map(move |n| series::collatz_steps(n, most) * 2);
+        assert_eq!(steps.to_vec()?, Vec::from_iter(row(9).chain(row(200))));
+
+        let x = vector(&[-2.0f32, 3.0, -4.0]);
+        let total = apply!(checked_root(apply!(leaky(&x, x.gt(0.0))).sum() + 2.0));
+        assert_eq!(
+            Vec::from_iter(total.kernels()?.iter().map(|it| it.kind)),
+            [KernelKind::Reduction]
+        );
+        assert_eq!(total.item()?, 5.0);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_panic_is_an_error_of_all_that_depends_on_it() {
+    on_each_path(|| {
+        // Two functions of one kernel can fail, and each has its own words.
+        let root_of_sum = |places: &[i32], less: f32| {
+            apply!(checked_root(apply!(prime(vector(places))).cast::<f32>().sum() - less))
+        };
+        let outside = root_of_sum(&[0, 1 << 30, 3], 0.0).eval().unwrap();
+        let message = outside.item().unwrap_err().to_string();
+        let place = format!("device_functions.rs:{LOOKUP_LINE}");
+        assert!(message.contains(&place) && message.contains("1073741824"), "{message}");
+        assert!(outside.item().is_err() && (outside + 1.0).item().is_err());
+
+        let message = root_of_sum(&[0, 1, 3], 14.5).item().unwrap_err().to_string();
+        assert!(message.ends_with("-2.5 has no root"), "{message}");
+        assert_eq!(root_of_sum(&[0, 1, 3], 3.0).item()?, 3.0);
+        Ok(())
+    });
+}
+
+#[test]
+fn what_needs_a_launch_or_too_much_memory_is_refused() {
+    #[device]
+    fn placed(x: u32) -> u32 {
+        x + index() as u32
+    }
+
+    #[device]
+    fn hoard(x: u32) -> u32 {
+        let mut all = [0; 50_000];
+        all[x as usize] = x;
+        all[x as usize / 2]
+    }
+
+    scoped(|| {
+        let x = vector(&[1u32, 2]);
+        let message = apply!(placed(&x)).shape().unwrap_err().to_string();
+        assert!(message.contains("`apply!` at") && message.contains("has no launch"), "{message}");
+        let message = apply!(hoard(&x)).to_vec().unwrap_err().to_string();
+        assert!(message.contains("the arrays of a tensor's device functions"), "{message}");
+        let message = apply!(series::collatz_steps(&x, vector(&[1, 2, 3]))).len().unwrap_err();
+        assert!(message.to_string().contains("[2] and [3] do not broadcast"), "{message}");
+        Ok(())
+    });
+}
+
+#[test]
+fn a_loop_that_the_driver_cuts_off_is_an_error() {
+    #[device]
+    fn churn(mut x: u32, turns: u32) -> u32 {
+        for _ in 0..turns {
+            x = (x ^ (x >> 3)).wrapping_mul(x | 5);
+        }
+        x
+    }
+
+    scoped(|| {
+        let turns = if Driver::current() == Driver::Oclgrind { 100 } else { 600_000 };
+        match apply!(churn(vector(&[7]), turns)).item() {
+            Err(error) if Driver::current() == Driver::Rusticl => {
+                assert!(error.to_string().contains("ended a loop early"), "{error}");
+            }
+            result => assert_eq!(result?, churn(7, turns)),
+        }
+        Ok(())
+    });
+}
