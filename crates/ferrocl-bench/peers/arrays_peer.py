@@ -128,9 +128,10 @@ def job(name, side):
     return lambda: work(*inputs), is_right
 
 
-def matrix_product(dtype, m, n, k):
+def matrix_product(dtype, m, n, k, transposed):
     dtype = {"f16": np.float16, "f32": np.float32, "f64": np.float64}[dtype]
     a, b = uniform((m, k), 0, dtype), uniform((k, n), 1, dtype)
+    a, b = a.T if transposed == "A" else a, b.T if transposed == "B" else b
     expected = lambda: download(a[:2]).astype(float) @ download(b if LIBRARY != "cupy" else b[:, :2])[:, :2]
     return lambda: product(a, b), lambda c: np.allclose(download(c[:2])[:, :2], expected(), rtol=1e-2)
 
@@ -202,8 +203,8 @@ def task(operation, number):
     if operation in JOBS:
         return job(operation, number)
     if ":" in operation:
-        dtype, m, n = operation.split(":")
-        return matrix_product(dtype, int(m), int(n), number)
+        dtype, m, n, transposed = operation.split(":")
+        return matrix_product(dtype, int(m), int(n), number, transposed)
     return {"kmeans": kmeans, "conjugate-gradient": conjugate_gradient, "network": network}[operation](number)
 
 

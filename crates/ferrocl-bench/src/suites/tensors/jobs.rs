@@ -3,7 +3,7 @@
 use ferrocl::prelude::*;
 use ferrocl::tensor::step;
 
-use super::{ask, print_mean, uniform};
+use super::{ask, print_mean, uniform, warmed};
 use crate::Result;
 use crate::bench::Bench;
 use crate::measure::{on_queue, timed};
@@ -183,12 +183,12 @@ pub fn run(bench: &Bench) -> Result {
                     let (seconds, ()) = timed(|| Ok(work().and_then(|_| bench.queue.finish())?))?;
                     first_calls.push((job.name, seconds));
                 }
-                Ok(vec![
+                Ok(warmed(vec![
                     on_queue(&bench.queue, work, |result| is_right(job, &host, &result)),
                     ask(&cupy, job.name, side),
                     ask(&jax, job.name, side).filter(|_| has_goal),
                     ask(&pyopencl, job.name, side).filter(|_| place < IN_PYOPENCL),
-                ])
+                ]))
             };
             let goal = |times: &Times| match times.peers[..] {
                 [_, jax, _] if bench.on_gpu => {

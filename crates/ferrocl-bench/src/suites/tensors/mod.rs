@@ -9,7 +9,7 @@ use ferrocl::prelude::*;
 use ferrocl::tensor::Float;
 
 use crate::Result;
-use crate::measure::Entry;
+use crate::measure::{Contender, Entry};
 use crate::process::Server;
 
 fn uniform<T: Float>(shape: [usize; 2], seed: u64) -> Result<Tensor<T>> {
@@ -18,6 +18,32 @@ fn uniform<T: Float>(shape: [usize; 2], seed: u64) -> Result<Tensor<T>> {
 
 fn ask<'a>(peer: &'a Option<Server>, operation: &'a str, number: usize) -> Entry<'a> {
     peer.as_ref().and_then(|server| server.entry(operation, number))
+}
+
+/// A GPU takes about half a millisecond to turn from another process. The first run of a burst is dropped
+/// for that, and these entries drop one before a lone run too, unless it is long.
+fn warmed<'a>(entries: Vec<Entry<'a>>) -> Vec<Entry<'a>> {
+    let warm =
+        |contender| Box::new(Warmed { contender, latest: f64::INFINITY }) as Box<dyn Contender>;
+    entries.into_iter().map(|entry| entry.map(warm)).collect()
+}
+
+struct Warmed<'a> {
+    contender: Box<dyn Contender + 'a>,
+    latest: f64,
+}
+
+impl Contender for Warmed<'_> {
+    fn time(&mut self, runs: usize) -> Result<Vec<f64>> {
+        let dropped = usize::from(runs == 1 && self.latest < 0.03);
+        let times = self.contender.time(runs + dropped)?.split_off(dropped);
+        self.latest = times[runs - 1];
+        Ok(times)
+    }
+
+    fn verify(&mut self) -> Result {
+        self.contender.verify()
+    }
 }
 
 /// Prints the geometric mean of the ratios that are known.

@@ -5,7 +5,7 @@ use ferrocl::tensor::Float;
 use ferrocl::types::Half;
 use ndarray::{Array2, LinalgScalar};
 
-use super::{ask, print_mean, uniform};
+use super::{ask, print_mean, uniform, warmed};
 use crate::Result;
 use crate::bench::Bench;
 use crate::data::check;
@@ -45,26 +45,39 @@ impl Products<'_> {
     fn of_type<T: Float>(&mut self, name: &str, on_host: Option<OnHost<T>>) {
         let (bench, sides) = (self.bench, [256, 1024, 1001, 4096, 8192]);
         let cubes = bench.sizes(&sides, &sides, 1024).into_iter().map(|side| [side; 3]);
-        for [m, n, k] in cubes.chain([[100_000, 64, 64], [64, 64, 100_000]]) {
-            let operation = format!("{name}:{m}:{n}");
+        let shapes = cubes.chain([[100_000, 64, 64], [64, 64, 100_000]]);
+        // Which operand is a transposed view. These cases have no goal.
+        let others = bench.sizes(&[4096], &[4096], 0).into_iter();
+        let others =
+            others.flat_map(|side| [([side; 3], "A"), ([side; 3], "B"), ([side + 3; 3], "")]);
+        let cases =
+            shapes.map(|shape| (shape, "", true)).chain(others.map(|it| (it.0, it.1, false)));
+        for ([m, n, k], transposed, has_goal) in cases {
+            let operation = format!("{name}:{m}:{n}:{transposed}");
             let entries = || {
-                let operands = [uniform::<T>([m, k], 0)?, uniform([k, n], 1)?];
+                let [mut a, mut b] = [uniform::<T>([m, k], 0)?, uniform([k, n], 1)?];
+                match transposed {
+                    "A" => a = a.t(),
+                    "B" => b = b.t(),
+                    _ => {}
+                }
+                let operands = [a.clone(), b.clone()];
                 let host = on_host.filter(|_| !bench.on_gpu).map(|it| it(&operands)).transpose()?;
-                let [a, b] = operands.clone();
-                Ok(vec![
+                Ok(warmed(vec![
                     on_queue(
                         &bench.queue,
                         move || a.matmul(&b).eval(),
                         move |c| is_right(&operands, &c),
                     ),
                     // CLBlast's halves need an extension.
-                    ask(&self.clblast, &operation, k).filter(|_| on_host.is_some()),
+                    ask(&self.clblast, &operation, k).filter(|_| on_host.is_some() && has_goal),
                     host.flatten(),
                     ask(&self.cublas, &operation, k),
-                ])
+                ]))
             };
             let goal =
                 |times: &Times| match name {
+                    _ if !has_goal => None,
                     _ if !bench.on_gpu => Some(
                         Goal::within(0.25, times.ours, times.peers[0], "CLBlast")
                             .and(Goal::within(1.0, times.ours, times.peers[1], "ndarray")),
@@ -80,7 +93,9 @@ impl Products<'_> {
                         "400 TFLOP/s",
                     )),
                 };
-            let times = self.table.row(&format!("{name} {m} x {n} x {k}"), entries, goal);
+            let note = if transposed.is_empty() { "" } else { ", transposed " };
+            let times =
+                self.table.row(&format!("{name} {m} x {n} x {k}{note}{transposed}"), entries, goal);
             self.over_clblast.extend(times.map(|times| times.peers[0] / times.ours));
         }
     }

@@ -9,7 +9,7 @@ mod poisson;
 
 use ferrocl::prelude::*;
 
-use super::{ask, uniform};
+use super::{ask, uniform, warmed};
 use crate::Result;
 use crate::bench::Bench;
 use crate::measure::{Entry, on_queue};
@@ -28,7 +28,7 @@ pub fn run(bench: &Bench) -> Result {
     ];
     for (name, program, size) in programs {
         let size = if bench.on_gpu { size } else { size / 8 };
-        let entries = || Ok(vec![program(&bench.queue, size)?, ask(&cupy, name, size)]);
+        let entries = || Ok(warmed(vec![program(&bench.queue, size)?, ask(&cupy, name, size)]));
         table.row(&format!("{name} {size}"), entries, |times| bench.gpu_goal(times.at_least(2.0)));
     }
     Ok(())
