@@ -77,9 +77,9 @@ INLINE void copy(local uchar* staged, global const stored_t* data, Operand x, in
 // A turn of the main loop ends with a stage of each operand, and with the first set of fragments.
 #define STEPS GREATER(DEPTH / STEP, 2)
 
-// The sums leave through local memory, 8 rows of each warp at a time, so that neighbours store together.
+// The sums leave through local memory, 32 rows of each warp at a time, so that neighbours store together.
 #define PITCH (WARP_COLUMNS + 8)
-#define SUM_BYTES (GROUP / 32 * 8 * PITCH * sizeof(total_t))
+#define SUM_BYTES (GROUP * PITCH * sizeof(total_t))
 
 KERNEL tensor_product(PRODUCT_PARAMS) {
     START_PRODUCT;
@@ -141,16 +141,17 @@ KERNEL tensor_product(PRODUCT_PARAMS) {
     }
 
     wait_for_all_batches_but(0);
-    local total_t* const own = (local total_t*)memory + warp * 8 * PITCH;
-    #pragma unroll 1
-    for (uint pass = 0; pass < WARP_ROWS / 8; pass++) {
+    local total_t* const own = (local total_t*)memory + warp * 32 * PITCH;
+    EACH(pass, WARP_ROWS / 32) {
         barrier(CLK_LOCAL_MEM_FENCE);
-        EACH(i, WARP_ROWS / 8) if (i == pass) EACH(j, WARP_COLUMNS / 8) EACH(s, 2)
-            own[lane / 4 * PITCH + 8 * j + lane % 4 * 2 + s] = sums[i / 2][j][i % 2 * 2 + s];
+        EACH(i, 2) EACH(j, WARP_COLUMNS / 8) EACH(s, 4)
+            own[(16 * i + s / 2 * 8 + lane / 4) * PITCH + 8 * j + lane % 4 * 2 + s % 2] = sums[2 * pass + i][j][s];
         barrier(CLK_LOCAL_MEM_FENCE);
-        EACH(j, WARP_COLUMNS / 32) {
-            const uint down = a_line + 8 * pass, right = b_line + 32 * j + lane;
-            FINISH_COLUMN(own + 32 * j + lane, PITCH, 8, down, 1, right);
+        #pragma unroll 1
+        for (uint block = 0; block < WARP_COLUMNS / 16; block++) {
+            const uint row = block % 2 * 16, column = block / 2 * 32 + lane;
+            const uint down = a_line + 32 * pass + row, right = b_line + column;
+            FINISH_COLUMN(own + row * PITCH + column, PITCH, 16, down, 1, right);
         }
     }
     check_loops();

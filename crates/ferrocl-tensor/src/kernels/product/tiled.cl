@@ -41,12 +41,9 @@ INLINE void stage(local quad_t* staged, uint quad, quad_t value, bool along_k) {
     }
 }
 
-// How many work-items finish one column.
-#define SHARERS (GROUP > TILE ? GROUP / TILE : 1)
-
 KERNEL tensor_product(PRODUCT_PARAMS) {
     START_PRODUCT;
-    local quad_t memory[4 * DEPTH * PITCH];
+    local quad_t a_staged[2][DEPTH * PITCH], b_staged[2][DEPTH * PITCH];
     const uint id = get_local_id(0);
 #if SIDE == 16
     // 32 neighbours take 4 x 8 places, and so read the fewest different quads.
@@ -65,16 +62,15 @@ KERNEL tensor_product(PRODUCT_PARAMS) {
     FETCH(0);
     uint side = 0;
     for (index_t done = 0; done < tile.terms; done += DEPTH, side ^= 1) {
-        local quad_t *const a_staged = memory + side * 2 * DEPTH * PITCH, *const b_staged = a_staged + DEPTH * PITCH;
         EACH(q, OWN_QUADS) {
-            stage(a_staged, id + q * GROUP, a_next[q], A_ALONG_K);
-            stage(b_staged, id + q * GROUP, b_next[q], B_ALONG_K);
+            stage(a_staged[side], id + q * GROUP, a_next[q], A_ALONG_K);
+            stage(b_staged[side], id + q * GROUP, b_next[q], B_ALONG_K);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         FETCH(done + DEPTH);
         EACH(term, DEPTH) EACH(i, BLOCKS) EACH(j, BLOCKS) {
-            const quad_t column = a_staged[term * PITCH + i * SIDE + y];
-            const quad_t row = b_staged[term * PITCH + j * SIDE + x];
+            const quad_t column = a_staged[side][term * PITCH + i * SIDE + y];
+            const quad_t row = b_staged[side][term * PITCH + j * SIDE + x];
             sums[4 * i + 0][j] = column.x * row + sums[4 * i + 0][j];
             sums[4 * i + 1][j] = column.y * row + sums[4 * i + 1][j];
             sums[4 * i + 2][j] = column.z * row + sums[4 * i + 2][j];
@@ -82,18 +78,11 @@ KERNEL tensor_product(PRODUCT_PARAMS) {
         }
     }
 
-    // The sums leave through local memory, SIDE rows at a time, so that neighbours store together.
-    #pragma unroll 1
-    for (uint pass = 0; pass < 4 * BLOCKS; pass++) {
-        barrier(CLK_LOCAL_MEM_FENCE);
-        EACH(i, 4 * BLOCKS) if (i == pass) EACH(j, BLOCKS) memory[y * PITCH + j * SIDE + x] = sums[i][j];
-        barrier(CLK_LOCAL_MEM_FENCE);
-        const uint row = id / TILE, down = (pass / 4 * SIDE + row) * 4 + pass % 4;
-        EACH(j, TILE * SHARERS / GROUP) {
-            const uint right = id % TILE + j * GROUP;
-            FINISH_COLUMN((local REAL*)(memory + row * PITCH) + right, 4 * PITCH * SHARERS, SIDE / SHARERS,
-                          down, 4 * SHARERS, right);
-        }
+    EACH(i, 4 * BLOCKS) EACH(j, BLOCKS) {
+        const uint down = (i / 4 * SIDE + y) * 4 + i % 4, right = (j * SIDE + x) * 4;
+        const REAL four[4] = {sums[i][j].x, sums[i][j].y, sums[i][j].z, sums[i][j].w};
+        EACH(lane, 4) if (down < a.outer && right + lane < b.outer)
+            finish(tile.first_row + down, tile.left + right + lane, four[lane]);
     }
     check_loops();
 }
