@@ -9,6 +9,9 @@ use crate::layout::{Layout, merged_axes};
 const RUN: usize = 1 << 14;
 /// The side of a tile that is read across its rows, and so must stay in the cache.
 const TRANSPOSED_SIDE: usize = 32;
+/// The width and height of one for a group of one. Lines that are a power of two apart share a set of a
+/// core's cache, which has about 8 ways.
+const LONE_TRANSPOSED_TILE: [usize; 2] = [8, 128];
 
 impl Planner<'_> {
     /// Stores each element of `trace` through `layout`, in an output of `len` elements.
@@ -43,8 +46,11 @@ impl Planner<'_> {
             let wanted = if transposed_axis.is_some() { TRANSPOSED_SIDE } else { columns };
             let lanes = wanted.div_ceil(items).min(group).next_power_of_two();
             (lanes * items, group / lanes)
+        } else if transposed_axis.is_some() {
+            let height = rows.min(LONE_TRANSPOSED_TILE[1]);
+            (columns.min(LONE_TRANSPOSED_TILE.iter().product::<usize>() / height), height)
         } else {
-            let width = columns.min(if transposed_axis.is_some() { TRANSPOSED_SIDE } else { RUN });
+            let width = columns.min(RUN);
             (width, RUN / width)
         };
         let across = columns.div_ceil(width);
