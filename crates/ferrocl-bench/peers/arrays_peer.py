@@ -107,6 +107,9 @@ JOBS = {
     "sum-columns": (lambda xp, a, b, c: a.sum(axis=0), COLUMNS),
     "argmax-rows": (lambda xp, a, b, c: a.argmax(axis=1), ROWS),
     "every-other": (lambda xp, a, b, c: a[:, ::2] * b[:, ::-2], ROWS),
+    "cumsum-rows": (lambda xp, a, b, c: a.cumsum(axis=1), ROWS),
+    "cumsum-columns": (lambda xp, a, b, c: a.cumsum(axis=0), COLUMNS),
+    "sort-rows": (lambda xp, a, b, c: xp.sort(a, axis=1), ROWS),
 }
 
 

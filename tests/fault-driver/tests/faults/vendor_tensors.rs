@@ -9,7 +9,7 @@ use crate::on_vendor;
 
 fn sums_rows_and_builds_only_once(queue: &Queue) -> Result<()> {
     let sums = || {
-        let rows = Tensor::from_buffer(queue.upload(&[1i32; 600])?, [2, 300])?;
+        let rows = Tensor::<i32>::from_buffer(queue.upload(&[1; 600])?, [2, 300])?;
         rows.sum_axis(1).to_vec()
     };
     assert_eq!(sums()?, [300; 2]);
@@ -23,7 +23,7 @@ fn sums_rows_and_builds_only_once(queue: &Queue) -> Result<()> {
 #[test]
 fn a_product_and_passes_over_its_rows_run_as_built_for_amd() {
     on_vendor(amd_gfx90a, |queue| {
-        let a = Tensor::from_buffer(queue.upload(&[1.0f32, 2.0, 3.0, 5.0])?, [2, 2])?;
+        let a = Tensor::<f32>::from_buffer(queue.upload(&[1.0, 2.0, 3.0, 5.0])?, [2, 2])?;
         let square = a.matmul(&a);
         assert_eq!(
             (&square - square.max_axis(1).insert_axis(1)).to_vec()?,

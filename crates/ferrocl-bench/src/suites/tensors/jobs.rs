@@ -43,7 +43,7 @@ struct Job {
 const IN_PYOPENCL: usize = 3;
 const WITH_GOALS: usize = 7;
 
-const JOBS: [Job; 11] = [
+const JOBS: [Job; 14] = [
     Job {
         name: "polynomial",
         device: |[a, b, c]| 2.0 * a + 3.0 * b * c - 1.0,
@@ -110,6 +110,21 @@ const JOBS: [Job; 11] = [
         name: "every-other",
         device: |[a, b, _]| a.slice((.., step(.., 2))) * b.slice((.., step(.., -2))),
         host: |h, i, j| h.at(0, i, 2 * j) * h.at(1, i, h.side - 1 - 2 * j),
+    },
+    Job {
+        name: "cumsum-rows",
+        device: |[a, ..]| a.cumsum(1),
+        host: |h, i, j| h.row(i).take(j + 1).sum(),
+    },
+    Job {
+        name: "cumsum-columns",
+        device: |[a, ..]| a.cumsum(0),
+        host: |h, i, j| h.column(j).take(i + 1).sum(),
+    },
+    Job {
+        name: "sort-rows",
+        device: |[a, ..]| a.sort(1),
+        host: |h, i, j| *Vec::from_iter(h.row(i)).select_nth_unstable_by(j, f64::total_cmp).1,
     },
 ];
 
