@@ -19,11 +19,11 @@ pub(crate) fn declared(info: &'static TypeInfo) -> Type {
 }
 
 /// The type as a Rust kernel knows it: by Rust's names, and with the bits of each half in a `u16`,
-/// which every device has. A transparent wrapper is what it holds, unless that has fields of its own.
+/// which every device has. A transparent wrapper keeps its field, unless that is an array.
 pub(crate) fn in_kernel(info: &'static TypeInfo) -> Type {
     if let Some((name, wrapped)) = info.wrapped {
         let ty = in_kernel(wrapped);
-        return if matches!(ty, Type::Struct(_)) { Type::record([(name, ty)]) } else { ty };
+        return if matches!(ty, Type::Array(_)) { ty } else { Type::record([(name, ty)]) };
     }
     if info.is_array() {
         return of_field(&info.as_field(), in_kernel);
@@ -64,9 +64,10 @@ fn builtin(info: &TypeInfo) -> Type {
 
 /// The bits of `value`, if it is one scalar.
 pub(crate) fn read_number<T: ClType>(value: &T) -> Option<u64> {
-    // A vector's name ends in its lanes.
-    let is_scalar =
-        const { !T::INFO.is_struct() && !matches!(T::INFO.name.as_bytes(), [.., b'0'..=b'9']) };
+    let is_scalar = const {
+        let is_vector = matches!(T::INFO.name.as_bytes(), [.., b'0'..=b'9']);
+        !(is_vector || T::INFO.is_struct() || T::INFO.wrapped.is_some())
+    };
     // SAFETY: a scalar has no padding.
     is_scalar.then(|| unsafe { read_bits(value, 0, size_of::<T>()) })
 }

@@ -82,6 +82,18 @@ pub enum Node {
     Print(Message),
 }
 
+impl Node {
+    /// Whether it names a variable or a part of one, and not a temporary.
+    pub(crate) fn is_place(&self) -> bool {
+        match self {
+            Self::At(_, inner) => inner.is_place(),
+            _ => {
+                matches!(self, Self::Local(_) | Self::Deref(_) | Self::Field(..) | Self::Index(..))
+            }
+        }
+    }
+}
+
 /// Each argument with the words before it, and the last words.
 #[derive(PartialEq)]
 pub struct Message(pub &'static [(&'static str, Node)], pub &'static str);

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use ferrocl_info::constants::{ErrorCode, MemFlags};
 use ferrocl_info::sys::cl_mem;
-use ferrocl_info::{ContextHandle, MemHandle, create};
+use ferrocl_info::{ContextHandle, MemHandle, QueueHandle, create};
 use parking_lot::Mutex;
 
 use super::assertions::Report;
@@ -38,6 +38,8 @@ struct Batch {
     last: Option<Arc<Command>>,
     /// Whether the buffer is a command buffer's, whose launches always report there.
     is_recorded: bool,
+    /// Whether its launches are known to have reported nothing.
+    is_clear: bool,
 }
 
 /// The batch that each queue's next launch joins.
@@ -55,7 +57,7 @@ pub(super) struct Reports {
 impl Batch {
     fn over(buffer: MemHandle, is_recorded: bool) -> Self {
         let (launches, spare_outcomes, last) = Default::default();
-        Self { buffer, launches, spare_outcomes, last, is_recorded }
+        Self { buffer, launches, spare_outcomes, last, is_recorded, is_clear: false }
     }
 
     /// In a steady loop of launches, this allocates nothing.
@@ -89,6 +91,21 @@ fn new_buffer(context: &ContextHandle) -> Result<MemHandle> {
             .map(|raw| MemHandle::from_raw(platform, raw))
     }
     .attempting(|| "allocate memory for a kernel's assertions".into())
+}
+
+fn read(
+    queue: &QueueHandle,
+    buffer: &MemHandle,
+    reports: &mut [Report],
+) -> ferrocl_info::Result<()> {
+    let (buffer, size, out) = (buffer.as_raw(), size_of_val(reports), reports.as_mut_ptr().cast());
+    // SAFETY: both sides have `size` bytes, and the command has ended when this returns.
+    Enqueue::on(queue)
+        .and_wait(|with| unsafe { enqueue!(with, clEnqueueReadBuffer(buffer, 1, 0, size, out)) })
+}
+
+fn are_clear(reports: &[Report]) -> bool {
+    reports.iter().all(|report| report[0] == 0)
 }
 
 fn address(buffer: &MemHandle, launch: usize) -> ReportAddress {
@@ -206,6 +223,25 @@ impl Tracker {
         }
     }
 
+    /// Waits for the in-order `queue` by reading the batch that its `marker` closed. If nothing has failed,
+    /// that saves a second trip to the device after the wait.
+    pub(super) fn read_reports_behind(&self, queue: &QueueCore, marker: &Arc<Command>) {
+        let is_it =
+            |batch: &&mut Batch| batch.last.as_ref().is_some_and(|last| Arc::ptr_eq(last, marker));
+        let to_read = |batch: &mut Batch| (batch.buffer.clone(), batch.launches.len());
+        let Some((buffer, count)) = self.reports.closed.lock().iter_mut().find(is_it).map(to_read)
+        else {
+            return;
+        };
+        let reports = &mut [Report::default(); BATCH][..count];
+        // No lock is held meanwhile, so another thread may have dealt with the batch.
+        if read(&queue.handle, &buffer, reports).is_ok_and(|()| are_clear(reports))
+            && let Some(batch) = self.reports.closed.lock().iter_mut().find(is_it)
+        {
+            batch.is_clear = true;
+        }
+    }
+
     /// Decides the outcomes of the batches whose launches have ended.
     pub fn read_ended_reports(&self) {
         let _reading = self.reports.reading.lock();
@@ -217,7 +253,10 @@ impl Tracker {
             };
             let mut reports = [Report::default(); BATCH];
             let reports = &mut reports[..batch.launches.len()];
-            let read = self.take_reports(&batch.buffer, &queue, reports);
+            let read = match std::mem::take(&mut batch.is_clear) {
+                true => Ok(()),
+                false => self.take_reports(&batch.buffer, &queue, reports),
+            };
             let fault = read.err().map(|error| self.faults.record_error(&error));
             for ((assertions, outcome), report) in batch.launches.drain(..).zip(&*reports) {
                 let status = ErrorCode::ExecStatusErrorForEventsInWaitList.code();
@@ -246,22 +285,18 @@ impl Tracker {
     ) -> Result<()> {
         static ZEROS: [Report; BATCH] = [[0; 8]; BATCH];
         let (internal, size) = (self.internal_queues.on(&queue.device)?, size_of_val(reports));
-        let (with, buffer, out) = (Enqueue::on(&internal), buffer.as_raw(), reports.as_mut_ptr());
         let action = || "read a kernel's assertions".into();
-        // SAFETY: both sides have `size` bytes, and the command has ended when this returns.
-        with.and_wait(|with| unsafe {
-            enqueue!(with, clEnqueueReadBuffer(buffer, 1, 0, size, out.cast()))
-        })
-        .attempting(action)?;
-        if reports.iter().all(|report| report[0] == 0) {
+        read(&internal, buffer, reports).attempting(action)?;
+        if are_clear(reports) {
             return Ok(());
         }
-        let zeros = ZEROS.as_ptr().cast();
-        // SAFETY: as above.
-        with.and_wait(|with| unsafe {
-            enqueue!(with, clEnqueueWriteBuffer(buffer, 1, 0, size, zeros))
-        })
-        .attempting(action)
+        let (buffer, zeros) = (buffer.as_raw(), ZEROS.as_ptr().cast());
+        // SAFETY: both sides have `size` bytes, and the command has ended when this returns.
+        Enqueue::on(&internal)
+            .and_wait(|with| unsafe {
+                enqueue!(with, clEnqueueWriteBuffer(buffer, 1, 0, size, zeros))
+            })
+            .attempting(action)
     }
 }
 

@@ -41,10 +41,9 @@ impl Tracker {
             (own.is_some_and(QueueState::is_blocked), queue.submitted.load(Ordering::Relaxed));
         // A marker also covers what other libraries enqueued through the raw handle, and unlike
         // `clFinish` nothing that another thread adds meanwhile, perhaps behind a user event.
-        let by_marker = self.is_tracked()
-            || wait == Wait::Unblocked
-            || !state.open_batches.is_empty()
-            || !self.workarounds.blocking_calls_work();
+        let may_block =
+            !self.is_tracked() && wait == Wait::All && self.workarounds.blocking_calls_work();
+        let by_marker = !may_block || !state.open_batches.is_empty();
         let marker = (by_marker && !is_blocked).then(|| queue.marker(&self.faults));
         let marker = marker.transpose().attempting(|| "finish the queue".into())?;
         if self.is_tracked() || state.only_queue == Some(queue.id) {
@@ -62,6 +61,9 @@ impl Tracker {
         let finish = || unsafe { call!(handle.platform(), clFinish(handle.as_raw())) };
         if !by_marker && let Err(error) = finish() {
             return Err(self.faults.record_error(&error.into()).report(WHAT));
+        }
+        if let Some(marker) = marker.as_ref().filter(|_| may_block) {
+            self.read_reports_behind(queue, marker);
         }
         commands.extend(marker);
         for command in commands.iter().filter(|each| wait == Wait::All || !each.is_blocked()) {

@@ -19,6 +19,8 @@ pub(super) struct Body<'a> {
     pub real: Option<Real>,
     /// Its name, if it is a free function that device code can call.
     pub function: Option<Ident>,
+    /// How a plain `self` is passed: borrowed, if `Self` is a reference.
+    pub plain_self: TokenStream,
     pub rivals: Rivals,
     /// The `let` statements of the variables that the copy mentions.
     setup: Vec<TokenStream>,
@@ -83,7 +85,7 @@ pub(super) fn definition(
             FnArg::Receiver(it) => {
                 let (name, mutability) = (renamed_self(it.self_token.span), it.mutability);
                 let (mode, ty) = match it.kind {
-                    ReceiverKind::Value => (quote!(Value), quote!(Self)),
+                    ReceiverKind::Value => (body.plain_self.clone(), quote!(Self)),
                     ReceiverKind::Reference(_, _, None) => (quote!(Shared), quote!(&Self)),
                     ReceiverKind::Reference(..) => (quote!(Mutable), quote!(&mut Self)),
                     _ => return refuse(it, "a device method takes `self`, `&self` or `&mut self`"),
@@ -144,7 +146,19 @@ pub(super) fn allowances() -> TokenStream {
 impl<'a> Body<'a> {
     pub fn new(library: &'a TokenStream, real: Option<Real>) -> Self {
         let (function, rivals, setup, links, scope, targets) = Default::default();
-        Self { library, real, function, rivals, setup, links, scope, numbers: 0, targets }
+        let plain_self = quote!(Value);
+        Self {
+            library,
+            real,
+            function,
+            plain_self,
+            rivals,
+            setup,
+            links,
+            scope,
+            numbers: 0,
+            targets,
+        }
     }
 
     fn number(&mut self) -> usize {

@@ -104,7 +104,7 @@ impl Body<'_> {
         let (site, link) = self.site(span, &name, true);
         let (hash, is_known) = (hash(&name), is_among(KNOWN, &name));
         let stand_in = quote_spanned!(span=> (*#site.stand_in::<#hash, #is_known, _>()));
-        self.rivals.add(stand_in, &call.method, arguments.len());
+        self.rivals.add(self.library, stand_in, &call.method, arguments.len());
         if name == "into" {
             self.link(quote_spanned!(span=> #site.converted()));
         }

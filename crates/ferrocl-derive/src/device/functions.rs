@@ -1,11 +1,12 @@
 //! `#[device]` on a function and on an `impl` block.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    Attribute, FnArg, ImplItem, ImplItemFn, ItemFn, ItemImpl, Result, Signature, Type, parse_quote,
+    Attribute, FnArg, ImplItem, ImplItemFn, ItemFn, ItemImpl, PathArguments, Result, Signature,
+    Type, parse_quote,
 };
 
 use super::body::{Body, TargetKind, allowances, definition, refuse};
@@ -65,7 +66,25 @@ pub(super) fn implementation(mut block: ItemImpl, library: &TokenStream) -> Resu
 }
 
 /// What lets device code find one function of an `impl` block.
-fn links_of(block: &ItemImpl, method: &ImplItemFn, body: Body<'_>) -> Result<TokenStream> {
+fn links_of(block: &ItemImpl, method: &ImplItemFn, mut body: Body<'_>) -> Result<TokenStream> {
+    match method.sig.ident.to_string().as_str() {
+        "into_iter" => {
+            return refuse(
+                &method.sig.ident,
+                "device code loops over ranges, slices and arrays; give one from a method of another name",
+            );
+        }
+        "index_mut" => {
+            return refuse(
+                &method.sig.ident,
+                "device code has no `IndexMut`; write a method that takes `&mut self`",
+            );
+        }
+        _ => {}
+    }
+    if let Type::Reference(owner) = &*block.self_ty {
+        body.plain_self = if owner.mutability.is_some() { quote!(Mutable) } else { quote!(Shared) };
+    }
     let (library, signature, owner) =
         (body.library, with_named_generics(&method.sig), &block.self_ty);
     let definition =
@@ -125,6 +144,15 @@ fn links_of(block: &ItemImpl, method: &ImplItemFn, body: Body<'_>) -> Result<Tok
             "a device method names no lifetimes of its own; leave them out, or put them on the `impl` block",
         );
     }
+    // A call takes an inherent method of that name first, so rustc is made to refuse one.
+    let unshadowed = block.trait_.as_ref().filter(|_| !is_operator).map(|(path, _)| {
+        let (name, mut import) = (&signature.ident, path.clone());
+        import.segments.iter_mut().for_each(|segment| segment.arguments = PathArguments::None);
+        quote_spanned!(name.span()=> {
+            use #import as _;
+            #library::same(<Self as #path>::#name, Self::#name);
+        })
+    });
     Ok(quote! {
         #conditions
         #allowances
@@ -135,6 +163,7 @@ fn links_of(block: &ItemImpl, method: &ImplItemFn, body: Body<'_>) -> Result<Tok
                 type StandIn = ();
 
                 fn link() -> #library::Link {
+                    #unshadowed
                     #library::Link::Function(|| #definition)
                 }
             }

@@ -53,10 +53,20 @@ pub(super) fn beside_rival(library: &TokenStream, name: &Ident, path: &syn::Expr
 
 impl Rivals {
     /// `receiver` gives the place to try the call on.
-    pub fn add(&mut self, receiver: TokenStream, name: &Ident, arguments: usize) {
+    pub fn add(
+        &mut self,
+        library: &TokenStream,
+        receiver: TokenStream,
+        name: &Ident,
+        arguments: usize,
+    ) {
         if has_rival(name) {
             let anything = std::iter::repeat_n(quote!(loop {}), arguments);
-            let call = quote_spanned!(name.span()=> #receiver.#name(#(#anything),*););
+            let mut call = quote_spanned!(name.span()=> #receiver.#name(#(#anything),*););
+            if name == "contains" {
+                // It would also pass over an element's own `==`.
+                call.extend(quote_spanned!(name.span()=> #library::searched(&#receiver);));
+            }
             self.0.entry((name.clone(), arguments)).or_default().push(call);
         }
     }

@@ -28,6 +28,23 @@ pub trait Rival<const IS_OF_REAL: bool> {}
 )]
 pub trait Operand {}
 
+/// The stand-in of what `contains` is called on.
+#[diagnostic::on_unimplemented(
+    message = "in device code, `contains` looks only among numbers, and vectors, arrays or tuples of them",
+    note = "write `.iter().any(|x| ..)`"
+)]
+pub trait Searchable {}
+
+impl Searchable for () {}
+#[diagnostic::do_not_recommend]
+impl<T: Operand> Searchable for [T] {}
+#[diagnostic::do_not_recommend]
+impl<T: Operand, const N: usize> Searchable for [T; N] {}
+#[diagnostic::do_not_recommend]
+impl<T: Lanes<N> + Operand, const N: usize> Searchable for Vector<T, N> {}
+
+pub fn searched(_: &(impl Searchable + ?Sized)) {}
+
 pub struct Native;
 pub struct Referenced<Marker>(Marker);
 
@@ -65,6 +82,8 @@ macro_rules! references {
             }
         }
 
+        #[diagnostic::do_not_recommend]
+        impl<T: Searchable + ?Sized> Searchable for &$($mutability)? T {}
         impl<T: Operand> Operand for &$($mutability)? T {}
     )*};
 }

@@ -13,8 +13,8 @@ use std::marker::PhantomData;
 
 use ferrocl_ir::Type;
 
-pub use self::builtin::Rival;
 pub(crate) use self::builtin::{Builtin, Native, Operand};
+pub use self::builtin::{Rival, searched};
 pub(crate) use self::data::Data;
 pub use self::data::{AnyConstant, Constant};
 use crate::lower::Intrinsic;

@@ -152,7 +152,8 @@ impl Lowerer {
         receiver: &'static Node,
         arguments: &'static [Node],
     ) -> Flow {
-        if matches!((name, receiver), ("any" | "all", Node::Local(_))) {
+        let implementation = self.implementation(link)?;
+        if matches!(name, "any" | "all") && implementation.is_none() && receiver.is_place() {
             return self.unsupported(format_args!(
                 "`{name}` on an iterator in a variable; call it at the end of the chain"
             ));
@@ -173,7 +174,7 @@ impl Lowerer {
         {
             return self.unsupported("advancing an iterator through a reference; pass it by value");
         }
-        let Some(define) = self.implementation(link)? else {
+        let Some(define) = implementation else {
             // A number is read before the arguments, which might change it.
             let receiver = match receiver {
                 Location::Place(place)

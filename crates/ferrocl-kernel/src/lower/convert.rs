@@ -50,7 +50,7 @@ impl Lowerer {
             Val::Reference(_) => {
                 return self.data(val).and_then(|value| self.coerce(value.into(), ty));
             }
-            // A transparent wrapper of what has no fields.
+            // A transparent wrapper of an array.
             Val::Record(mut fields) if fields.len() == 1 && names.is_empty() => {
                 return self.coerce(fields.remove(0).1, ty);
             }

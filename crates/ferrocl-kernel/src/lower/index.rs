@@ -2,16 +2,24 @@
 
 use ferrocl_ir::{Op, Space, Step, Type, Value};
 
-use super::value::{Location, Place, Range, Slice, Val};
+use super::value::{Location, Permission, Place, Range, Slice, Val};
 use super::{Flow, Lowerer};
 
 impl Lowerer {
     /// Follows references, as Rust does before a field, an index or a method.
     pub(super) fn peel(&mut self, location: Location) -> Flow<Location> {
+        match self.referent(location)? {
+            range @ Location::Reference(..) => self.read(range).map(Location::Fixed),
+            other => Ok(other),
+        }
+    }
+
+    /// As `peel`, but a variable that holds a range stays one.
+    fn referent(&mut self, location: Location) -> Flow<Location> {
         match self.resolved(location)? {
-            Location::Fixed(Val::Reference(target)) => self.peel(*target),
-            variable @ Location::Reference(..) => {
-                self.read(variable).and_then(|val| self.peel(Location::Fixed(val)))
+            Location::Fixed(Val::Reference(target)) => self.referent(*target),
+            variable @ Location::Reference(Val::Reference(_), _) => {
+                self.read(variable).and_then(|val| self.referent(Location::Fixed(val)))
             }
             other => Ok(other),
         }
@@ -22,7 +30,7 @@ impl Lowerer {
     }
 
     pub(super) fn field(&mut self, whole: Location, name: &str) -> Flow<Location> {
-        let whole = self.peel(whole)?;
+        let whole = self.referent(whole)?;
         let position = |ty: Type| match ty {
             Type::Struct(definition) => {
                 definition.fields.iter().position(|field| field.name == name)
@@ -40,6 +48,10 @@ impl Lowerer {
                 (if name == "start" { start } else { end })
                     .map(|limit| Location::Fixed(limit.into()))
             }
+            Location::Reference(_, limits) => {
+                (if name == "start" { limits.first() } else { limits.last() })
+                    .map(|&limit| Location::Place(Place::new(limit, Permission::Write)))
+            }
             Location::Fixed(Val::Data(value)) => position(self.ty(*value))
                 .map(|k| Location::Fixed(self.op(Op::Extract(k), [*value]).into())),
             Location::Place(place) => {
@@ -47,7 +59,7 @@ impl Lowerer {
             }
             _ => None,
         };
-        // A transparent wrapper of what has no fields is that very value.
+        // As a struct's field, a transparent wrapper of an array is described as that array.
         let ty = match &whole {
             Location::Place(place) => Some(self.type_at(place)?),
             Location::Fixed(Val::Data(value)) => Some(self.ty(*value)),
@@ -55,7 +67,7 @@ impl Lowerer {
         };
         match field {
             Some(field) => Ok(field),
-            None if ty.is_some_and(|ty| !matches!(ty, Type::Struct(_))) => Ok(whole),
+            None if matches!(ty, Some(Type::Array(_))) => Ok(whole),
             None => self.unsupported(format_args!(
                 "the field `{name}` through `Deref`; name the way to it"
             )),

@@ -228,7 +228,7 @@ impl Lowerer {
     fn store(&mut self, place: Place, value: Value) -> Flow<()> {
         if place.permission != Permission::Write {
             return self.unsupported(
-                "writing here; a work-item writes only its own elements and variables",
+                "writing through `IndexMut`; write a #[device] method that takes `&mut self`",
             );
         }
         self.only_if(place.guard, |this| this.code.store(place.memory, value));

@@ -71,14 +71,8 @@ impl Lowerer {
         // An `IndexMut` might lead elsewhere, so what `Index` gives is only read.
         let whole = self.peel(whole)?.borrowed();
         match self.inline(define(), vec![whole, index])? {
-            Val::Reference(target) => Ok(match *target {
-                Location::Place(place) => Location::Place(place.read_only()),
-                Location::Slice(slice) => {
-                    Location::Slice(super::value::Slice { whole: slice.whole.read_only(), ..slice })
-                }
-                other => Location::Fixed(self.read(other)?),
-            }),
-            _ => self.unsupported("this `Index`"),
+            Val::Reference(target) if let Some(target) = target.clone().read_only() => Ok(target),
+            _ => self.unsupported("an `Index` whose result holds references; write a method"),
         }
     }
 

@@ -128,6 +128,20 @@ impl Location {
         Val::Reference(Box::new(self))
     }
 
+    /// The same, but a write is refused. None for a variable that holds references.
+    pub fn read_only(self) -> Option<Self> {
+        Some(match self {
+            Self::Place(place) => Self::Place(place.read_only()),
+            Self::Slice(slice) => Self::Slice(Slice { whole: slice.whole.read_only(), ..slice }),
+            Self::Record(fields) => {
+                let fields = fields.into_iter().map(|(name, it)| Some((name, it.read_only()?)));
+                Self::Record(fields.collect::<Option<_>>()?)
+            }
+            Self::Fixed(_) => self,
+            Self::Reference(..) | Self::Later(_) => return None,
+        })
+    }
+
     fn for_each_value(&mut self, visit: &mut dyn FnMut(&mut Value)) {
         match self {
             Self::Place(place) => place.for_each_value(visit),

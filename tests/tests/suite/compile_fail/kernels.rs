@@ -50,3 +50,11 @@ mod mem { pub fn swap(_: &mut f32, _: &mut f32) {} }
 #[kernel] fn own_path(n: &mut u16) { *n = u16::from_f32(1.0); } //~ E0034 multiple applicable items
 #[kernel] fn own_module(x: &mut f32, y: &mut f32) { mem::swap(x, y); } //~ E0308 mismatched types
 #[kernel] fn standard_wins(v: &[f32], x: &mut f32) { *x = v[v.len() - 1].abs().sqrt() + (0..3).contains(&v.len()) as u8 as f32; }
+
+#[kernel] fn search(all: &[Body], b: &Body, x: &mut u8) { *x = all.contains(b) as u8; } //~ E0277 `contains` looks only among numbers
+trait Heavy { fn weight(self) -> f32; }
+#[derive(Clone, Copy)] struct Stone(f32);
+impl Stone { fn weight(self) -> f32 { 2.0 } }
+#[device] impl Heavy for Stone { fn weight(self) -> f32 { 1.0 } } //~ E0308 mismatched types
+#[device] impl Stone { fn into_iter(self) -> [f32; 1] { [self.0] } } //~ error give one from a method of another name
+#[device] impl Stone { fn index_mut(&mut self) -> &mut f32 { &mut self.0 } } //~ error write a method that takes `&mut self`

@@ -25,6 +25,7 @@ macro_rules! assert_agrees {
 }
 
 mod abstraction;
+mod borrows;
 mod control;
 mod failures;
 mod groups;
