@@ -2,7 +2,7 @@
 //!
 //! A test counts what each costs at `n` and at ten times `n`, and the benchmark `growth` times it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::task::{self, Waker};
 
 use ferrocl::prelude::*;
@@ -113,11 +113,8 @@ pub const WORKLOADS: &[(&str, Workload)] = &[
 const SOURCE: &str = "kernel void set(global uint* x) { x[0] += 1; }
     kernel void check(global uint* x, global uint* reports, uint report) { x[0] += 1; }";
 
-/// Its program is built once for a context.
 fn kernel(queue: &Queue, name: &str) -> Result<Kernel> {
-    let program = queue.context().local::<OnceLock<Program>>();
-    let source = Program::source(SOURCE);
-    program.get_or_init(|| source.build_in(&queue.context().unowned()).unwrap()).kernel(name)
+    crate::kernel_of(queue.context(), SOURCE, name)
 }
 
 fn keep<T>(n: usize, peak: &mut dyn FnMut(), make: impl FnMut(usize) -> Result<T>) -> Result<()> {

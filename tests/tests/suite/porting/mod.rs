@@ -14,7 +14,7 @@ use ferrocl::prelude::*;
 
 /// Kernels that several tests share, so that each driver compiles them once.
 fn kernel(name: &str) -> Result<Kernel> {
-    Program::build(include_str!("kernels.cl"))?.kernel(name)
+    ferrocl_tests::kernel_of(&Context::current()?, include_str!("kernels.cl"), name)
 }
 
 #[track_caller]

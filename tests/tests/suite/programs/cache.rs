@@ -5,7 +5,9 @@ use std::{env, fs};
 
 use ferrocl::program::{ProgramBuilder, ProgramCache};
 use ferrocl::{Context, Partition, PartitionDevice, Program};
-use ferrocl_tests::{Capability, Driver, device, devices, in_child, queue, require, start_child};
+use ferrocl_tests::{
+    Capability, Driver, device, devices, in_child, is_long, queue, require, start_child,
+};
 use tempfile::tempdir;
 
 use super::type_checks::pass;
@@ -213,7 +215,7 @@ fn processes_that_race_and_are_killed_leave_a_cache_that_works() {
             }
         })
     };
-    let children: Vec<_> = (0..16).map(start).collect();
+    let children: Vec<_> = (0..if is_long() { 16 } else { 6 }).map(start).collect();
     let (doomed, others): (Vec<_>, Vec<_>) =
         children.into_iter().flatten().enumerate().partition(|(index, _)| index.is_multiple_of(4));
     let mut doomed = doomed.into_iter();

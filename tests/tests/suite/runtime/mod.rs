@@ -27,7 +27,7 @@ use ferrocl::{Error, Result};
 const KERNELS: &str = include_str!("kernels.cl");
 
 fn kernel(name: &str) -> Result<Kernel> {
-    Program::build(KERNELS)?.kernel(name)
+    ferrocl_tests::kernel_of(&Context::current()?, KERNELS, name)
 }
 
 /// Adds `amount` to each element, on the current queue.
