@@ -1,7 +1,9 @@
 // CUB as a peer, on CUDA's first device. Its scratch memory is allocated outside the timing.
 #include <cub/device/device_adjacent_difference.cuh>
+#include <cub/device/device_histogram.cuh>
 #include <cub/device/device_merge.cuh>
 #include <cub/device/device_merge_sort.cuh>
+#include <cub/device/device_partition.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_run_length_encode.cuh>
@@ -42,11 +44,12 @@ struct Cub {
     float *floats = nullptr, *device_total = nullptr;
     uint32_t *keys = nullptr, *result = nullptr, *values = nullptr;
     uint32_t *runs = nullptr, *rising = nullptr, *other_rising = nullptr, *offsets = nullptr;
+    uint32_t *long_runs = nullptr, *groups = nullptr;
     uint8_t* mask = nullptr;
     int* device_kept = nullptr;
     char* scratch = nullptr;
     size_t scratch_size = 0;
-    int length = 0, segments = 0, result_length = 0;
+    int length = 0, segments = 0, result_length = 0, kept = 0;
     bool is_counted = false, has_values = false;
     float total = 0;
 
@@ -62,6 +65,8 @@ struct Cub {
     void load(const Columns& columns) {
         segments = columns.offsets.size() - 1;
         upload(runs, columns.runs);
+        upload(long_runs, columns.long_runs);
+        upload(groups, columns.groups);
         upload(rising, columns.rising);
         upload(other_rising, columns.other_rising);
         upload(offsets, columns.offsets);
@@ -81,6 +86,13 @@ struct Cub {
             return DeviceSelect::If(memory, size, keys, result, device_kept, length, UpperHalf());
         if (name == "reduce_by_key")
             return DeviceReduce::ReduceByKey(memory, size, runs, result, keys, values, device_kept, plus, length);
+        if (name == "reduce_long_runs")
+            return DeviceReduce::ReduceByKey(memory, size, long_runs, result, keys, values, device_kept, plus, length);
+        if (name == "argmax") return DeviceReduce::ArgMax(memory, size, keys, values, result, length);
+        if (name == "histogram")
+            return DeviceHistogram::HistogramEven(memory, size, groups, result, 257, 0, 256, length);
+        if (name == "partition")
+            return DevicePartition::If(memory, size, keys, result, device_kept, length, UpperHalf());
         if (name == "scan_by_key")
             return DeviceScan::InclusiveSumByKey(memory, size, runs, keys, result, length);
         if (name == "run_lengths")
@@ -107,10 +119,13 @@ struct Cub {
         size_t size = 0;
         check(enqueue(name, nullptr, size));
         if (size >= scratch_size) reallocate(scratch, scratch_size = size + 1);
-        const bool has_runs = name == "reduce_by_key" || name == "run_lengths";
+        const bool has_runs = name == "reduce_by_key" || name == "reduce_long_runs" || name == "run_lengths";
         is_counted = has_runs || name == "filter" || name == "filter_by_mask" || name == "unique";
         has_values = has_runs || name == "sort_pairs";
         result_length = name == "merge" ? 2 * length : name == "segment_sums" ? segments : length;
+        if (name == "argmax") result_length = 1;
+        if (name == "histogram") result_length = 256;
+        kept = result_length;
         check(cudaDeviceSynchronize());
     }
 
@@ -119,6 +134,11 @@ struct Cub {
         check(enqueue(name, scratch, size));
         if (name == "sum") {
             copy(&total, device_total, 1);
+        } else if (name == "argmax") {
+            uint32_t position;
+            copy(&position, result, 1);
+        } else if (name == "partition") {
+            copy(&kept, device_kept, 1);
         } else if (is_counted) {
             copy(&result_length, device_kept, 1);
         } else {
@@ -130,6 +150,8 @@ struct Cub {
         Keys host((1 + has_values) * size_t(result_length));
         copy(host.data(), result, result_length);
         if (has_values) copy(host.data() + result_length, values, result_length);
+        // A partition leaves the rest in reverse.
+        if (!is_counted) std::reverse(host.begin() + kept, host.begin() + result_length);
         return host;
     }
 };

@@ -24,7 +24,7 @@ inline uint64_t mix(uint64_t z) {
 
 // The input of the suite `algorithms`, as src/suites/algorithms/columns.rs makes it.
 struct Columns {
-    Keys runs, rising, other_rising, groups, offsets{0};
+    Keys runs, long_runs, rising, other_rising, groups, offsets{0};
     std::vector<uint8_t> mask;
 
     explicit Columns(const Keys& keys) {
@@ -32,6 +32,7 @@ struct Columns {
         for (uint32_t key : keys) {
             if ((key >> 8) % 1000 == 0) offsets.push_back(runs.size());
             runs.push_back(run += key % 16 == 0);
+            long_runs.push_back(run / 64);
             rising.push_back(low += key & 7);
             other_rising.push_back(other_low += key >> 3 & 7);
             groups.push_back(key >> 24);

@@ -14,6 +14,7 @@ pub enum Output {
     One(Buffer<u32>),
     Two(Buffer<u32>, Buffer<u32>),
     Sums(Buffer<u32>, Buffer<u64>),
+    Counts(Buffer<u64>),
     Word(u32),
     /// The first so many of the copies.
     InPlace(usize),
@@ -38,6 +39,14 @@ pub const CASES: &[Case] = &[
         peers: BOTH,
         run: |x, _| x.runs.reduce_by_key(&x.random, |a, b| a + b).map(|(a, b)| Output::Two(a, b)),
         expected: |x| by_run(&x.runs, |run| sum(&x.random[run])),
+    },
+    Case {
+        name: "reduce_long_runs",
+        peers: &[Cub],
+        run: |x, _| {
+            x.long_runs.reduce_by_key(&x.random, |a, b| a + b).map(|(a, b)| Output::Two(a, b))
+        },
+        expected: |x| by_run(&x.long_runs, |run| sum(&x.random[run])),
     },
     Case {
         name: "scan_by_key",
@@ -93,6 +102,15 @@ pub const CASES: &[Case] = &[
         },
     },
     Case {
+        name: "argsort",
+        peers: &[],
+        run: |x, _| x.random.argsort().map(Output::One),
+        expected: |x| {
+            let pairs = Vec::from_iter(x.random.iter().copied().zip(0..));
+            sorted_by_key(&pairs, |pair| pair.0).into_iter().map(|pair| pair.1).collect()
+        },
+    },
+    Case {
         name: "sort_by",
         peers: BOTH,
         run: |_, [keys, _]| keys.sort_by(|a, b| a.gt(b)).map(|()| Output::InPlace(1)),
@@ -129,7 +147,11 @@ pub const CASES: &[Case] = &[
         name: "top_k",
         peers: &[BoostCompute],
         run: |x, _| x.random.top_k(10).map(Output::One),
-        expected: |x| sorted_by_key(&x.random, |&key| Reverse(key))[..10].to_vec(),
+        expected: |x| {
+            let mut keys = x.random.clone();
+            let (greatest, ..) = keys.select_nth_unstable_by_key(10, |&key| Reverse(key));
+            sorted_by_key(greatest, |&key| Reverse(key))
+        },
     },
     Case {
         name: "nth_smallest",
@@ -151,6 +173,32 @@ pub const CASES: &[Case] = &[
             Ok(Output::Word(found.unwrap_or(x.groups.len()) as u32))
         },
         expected: |x| vec![x.groups.len() as u32],
+    },
+    Case {
+        name: "argmax",
+        peers: &[Cub],
+        run: |x, _| x.random.argmax().map(|at| Output::Word(at.unwrap_or(0) as u32)),
+        expected: |x| {
+            Vec::from_iter(
+                (0..x.random.len() as u32).min_by_key(|&i| Reverse(x.random[i as usize])),
+            )
+        },
+    },
+    Case {
+        name: "histogram",
+        peers: &[Cub],
+        run: |x, _| x.groups.histogram(256, |key| key).map(Output::Counts),
+        expected: |x| {
+            let mut counts = vec![0; 256];
+            x.groups.iter().for_each(|&key| counts[key as usize] += 1);
+            counts
+        },
+    },
+    Case {
+        name: "partition",
+        peers: &[Cub],
+        run: |x, _| x.random.partition(|key| key.ge(1 << 31)).map(|(a, b)| Output::Two(a, b)),
+        expected: |x| sorted_by_key(&x.random, |&key| key < 1 << 31),
     },
     Case {
         name: "filter_by_mask",

@@ -23,6 +23,8 @@ pub struct Columns<Words, Bytes> {
     pub random: Words,
     /// Runs of 16 equal keys on average.
     pub runs: Words,
+    /// Runs of 1,024 on average.
+    pub long_runs: Words,
     /// Two sorted columns, of which about a quarter of the values are in both.
     pub rising: Words,
     pub other_rising: Words,
@@ -49,8 +51,10 @@ impl OnHost {
             random.iter().scan(0, add).collect()
         };
         let cuts = (0..len as u32).filter(|&i| (random[i as usize] >> 8).is_multiple_of(1000));
+        let runs: Vec<u32> = rising_by(|key| key.is_multiple_of(16).into());
         Self {
-            runs: rising_by(|key| key.is_multiple_of(16).into()),
+            long_runs: runs.iter().map(|run| run / 64).collect(),
+            runs,
             rising: rising_by(|key| key & 7),
             other_rising: rising_by(|key| key >> 3 & 7),
             groups: random.iter().map(|key| key >> 24).collect(),
@@ -64,6 +68,7 @@ impl OnHost {
         Ok(Columns {
             random: Buffer::from_slice(&self.random)?,
             runs: Buffer::from_slice(&self.runs)?,
+            long_runs: Buffer::from_slice(&self.long_runs)?,
             rising: Buffer::from_slice(&self.rising)?,
             other_rising: Buffer::from_slice(&self.other_rising)?,
             groups: Buffer::from_slice(&self.groups)?,

@@ -22,7 +22,7 @@ pub fn run(bench: &Bench) -> Result {
     let servers = [boost?, cub?];
     let table =
         Table::new(bench, "Algorithms on u32", [&["ferrocl"], &["Boost.Compute"], &["CUB"]]);
-    let lengths = [1 << 10, 1 << 16, 1 << 20, 1 << 24, 100_000_007];
+    let lengths = [1 << 10, 1 << 16, 1 << 20, 3_000_017, 1 << 24, 1 << 28];
     for len in bench.sizes(&lengths, &[1 << 10, 1 << 20, 1 << 24], 1 << 20) {
         let host = OnHost::new(len);
         let columns = host.upload()?;
@@ -61,19 +61,23 @@ fn ours<'a>(queue: &'a Queue, case: &'a Case, x: &'a Uploaded, expected: u64) ->
         }
         let (seconds, output) = timed(|| {
             let output = (case.run)(x, &mut copies)?;
-            Ok(queue.finish().map(|()| output)?)
+            // As for the peers, nothing is left to wait for once the host has the answer.
+            if !matches!(output, Output::Word(_)) {
+                queue.finish()?;
+            }
+            Ok(output)
         })?;
         check(!verify || digest(&words(output, &copies)?) == expected).map(|()| seconds)
     }))
 }
 
 fn words(output: Output, copies: &Copies) -> ferrocl::Result<Vec<u32>> {
+    let narrowed = |wide: Buffer<u64>| wide.convert::<u32>()?.to_vec();
     let parts = match output {
         Output::One(all) => vec![all.to_vec()?],
         Output::Two(keys, values) => vec![keys.to_vec()?, values.to_vec()?],
-        Output::Sums(keys, sums) => {
-            vec![keys.to_vec()?, sums.to_vec()?.into_iter().map(|sum| sum as u32).collect()]
-        }
+        Output::Sums(keys, sums) => vec![keys.to_vec()?, narrowed(sums)?],
+        Output::Counts(counts) => vec![narrowed(counts)?],
         Output::Word(word) => vec![vec![word]],
         Output::InPlace(count) => {
             copies[..count].iter().map(|copy| copy.to_vec()).collect::<ferrocl::Result<_>>()?
