@@ -1,15 +1,17 @@
 //! Tracing closures, which may use values that stayed on the device.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::RefCell;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::Arc;
 
 use ferrocl_core::types::{ClType, TypeInfo};
 use ferrocl_core::{Arg, Buffer, Context, Result};
 pub(crate) use ferrocl_kernel::expr::{Code, Expr, Unit, param};
+use parking_lot::Mutex;
 
 /// A buffer of one element that a closure reads.
-pub(crate) trait Captured {
+pub(crate) trait Captured: Send + Sync {
     fn element(&self) -> &'static TypeInfo;
     fn context(&self) -> &Context;
     fn as_arg(&self) -> Box<dyn Arg + '_>;
@@ -32,7 +34,9 @@ impl<T: ClType> Captured for Buffer<T> {
 /// What a closure computes. The last parameters of its code are the captured values.
 #[derive(Clone)]
 pub(crate) struct Function {
-    pub traced: ferrocl_kernel::expr::Function,
+    /// Shared, so that a program's key copies nothing, and often compares only addresses.
+    pub code: Arc<Code>,
+    pub constants: Vec<u64>,
     pub captured: Vec<Arc<dyn Captured>>,
 }
 
@@ -57,7 +61,17 @@ pub(crate) fn trace<R>(body: impl FnOnce() -> Expr<R>) -> Result<Function> {
     let _enclosing = Enclosing(CAPTURES.replace(Some(Vec::new())));
     let traced = ferrocl_kernel::expr::trace(body)?;
     let captured = CAPTURES.take().into_iter().flatten().map(|(buffer, _)| buffer).collect();
-    Ok(Function { traced, captured })
+    Ok(Function { code: Arc::new(traced.code), constants: traced.constants, captured })
+}
+
+/// [`trace`] of one of our own closures that captures nothing, and so always gives the same function.
+pub(crate) fn trace_once<R, F: FnOnce() -> Expr<R> + 'static>(body: F) -> Result<Function> {
+    const { assert!(size_of::<F>() == 0) };
+    static KNOWN: Mutex<BTreeMap<TypeId, Function>> = Mutex::new(BTreeMap::new());
+    match KNOWN.lock().entry(TypeId::of::<F>()) {
+        Entry::Occupied(known) => Ok(known.get().clone()),
+        Entry::Vacant(place) => Ok(place.insert(trace(body)?).clone()),
+    }
 }
 
 /// The buffer's first element, in the closure that is being traced.

@@ -4,7 +4,7 @@ use ferrocl_core::Result;
 use ferrocl_core::types::{ClType, TypeInfo};
 
 use crate::engine::Call;
-use crate::expr::{Expr, Function, param, trace};
+use crate::expr::{Expr, Function, param, trace, trace_once};
 use crate::scalar::{Arithmetic, Integer, Kind, Number, Scalar};
 
 pub(crate) struct Operator<A> {
@@ -50,8 +50,9 @@ impl<A: Arithmetic> Operator<A> {
             Kind::Signed => Some(<A::Lane as Number>::Bits::INFO),
             _ => Some(A::INFO),
         };
-        let on_device = Self::ordered(Expr::zeroed, |a, b| a + b)?.commuting();
-        Ok(Self { on_host: Some(on_host), lanes, ..on_device })
+        let (identity, combine) =
+            (trace_once(Expr::<A>::zeroed)?, trace_once(|| param::<A>() + param::<A>())?);
+        Ok(Self { identity, combine, commutes: true, on_host: Some(on_host), lanes })
     }
 }
 
@@ -100,10 +101,10 @@ impl Extreme {
 /// elements starts there.
 pub(crate) fn starts_run<T: ClType>() -> Result<Function> {
     if T::INFO != f32::INFO {
-        return trace(|| param::<u64>().eq(0) | param::<T>().ne(param()));
+        return trace_once(|| param::<u64>().eq(0) | param::<T>().ne(param()));
     }
     // By the bits, as some devices take every subnormal for zero when they compare.
-    trace(|| {
+    trace_once(|| {
         let (index, value, previous) = (param::<u64>(), param::<f32>(), param::<f32>());
         let (a, b) = (value.reinterpret::<u32>(), previous.reinterpret::<u32>());
         index.eq(0) | value.is_nan() | a.ne(b) & ((a | b) << 1).ne(0)

@@ -44,7 +44,13 @@ pub trait ByKey<K: ClType>: Operand<Element = K> {
         let (call, keys) = Call::on("reduce_by_key", self)?;
         let (source, join) =
             (Source::plain(call.read(values)?)?, trace(|| combine(param(), param()))?);
-        segment::reduce_runs(&call, &heads_of(keys)?, &source, &join)
+        segment::reduce_runs(
+            &call,
+            &heads_of(keys)?,
+            &source,
+            &join,
+            keys.len() * (size_of::<K>() + size_of::<V>()),
+        )
     }
 
     /// The key of each run, and its length. It waits to learn their number. `I` must hold the number
@@ -55,7 +61,14 @@ pub trait ByKey<K: ClType>: Operand<Element = K> {
         let (call, keys) = Call::on("run_lengths", self)?;
         check_index_type::<I>(keys.len(), keys.len())?;
         let ones = Source::generated(keys.len(), |_| I::from_low_bits(1).into())?;
-        segment::reduce_runs(&call, &heads_of(keys)?, &ones, &Operator::<I>::sum()?.combine)
+        let sum = Operator::<I>::sum()?;
+        segment::reduce_runs(
+            &call,
+            &heads_of(keys)?,
+            &ones,
+            &sum.combine,
+            keys.len() * size_of::<K>(),
+        )
     }
 
     /// Each value combined with those before it in its run.
@@ -101,7 +114,7 @@ pub trait ByKey<K: ClType>: Operand<Element = K> {
     }
 
     /// For each of the bins `0..bins`, the sum of the values whose key `bin_of` puts there. A value
-    /// that falls in no bin is left out. It waits only if the bins are too many for local memory.
+    /// that falls in no bin is left out.
     #[doc(alias = "bincount")]
     #[track_caller]
     fn sum_by_bin<V: Summable, I: Integer>(

@@ -8,13 +8,13 @@ use crate::Summable;
 use crate::engine::{Call, Source, same_length};
 use crate::expr::{Expr, param, trace};
 use crate::histogram::count_by;
-use crate::map::collect;
 use crate::operator::Operator;
+use crate::order::search;
 use crate::reduce::least_and_greatest;
 use crate::scalar::{Integer, Kind, Number, Scalar};
+use crate::segment;
 use crate::select::{Side, selection};
-use crate::sort::{Order, sort};
-use crate::{index, segment};
+use crate::sort::sorted_copy;
 
 pub(super) fn sum_by_key<K: Scalar, V: Summable>(
     call: &Call,
@@ -23,7 +23,11 @@ pub(super) fn sum_by_key<K: Scalar, V: Summable>(
 ) -> Result<(Buffer<K>, Buffer<V::Sum>)> {
     same_length("keys and their values", keys.len(), values.len())?;
     let Some((least, bins, tables)) = dense_range::<K, V::Sum>(call, keys)? else {
-        return by_sorting(call, call.queue.duplicate(keys)?, values);
+        let (keys, values) = sorted_pairs(call, &Source::plain(call.read(keys)?)?, values)?;
+        let (source, sum) = (Source::mapped(call, &values, V::widen)?, Operator::<V::Sum>::sum()?);
+        // The sorted copy leaves little room for results that may not come.
+        let room = keys.len() * (size_of::<K>() + size_of::<V>()) / 200;
+        return segment::reduce_runs(call, &heads_of(&keys)?, &source, &sum.combine, room);
     };
     let bin_of = |key: Expr<K>| (key - least).reinterpret::<K::Bits>().cast::<u64>();
     let source = Source::mapped(call, values, V::widen)?;
@@ -57,37 +61,34 @@ pub(super) fn sum_by_bin<K: ClType, V: Summable, I: Integer>(
         return bins::totals(call, binned, &source, &Operator::sum()?, (bins, tables));
     }
     // One more bin takes the values that fall in none.
-    let mut sums = call.queue.zeros(bins.saturating_add(1))?;
     let clamped = |key| bin_of(key).min(bins as u64);
-    match u32::try_from(bins) {
-        Ok(_) => scatter_sums(call, keys, |key| clamped(key).cast::<u32>(), values, &mut sums)?,
-        Err(_) => scatter_sums(call, keys, clamped, values, &mut sums)?,
+    match (u16::try_from(bins), u32::try_from(bins)) {
+        (Ok(_), _) => sum_sorted_bins(call, keys, |key| clamped(key).cast::<u16>(), values, bins),
+        (_, Ok(_)) => sum_sorted_bins(call, keys, |key| clamped(key).cast::<u32>(), values, bins),
+        _ => sum_sorted_bins(call, keys, clamped, values, bins),
     }
-    sums.truncate(bins);
-    Ok(sums)
 }
 
-fn scatter_sums<K: ClType, V: Summable, I: Integer>(
+fn sum_sorted_bins<K: ClType, V: Summable, B: Integer>(
     call: &Call,
     keys: &BufferSlice<K>,
-    bin_of: impl FnOnce(Expr<K>) -> Expr<I>,
+    bin_of: impl FnOnce(Expr<K>) -> Expr<B>,
     values: &BufferSlice<V>,
-    sums: &mut BufferSlice<V::Sum>,
-) -> Result<()> {
-    let bins = collect(call, &Source::mapped(call, keys, bin_of)?)?;
-    let (bins, found) = by_sorting(call, bins, values)?;
-    index::scatter(call, sums, &bins, &found)
+    bins: usize,
+) -> Result<Buffer<V::Sum>> {
+    let (sorted, values) = sorted_pairs(call, &Source::mapped(call, keys, bin_of)?, values)?;
+    let all_bins = Source::generated(bins.saturating_add(1), Expr::cast::<B>)?;
+    let offsets: Buffer<u64> = search(call, &sorted, &all_bins, Expr::lt)?;
+    segment::reduce(call, &offsets, &Source::mapped(call, &values, V::widen)?, &Operator::sum()?)
 }
 
-fn by_sorting<K: Scalar, V: Summable>(
+fn sorted_pairs<K: Scalar, V: ClType>(
     call: &Call,
-    mut keys: Buffer<K>,
+    keys: &Source<K>,
     values: &BufferSlice<V>,
-) -> Result<(Buffer<K>, Buffer<V::Sum>)> {
-    let mut values = call.queue.duplicate(values)?;
-    sort(call, &mut keys, Some(&mut values), Order::Ascending)?;
-    let source = Source::mapped(call, &values, V::widen)?;
-    segment::reduce_runs(call, &heads_of(&keys)?, &source, &Operator::<V::Sum>::sum()?.combine)
+) -> Result<(Buffer<K>, Buffer<V>)> {
+    let (keys, values) = sorted_copy(call, keys, Some(values))?;
+    Ok((keys, values.expect("values were given")))
 }
 
 /// The least key, the number of integers from it to the greatest, and how many tables of that many

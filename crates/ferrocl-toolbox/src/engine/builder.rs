@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use ferrocl_core::Result;
 use ferrocl_core::types::{ClType, TypeInfo};
+use ferrocl_core::{Assertions, Result};
 
 use super::key::{Algorithm, ProgramKey};
 use super::launcher::{CommonArgs, Launcher};
-use super::{Call, Source, Workload};
+use super::{Call, Source, Workload, report};
 use crate::expr::Function;
 use crate::operator::Operator;
 
@@ -16,6 +16,7 @@ pub(crate) struct Builder<'a> {
     call: &'a Call,
     key: ProgramKey,
     common: CommonArgs<'a>,
+    assertions: Option<Assertions>,
 }
 
 impl Call {
@@ -32,7 +33,8 @@ impl Call {
             functions: Vec::new(),
             captured: Vec::new(),
             aliases: Vec::new(),
-            numbers: Vec::new(),
+            numbers: Vec::with_capacity(8),
+            has_reports: false,
         };
         let common = CommonArgs {
             len: source.len() as u64,
@@ -40,15 +42,16 @@ impl Call {
             constants: Vec::new(),
             captured: Vec::new(),
         };
-        Builder { call: self, key, common }.function("make_value", &source.element)
+        Builder { call: self, key, common, assertions: None }
+            .function("make_value", &source.element)
     }
 }
 
 impl<'a> Builder<'a> {
     pub fn function(mut self, name: &'static str, function: &Function) -> Self {
-        self.key.functions.push((name, function.traced.code.clone(), function.captured.len()));
+        self.key.functions.push((name, function.code.clone(), function.captured.len()));
         self.key.captured.extend(function.captured.iter().map(|value| value.element()));
-        self.common.constants.extend(&function.traced.constants);
+        self.common.constants.extend(&function.constants);
         self.common.captured.extend_from_slice(&function.captured);
         self
     }
@@ -95,14 +98,22 @@ impl<'a> Builder<'a> {
         self
     }
 
+    /// Lets the kernels call `report_bad_input`, whose three numbers `explain` puts into words.
+    pub fn reporting(self, explain: impl Fn([u64; 3]) -> String + Send + Sync + 'static) -> Self {
+        Self { assertions: Some(report::assertions(self.call.name, explain)), ..self }
+    }
+
     /// Compiles the program, unless the context has it already.
     pub fn build(self) -> Result<Launcher<'a>> {
-        let Self { call, key, common } = self;
+        let Self { call, mut key, common, assertions } = self;
+        let for_loops = || report::assertions(call.name, |_| String::new());
+        let assertions = assertions.or_else(|| call.profile().limits_loops.then(for_loops));
+        key.has_reports = assertions.is_some();
         common.captured.iter().try_for_each(|value| call.check_context(value.context()))?;
         let is_needed = key.has_constant_buffer(&call.programs.profile);
         let constant_buffer =
             is_needed.then(|| call.queue.upload(&common.constants)).transpose()?.map(Rc::new);
         let compiled = call.programs.get(&call.queue, key, call.name)?;
-        Ok(Launcher { shape: compiled.shape, call, compiled, common, constant_buffer })
+        Ok(Launcher { shape: compiled.shape, call, compiled, common, constant_buffer, assertions })
     }
 }

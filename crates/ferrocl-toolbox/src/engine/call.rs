@@ -62,6 +62,13 @@ impl Call {
         Ok((call, slice))
     }
 
+    /// A part of this call, whose holds end with it. A hold keeps its memory from the pool, so a step
+    /// that is repeated needs this for its scratch memory to be used again.
+    pub fn step(&self) -> Self {
+        let (queue, programs) = (self.queue.clone(), self.programs.clone());
+        Self { queue, name: self.name, programs, holds: RefCell::default() }
+    }
+
     pub fn profile(&self) -> &Profile {
         &self.programs.profile
     }

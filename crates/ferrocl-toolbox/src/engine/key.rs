@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use ferrocl_core::info::Device;
 use ferrocl_core::types::TypeInfo;
@@ -9,6 +10,7 @@ use ferrocl_core::{Error, Result};
 
 use super::profile::Profile;
 use super::table::{Shape, Workload};
+use super::{loop_limit, report};
 use crate::custom::GROUP_HEADER;
 use crate::expr::{Code, Unit};
 
@@ -36,10 +38,12 @@ pub(super) struct ProgramKey {
     pub workload: Workload,
     pub inputs: Vec<&'static TypeInfo>,
     /// Each with the number of values that it captures. The first is the source's `element`.
-    pub functions: Vec<(&'static str, Code, usize)>,
+    pub functions: Vec<(&'static str, Arc<Code>, usize)>,
     pub captured: Vec<&'static TypeInfo>,
     pub aliases: Vec<(&'static str, &'static TypeInfo)>,
     pub numbers: Vec<(&'static str, usize)>,
+    /// Whether its kernels can fail their launch.
+    pub has_reports: bool,
 }
 
 /// Every call looks its program up, and hashing all of it would take as long as a launch.
@@ -76,7 +80,8 @@ impl ProgramKey {
         self.write_params(&mut text, profile).map_err(Error::other)?;
         text.extend([GROUP_HEADER, include_str!("group.cl"), include_str!("tile.cl")]);
         text.extend(self.algorithm.files.iter().copied());
-        Ok(text)
+        let text = if self.has_reports { report::with_params(&text) } else { text };
+        Ok(if profile.limits_loops { loop_limit::with_checks(&text) } else { text })
     }
 
     fn write_settings(&self, out: &mut String, profile: &Profile, shape: Shape) -> fmt::Result {

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use ferrocl_core::constants::ErrorCode;
-use ferrocl_core::{Arg, Buffer, Error, Null, Result, WorkSize};
+use ferrocl_core::{Arg, Assertions, Buffer, Error, Null, Result, WorkSize};
 
 use super::programs::Compiled;
 use super::table::Shape;
-use super::{Call, View, loop_limit};
+use super::{Call, View};
 use crate::expr::Captured;
 
 /// It bounds the chain of roundings from tile to tile.
@@ -60,6 +60,8 @@ pub(crate) struct Launcher<'a> {
     pub(super) common: CommonArgs<'a>,
     /// The constants, if they are too many to be arguments.
     pub(super) constant_buffer: Option<Rc<Buffer<u64>>>,
+    /// What its kernels' reports mean, if they can fail their launch.
+    pub(super) assertions: Option<Assertions>,
 }
 
 impl Launcher<'_> {
@@ -76,9 +78,14 @@ impl Launcher<'_> {
     /// Whole tiles for each group to loop over: enough groups to fill the device, and so few that
     /// each can add up what the others found.
     pub fn spread_run(&self) -> usize {
+        self.run_of_at_most(MOST_TILES_IN_A_RUN)
+    }
+
+    /// [`spread_run`](Self::spread_run), or fewer tiles.
+    pub fn run_of_at_most(&self, tiles: usize) -> usize {
         let profile = self.call.profile();
         let wanted = self.len().div_ceil(profile.busy_groups());
-        profile.run(self.shape, wanted.min(MOST_TILES_IN_A_RUN * self.shape.tile()))
+        profile.run(self.shape, wanted.min(tiles * self.shape.tile()))
     }
 
     /// The same program on another input, which is of the type and length of its only one.
@@ -93,6 +100,7 @@ impl Launcher<'_> {
             compiled: self.compiled.clone(),
             common,
             constant_buffer: self.constant_buffer.clone(),
+            assertions: self.assertions.clone(),
         }
     }
 
@@ -126,14 +134,12 @@ impl Launcher<'_> {
         args.extend(captured.iter().map(|value| &**value));
         rest.iter().for_each(|arg| arg.append_to(&mut args));
         let size = WorkSize::new(groups * self.shape.group).local(self.shape.group);
-        // SAFETY: the caller vouches for the kernel. With a limit on loops it was built with the
-        // two parameters of a checked launch.
+        // SAFETY: the caller vouches for the kernel. With assertions it was built with the two
+        // parameters of a checked launch.
         let launched = unsafe {
-            match self.call.profile().limits_loops {
-                true => {
-                    queue.launch_checked(kernel, size, &args[..], &loop_limit::report(primitive))
-                }
-                false => queue.launch(kernel, size, &args[..]),
+            match &self.assertions {
+                Some(assertions) => queue.launch_checked(kernel, size, &args[..], assertions),
+                None => queue.launch(kernel, size, &args[..]),
             }
         };
         launched.map_err(|error| in_the_callers_terms(error, name, primitive))

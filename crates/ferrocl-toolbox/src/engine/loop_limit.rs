@@ -5,37 +5,24 @@
 //! such as millions of empty segments in a row, and the math functions in a user's closure may loop
 //! too. So every kernel ends with one more loop, and reports a failure if that one is cut short.
 
-use ferrocl_core::Assertions;
-
 /// The count of turns comes from memory, so that no compiler can remove the loop.
 const CHECK: &str = "
 static void check_loops(volatile global uint* words) {
     uint turns = 0;
-    while (turns < 4 + words[1]) turns++;
+    while (turns < 4 + words[7]) turns++;
     if (turns != 4) atomic_cmpxchg(words, 0, 1);
 }
 ";
 
-/// The program with the parameters of a checked launch in every kernel, and the check wherever one
-/// returns. A kernel starts a line with `KERNEL`, and ends at the next line that is just `}`.
+/// The program with the check wherever a kernel returns. Each has the parameters of a report.
+/// A kernel starts a line with `KERNEL`, and ends at the next line that is just `}`.
 pub(super) fn with_checks(text: &str) -> String {
     let mut parts = text.split("\nKERNEL ");
     let mut checked = format!("{CHECK}{}", parts.next().unwrap_or_default());
     for part in parts {
         let (kernel, rest) = part.split_once("\n}").unwrap_or((part, ""));
-        let kernel = kernel
-            .replacen(") {", ", global uint* reports, uint report) {", 1)
-            .replace("return;", "{ check_loops(reports + report); return; }");
+        let kernel = kernel.replace("return;", "{ check_loops(reports + report); return; }");
         checked += &format!("\nKERNEL {kernel}\n    check_loops(reports + report);\n}}{rest}");
     }
     checked
-}
-
-pub(super) fn report(primitive: &'static str) -> Assertions {
-    Assertions::new(move |_| {
-        format!(
-            "`{primitive}` has no result: llvmpipe ends a work-item's loops after 65,535 turns, and \
-             this call needed more"
-        )
-    })
 }

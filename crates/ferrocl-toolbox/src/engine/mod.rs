@@ -8,6 +8,7 @@ mod launcher;
 mod loop_limit;
 mod profile;
 mod programs;
+mod report;
 mod source;
 mod status;
 mod table;
@@ -22,5 +23,7 @@ pub(crate) use self::source::{Source, View};
 pub(crate) use self::table::Workload;
 pub use self::tuning::{Path, Tuning};
 
+pub(crate) const BISECT: &str = include_str!("bisect.cl");
 pub(crate) const COLLECTIVE: &str = include_str!("collective.cl");
+pub(crate) const REPORT: &str = include_str!("report.cl");
 pub(crate) const LOOK_BACK: &str = include_str!("look_back.cl");

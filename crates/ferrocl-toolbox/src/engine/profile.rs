@@ -19,7 +19,7 @@ pub(crate) struct Profile {
     /// Whether float comparisons may take a subnormal `f32` for zero.
     pub flushes_subnormals: bool,
     /// Whether the driver ends long loops early: see [`loop_limit`](super::loop_limit).
-    pub(super) limits_loops: bool,
+    pub limits_loops: bool,
     pub(super) is_llvmpipe: bool,
     pub(super) path: Path,
     pub(super) group: usize,

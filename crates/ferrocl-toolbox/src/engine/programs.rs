@@ -7,11 +7,11 @@ use ferrocl_core::info::Device;
 use ferrocl_core::{Error, Kernel, Program, Queue, Result};
 use parking_lot::Mutex;
 
+use super::Tuning;
 use super::key::ProgramKey;
 use super::profile::Profile;
 use super::status::KeptStatus;
 use super::table::Shape;
-use super::{Tuning, loop_limit};
 
 /// Past this many programs on a device all are dropped, so that generated expressions cannot
 /// take up ever more memory.
@@ -127,7 +127,6 @@ impl Programs {
     }
 
     fn build(&self, queue: &Queue, text: String) -> Result<Vec<Kernel>> {
-        let text = if self.profile.limits_loops { loop_limit::with_checks(&text) } else { text };
         Program::source(text)
             .devices(std::slice::from_ref(queue.device()))
             .option(self.profile.options.join(" "))

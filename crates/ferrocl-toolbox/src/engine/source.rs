@@ -8,7 +8,7 @@ use ferrocl_core::types::{ClType, TypeInfo};
 use ferrocl_core::{Arg, BufferSlice, Result};
 
 use super::{Call, same_length};
-use crate::expr::{Expr, Function, param, trace};
+use crate::expr::{Expr, Function, param, trace, trace_once};
 
 /// A range as kernels take it: its allocation and an offset, so that it may start anywhere.
 #[derive(Clone)]
@@ -91,7 +91,8 @@ impl<'a, A: ClType> Source<'a, A> {
 
     /// The elements of a view of `A`s.
     pub fn plain(input: View<'a>) -> Result<Self> {
-        Self::new(vec![input], |_| param())
+        let element = trace_once(|| (param::<u64>(), param::<A>()).1)?;
+        Ok(Self { len: input.len, inputs: vec![input], element, of: PhantomData })
     }
 
     /// The values of some of the elements. The index that makes them starts at 0 again.

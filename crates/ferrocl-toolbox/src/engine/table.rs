@@ -26,12 +26,14 @@ pub(crate) enum Workload {
     Select { bytes: usize },
     /// Each work-item has one word of a bit mask.
     Mask { bytes: usize },
+    /// As `Mask`, with a search for each bit.
+    Matches,
     /// A chain of dependent loads for each element.
     Search,
     /// Each work-item has a table in local memory.
     Bins { largest_group: usize },
-    /// Ranking elements by a digit.
-    Radix { bytes: usize, most_items: usize },
+    /// Ranking elements by a digit. A group has `staged` of the `bytes` in local memory at a time.
+    Radix { bytes: usize, staged: usize, most_items: usize },
     /// Merging between two tiles, whose sum `bytes` is.
     Merge { bytes: usize },
 }
@@ -103,14 +105,25 @@ impl Profile {
 
     /// The workload of a radix sort's passes, and the least that one group should take. A small input
     /// gets small tiles, so that more groups share it.
-    pub fn radix_pass(&self, bytes: usize, len: usize) -> (Workload, usize) {
+    pub fn radix_pass(&self, key: usize, payload: usize, len: usize) -> (Workload, usize) {
+        let (bytes, staged) = (key + payload, key.max(payload));
         if !self.has_groups() {
-            let run =
-                if self.limits_loops { 0 } else { len.div_ceil(self.busy_groups()).min(1 << 20) };
-            return (Workload::Radix { bytes, most_items: 256 * (RADIX_LINE / bytes).max(1) }, run);
+            let run = len.div_ceil(self.busy_groups()).clamp(1 << 14, 1 << 20);
+            let run = if self.limits_loops { 0 } else { run };
+            return (
+                Workload::Radix { bytes, staged, most_items: 256 * (RADIX_LINE / bytes).max(1) },
+                run,
+            );
         }
         let is_small = len <= self.most_radix_groups() * self.group * SMALL_RADIX_ITEMS;
-        (Workload::Radix { bytes, most_items: if is_small { SMALL_RADIX_ITEMS } else { 23 } }, 0)
+        (
+            Workload::Radix {
+                bytes,
+                staged,
+                most_items: if is_small { SMALL_RADIX_ITEMS } else { 23 },
+            },
+            0,
+        )
     }
 
     /// Up to this many groups, each adding up the whole table of digits beats a scan of it.
@@ -146,9 +159,9 @@ impl Profile {
             (Workload::Stream { .. } | Workload::Indices, 1) => (8192, 32),
             (Workload::Piece, 1) => (64, 1),
             (Workload::Search, 1) => (1024, 8),
-            (Workload::Bins { .. }, 1) => (4096, 1),
+            (Workload::Bins { .. } | Workload::Matches, 1) => (4096, 1),
             (Workload::Segmented { bytes }, 1) => (fitting(bytes, 0).min(2048), 1),
-            (Workload::Radix { bytes, most_items }, 1) => {
+            (Workload::Radix { bytes, most_items, .. }, 1) => {
                 (fitting(bytes, radix_tables).min(most_items.max(4096)), 64)
             }
             (Workload::Merge { bytes }, 1) => {
@@ -163,21 +176,28 @@ impl Profile {
             (Workload::Bins { .. }, _) => same(16),
             (Workload::Fold, _) => (64, 8),
             (Workload::Mask { bytes }, _) => (32, (64 / bytes).clamp(1, 16)),
+            (Workload::Matches, _) => (32, 1),
             // Narrow elements move in quads, so it is their number that is odd.
+            (Workload::Ordered { bytes: 1 }, _) if nvidia && fitting(1, 0) >= 108 => same(108),
             (Workload::Ordered { bytes } | Workload::Select { bytes }, _)
                 if bytes < 4 && fitting(bytes, 0) >= 60 =>
             {
                 same(60)
             }
             (Workload::Ordered { bytes }, _) => odd(fitting(bytes, 0).min(staged(bytes)).min(64)),
-            (Workload::Segmented { bytes }, _) => odd(fitting(bytes, 0).min(staged(bytes)).min(25)),
+            (Workload::Segmented { bytes }, _) => {
+                odd(fitting(bytes, 0).min((176 / bytes).clamp(1, 25)))
+            }
             // A word has one bit for each of a work-item's elements.
             (Workload::Select { bytes }, _) => odd(fitting(bytes, 0).min(staged(bytes)).min(32)),
-            (Workload::Radix { bytes, most_items }, _) => {
-                odd(fitting(bytes, radix_tables).min((120 / bytes).max(1)).min(most_items))
+            (Workload::Radix { bytes, staged, most_items }, _) => {
+                // llvmpipe's compiler takes many seconds over longer private arrays.
+                let most_items = if self.is_llvmpipe { 3 } else { most_items };
+                let in_registers = (120 / staged).min(184 / bytes).max(1);
+                odd(fitting(staged, radix_tables).min(in_registers).min(most_items))
             }
             (Workload::Merge { bytes }, _) => {
-                odd(fitting(bytes, 4 * group).min((136 / bytes).clamp(1, 17)))
+                odd(fitting(bytes, 4 * group).min((184 / bytes).clamp(1, 23)))
             }
         };
         // Batches gain llvmpipe nothing, and it takes minutes over that many copies of a long closure.

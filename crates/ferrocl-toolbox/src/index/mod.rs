@@ -5,7 +5,7 @@ mod launch;
 use ferrocl_core::types::ClType;
 use ferrocl_core::{Buffer, BufferSlice, Result};
 
-pub(crate) use self::launch::{gather_or, scatter};
+pub(crate) use self::launch::gather_or;
 use crate::engine::{Call, same_length};
 use crate::operand::{Operand, OperandMut};
 use crate::scalar::Integer;

@@ -37,7 +37,7 @@ KERNEL scatter(PARAMS, global const element_t* restrict values, ulong values_off
 
 // The indices are inside the target, and `order` sorts them stably: the last of each run is written.
 KERNEL scatter_last(PARAMS, global const element_t* values, ulong values_offset,
-                    global element_t* target, ulong target_offset, global const ulong* order) {
+                    global element_t* target, ulong target_offset, global const index_t* order) {
     const ulong start = get_group_id(0) * (ulong)TILE;
     const int count = count_before(len, start, TILE);
     for (int i = item(); i < count; i += GROUP) {

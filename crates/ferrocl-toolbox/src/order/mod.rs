@@ -8,9 +8,9 @@ mod sets;
 use ferrocl_core::types::ClType;
 use ferrocl_core::{Buffer, BufferSlice, Result};
 
+pub(crate) use self::nth::find_ranks;
 pub use self::rank::Rank;
-pub(crate) use self::search::bounds_of_multiples;
-use self::search::search;
+pub(crate) use self::search::search;
 use self::sets::SetOperation;
 use crate::engine::{Call, Source};
 use crate::expr::{Expr, param, trace};

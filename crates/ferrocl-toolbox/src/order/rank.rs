@@ -3,14 +3,14 @@
 use ferrocl_core::{Buffer, Result};
 
 use super::nth;
-use crate::engine::{Call, invalid};
+use crate::engine::{Call, Source, invalid};
 use crate::operand::Operand;
 use crate::scalar::{Integer, Kind, Scalar};
-use crate::sort::Order;
+use crate::sort::{Order, first_keys, first_positions};
 
 /// What a sort would put in certain places, found in a few passes that leave the elements as they
-/// are. Floats are in the order of `total_cmp`, so NaN counts as the greatest. Each call waits for the
-/// device.
+/// are. Floats are in the order of `total_cmp`, so NaN counts as the greatest. A call that returns
+/// numbers to the host waits for the device.
 ///
 /// ```
 /// # use ferrocl_core::{Buffer, with_default};
@@ -29,28 +29,28 @@ pub trait Rank<T: Scalar>: Operand<Element = T> {
     #[track_caller]
     fn top_k(&self, k: usize) -> Result<Buffer<T>> {
         let (call, x) = Call::on("top_k", self)?;
-        nth::first(&call, x, k, Order::Descending)
+        first_keys(&call, &Source::plain(call.read(x)?)?, k.min(x.len()), Order::Descending)
     }
 
     /// The `k` least elements, least first, or all if there are fewer.
     #[track_caller]
     fn bottom_k(&self, k: usize) -> Result<Buffer<T>> {
         let (call, x) = Call::on("bottom_k", self)?;
-        nth::first(&call, x, k, Order::Ascending)
+        first_keys(&call, &Source::plain(call.read(x)?)?, k.min(x.len()), Order::Ascending)
     }
 
     /// The positions of [`top_k`](Self::top_k)'s elements. Of equal ones, the earlier go first.
     #[track_caller]
     fn top_k_positions<I: Integer>(&self, k: usize) -> Result<Buffer<I>> {
         let (call, x) = Call::on("top_k_positions", self)?;
-        nth::first_positions(&call, x, k, Order::Descending)
+        first_positions(&call, x, k.min(x.len()), Order::Descending)
     }
 
     /// The positions of [`bottom_k`](Self::bottom_k)'s elements. Of equal ones, the earlier go first.
     #[track_caller]
     fn bottom_k_positions<I: Integer>(&self, k: usize) -> Result<Buffer<I>> {
         let (call, x) = Call::on("bottom_k_positions", self)?;
-        nth::first_positions(&call, x, k, Order::Ascending)
+        first_positions(&call, x, k.min(x.len()), Order::Ascending)
     }
 
     /// The element that a sort would put at position `k`, which counts from 0.
@@ -61,11 +61,11 @@ pub trait Rank<T: Scalar>: Operand<Element = T> {
         if k >= x.len() {
             return Err(invalid(format!("rank {k} is out of range for {} elements", x.len())));
         }
-        Ok(nth::at_ranks(&call, x, &[k])?[0])
+        Ok(nth::at_positions(&call, x, &[k])?[0])
     }
 
     /// The quantile for each of `shares`, which are from 0 to 1: 0.5 gives the median. Between two
-    /// elements it is interpolated linearly, as by NumPy's default. More than 8 may sort a copy.
+    /// elements it is interpolated linearly, as by NumPy's default. More than 32 may sort a copy.
     #[doc(alias("median", "percentile"))]
     #[track_caller]
     fn quantiles(&self, shares: &[f64]) -> Result<Vec<f64>> {
@@ -81,7 +81,7 @@ pub trait Rank<T: Scalar>: Operand<Element = T> {
         let mut ranks = Vec::from_iter(places().flat_map(around));
         ranks.sort_unstable();
         ranks.dedup();
-        let found = nth::at_ranks(&call, x, &ranks)?;
+        let found = nth::at_positions(&call, x, &ranks)?;
         let interpolated = |place: f64| {
             let [low, high] =
                 around(place).map(|rank| to_f64(found[ranks.partition_point(|&it| it < rank)]));

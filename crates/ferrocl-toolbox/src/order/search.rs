@@ -11,7 +11,7 @@ use crate::scalar::Integer;
 static SEARCH: Algorithm = Algorithm { name: "search", files: &[include_str!("search.cl")] };
 
 /// For each query, the number of elements at the start of `sorted` that go `before` it.
-pub(super) fn search<T: ClType, Q: ClType, I: Integer>(
+pub(crate) fn search<T: ClType, Q: ClType, I: Integer>(
     call: &Call,
     sorted: &BufferSlice<T>,
     queries: &Source<Q>,
@@ -35,18 +35,4 @@ pub(super) fn search<T: ClType, Q: ClType, I: Integer>(
         search.launch("search", search.tiles(), &[&sorted, &(sorted.len as u64), &&mut out])?;
         Ok(out)
     }
-}
-
-/// For each of the first `count` multiples of `step`, the number of `offsets` below it, and then the
-/// number of them all.
-pub(crate) fn bounds_of_multiples<I: Integer>(
-    call: &Call,
-    offsets: &BufferSlice<I>,
-    count: usize,
-    step: usize,
-) -> Result<Buffer<u64>> {
-    let multiples = Source::generated(count + 1, |index| {
-        index.lt(count as u64).select(index * step as u64, u64::MAX)
-    })?;
-    search(call, offsets, &multiples, |offset, multiple| offset.cast::<u64>().lt(multiple))
 }

@@ -4,14 +4,16 @@
 use ferrocl_core::types::ClType;
 use ferrocl_core::{Buffer, BufferSlice, Result};
 
-use crate::engine::{Algorithm, COLLECTIVE, Call, Source, Workload};
+use crate::engine::{Algorithm, BISECT, COLLECTIVE, Call, Source, Workload};
 use crate::expr::Function;
 use crate::operator::Operator;
-use crate::select::{Selection, Side};
+use crate::select::{MARK_KERNEL, Selection, Side};
 use crate::sort::merge;
 
-static MATCHES: Algorithm =
-    Algorithm { name: "matches", files: &[COLLECTIVE, include_str!("matches.cl")] };
+static MATCHES: Algorithm = Algorithm {
+    name: "matches",
+    files: &[BISECT, COLLECTIVE, include_str!("matches.cl"), MARK_KERNEL],
+};
 
 #[derive(Clone, Copy)]
 pub(super) enum SetOperation {
@@ -47,9 +49,11 @@ fn by_partner<T: ClType>(
     side: Side,
 ) -> Result<Buffer<T>> {
     let (source, among) = (Source::<T>::plain(call.read(of)?)?, call.read(among)?);
-    let program = call.program(&MATCHES, Workload::Mask { bytes: size_of::<T>() }, &source);
+    let program = call.program(&MATCHES, Workload::Matches, &source);
+    // Steps double past the lengths.
+    let program = program.index_type((of.len() + among.len).saturating_mul(4));
     let program = program.operator(&Operator::<u64>::sum()?).function("less", less).build()?;
-    // SAFETY: the kernel has that form, and reads `among` only below its length.
+    // SAFETY: `matches.cl` takes these, and reads `among` only below its length.
     let matched = unsafe { Selection::marked_by(&program, &[&among, &(among.len as u64)])? };
     matched.collect(call, &source, side)
 }

@@ -12,7 +12,7 @@ use crate::expr::Expr;
 use crate::map::collect;
 use crate::operator::{Extreme, Operator};
 use crate::scalar::{Integer, Pair, Scalar};
-use crate::segment::{self, Offsets};
+use crate::segment::{self, longest_segment};
 
 /// The rows or columns of a matrix, or the segments of a buffer: from
 /// [`Reduce::rows`](super::Reduce::rows), [`columns`](super::Reduce::columns) or
@@ -46,10 +46,10 @@ pub(super) enum Layout<'a, O: Integer> {
     Segments(&'a BufferSlice<O>),
 }
 
-/// A layout that is known to fit the elements.
-enum Checked<'a, O> {
+/// A matrix that is known to fit the elements, or offsets, which the device checks.
+enum Checked<'a, O: Integer> {
     Matrix(Axes),
-    Segments(Offsets<'a, O>),
+    Segments(&'a BufferSlice<O>),
 }
 
 impl<'a, T: ClType, O: Integer> Lines<'a, T, O> {
@@ -146,17 +146,15 @@ impl<'a, T: ClType, O: Integer> Lines<'a, T, O> {
         operator: &Operator<A>,
     ) -> Result<Buffer<A>> {
         let source = Source::mapped(call, self.elements, map)?;
-        self.checked(call)?.totals(call, &source, identity, operator)
+        self.checked()?.totals(call, &source, identity, operator)
     }
 
-    fn checked(&self, call: &Call) -> Result<Checked<'a, O>> {
+    fn checked(&self) -> Result<Checked<'a, O>> {
         let len = self.elements.len();
         let (shape, axes) = match self.layout {
             Layout::Rows(shape) => (shape, Axes { outer: shape[0], len: shape[1], inner: 1 }),
             Layout::Columns(shape) => (shape, Axes { outer: 1, len: shape[0], inner: shape[1] }),
-            Layout::Segments(offsets) => {
-                return Offsets::checked(call, offsets, len).map(Checked::Segments);
-            }
+            Layout::Segments(offsets) => return Ok(Checked::Segments(offsets)),
         };
         let [rows, columns] = shape;
         if rows.checked_mul(columns) != Some(len) {
@@ -185,10 +183,12 @@ impl<T: Scalar, O: Integer> Lines<'_, T, O> {
         call: &Call,
         extreme: Extreme,
     ) -> Result<Buffer<I>> {
-        let (layout, none) = (self.checked(call)?, W::MIN_IDENTITY);
+        let (layout, none) = (self.checked()?, W::MIN_IDENTITY);
+        let len = self.elements.len();
         let longest = match &layout {
             Checked::Matrix(axes) => axes.len,
-            Checked::Segments(offsets) => offsets.longest_segment,
+            Checked::Segments(_) if check_index_type::<I>(len, len).is_ok() => len,
+            Checked::Segments(offsets) => longest_segment(call, offsets, len)?,
         };
         check_index_type::<I>(longest, longest)?;
         let source = ranked::<T, W>(call, self.elements, extreme)?;
@@ -204,7 +204,7 @@ impl<T: Scalar, O: Integer> Lines<'_, T, O> {
                 collect(call, &Source::mapped(call, &found, position)?)
             }
             Checked::Segments(offsets) => {
-                let starts = offsets.slice.slice(..offsets.segments())?;
+                let starts = offsets.slice(..found.len())?;
                 let position =
                     |pair, start: Expr<O>| within_line(pair, &|index| index - start.cast::<W>());
                 collect(call, &Source::zipped(call, (&found, &starts), position)?)
@@ -226,8 +226,9 @@ impl<O: Integer> Checked<'_, O> {
                 call.queue.filled(axes.outer * axes.inner, identity)
             }
             Self::Matrix(axes) => totals(call, source, operator, *axes, 1),
-            Self::Segments(offsets) if offsets.longest_segment == 0 => {
-                call.queue.filled(offsets.segments(), identity)
+            Self::Segments(offsets) if source.len() == 0 || offsets.len() < 2 => {
+                longest_segment(call, offsets, source.len())?;
+                call.queue.filled(offsets.len() - 1, identity)
             }
             Self::Segments(offsets) => segment::reduce(call, offsets, source, operator),
         }

@@ -43,7 +43,7 @@ pub trait Reduce<T: ClType>: Operand<Element = T> {
         T: Summable,
     {
         let (call, x) = Call::on("sum", self)?;
-        if let Some(sums) = narrow_sums(&call, x)? {
+        if let Some(sums) = narrow_totals(&call, x, Operator::sum)? {
             return Ok(bytemuck::cast(
                 fold(&call, &sums, Expr::cast::<i64>, &Operator::sum()?)?.unwrap_or(0),
             ));
@@ -68,7 +68,7 @@ pub trait Reduce<T: ClType>: Operand<Element = T> {
         T: Scalar,
     {
         let (call, x) = Call::on("min", self)?;
-        fold(&call, x, |value| value, &Operator::extreme(&call, Extreme::Least)?)
+        extreme(&call, x, Extreme::Least)
     }
 
     /// The greatest element, or `None` if there is none. It is NaN only if all are.
@@ -78,7 +78,7 @@ pub trait Reduce<T: ClType>: Operand<Element = T> {
         T: Scalar,
     {
         let (call, x) = Call::on("max", self)?;
-        fold(&call, x, |value| value, &Operator::extreme(&call, Extreme::Greatest)?)
+        extreme(&call, x, Extreme::Greatest)
     }
 
     /// The first position of the least element. It passes over NaN, and takes -0.0 as below 0.0.
@@ -202,7 +202,7 @@ pub trait Reduce<T: ClType>: Operand<Element = T> {
     }
 
     /// The segments of these elements, to reduce each. Segment `k` runs from `offsets[k]` to
-    /// `offsets[k + 1]`. A reduction waits for the device to check the offsets.
+    /// `offsets[k + 1]`. Offsets that fall or pass the end are an error at the next wait or read.
     #[track_caller]
     fn segments<'a, O: Integer>(&'a self, offsets: &'a BufferSlice<O>) -> Lines<'a, T, O> {
         Lines::new(self.parts(), Layout::Segments(offsets))
@@ -211,15 +211,29 @@ pub trait Reduce<T: ClType>: Operand<Element = T> {
 
 impl<T: ClType, S: Operand<Element = T> + ?Sized> Reduce<T> for S {}
 
-/// The sums of runs, if `x` is many integers of 8 or 16 bits. Adding those in 64 bits would take
-/// longer than reading them, and a run's sum fits in 32.
-fn narrow_sums<T: Summable>(call: &Call, x: &BufferSlice<T>) -> Result<Option<Buffer<i32>>> {
+fn extreme<T: Scalar>(call: &Call, x: &BufferSlice<T>, extreme: Extreme) -> Result<Option<T>> {
+    let wide = || Operator::extreme(call, extreme);
+    match narrow_totals(call, x, wide)? {
+        Some(totals) => {
+            Ok(fold(call, &totals, |total| total, &wide()?)?.map(|it| T::from_low_bits(it as u64)))
+        }
+        None => fold(call, x, |value| value, &Operator::extreme(call, extreme)?),
+    }
+}
+
+/// The totals of runs, if `x` is many integers of 8 or 16 bits. Working on those in any width but 32
+/// would take longer than reading them, and a run's sum fits in it.
+fn narrow_totals<T: Summable>(
+    call: &Call,
+    x: &BufferSlice<T>,
+    operator: impl FnOnce() -> Result<Operator<i32>>,
+) -> Result<Option<Buffer<i32>>> {
     let is_narrow = size_of::<T>() < 4 && matches!(T::TYPE.kind, Kind::Signed | Kind::Unsigned);
     if !is_narrow || x.len() <= 1 << 22 {
         return Ok(None);
     }
     let source = Source::new(vec![call.read(x)?], |_| param::<T::Lane>().cast::<i32>())?;
-    launch::run_totals(call, &source, &Operator::sum()?).map(Some)
+    launch::run_totals(call, &source, &operator()?).map(Some)
 }
 
 fn products<'a, T: Scalar, A: Scalar>(

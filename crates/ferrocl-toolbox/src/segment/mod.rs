@@ -4,25 +4,33 @@
 mod offsets;
 
 use ferrocl_core::types::ClType;
-use ferrocl_core::{Buffer, BufferSlice, Null, Result};
+use ferrocl_core::{Buffer, BufferSlice, Error, Null, Result};
 
-pub(crate) use self::offsets::Offsets;
+pub(crate) use self::offsets::longest_segment;
+use self::offsets::{bad_segment, segment_count};
 use crate::engine::{
-    Algorithm, Builder, COLLECTIVE, Call, LOOK_BACK, Launcher, Pass, Source, View, Workload,
-    same_length,
+    Algorithm, BISECT, Builder, COLLECTIVE, Call, LOOK_BACK, Launcher, Pass, REPORT, Source, View,
+    Workload, same_length,
 };
 use crate::expr::Function;
 use crate::operator::Operator;
-use crate::order::bounds_of_multiples;
 use crate::scalar::Integer;
-use crate::select::cut;
+use crate::select::{SMALL, SPARSE, cut};
 
 static SEGMENTS: Algorithm = Algorithm {
     name: "segments",
-    files: &[include_str!("total.cl"), COLLECTIVE, LOOK_BACK, include_str!("scan.cl")],
+    files: &[
+        include_str!("total.cl"),
+        BISECT,
+        COLLECTIVE,
+        LOOK_BACK,
+        REPORT,
+        include_str!("tile.cl"),
+        include_str!("scan.cl"),
+    ],
 };
 
-/// OUTPUT of `scan.cl`.
+/// OUTPUT of `tile.cl`.
 #[derive(Clone, Copy, PartialEq)]
 enum Output {
     Prefixes,
@@ -53,19 +61,21 @@ pub(crate) fn scan<K: ClType, A: ClType>(
         let program = program(call, source, &keys, &operator.combine, Output::Prefixes);
         let program =
             program.function("starts", &heads.starts).function("neutral", &operator.identity);
-        let outputs: [&dyn Pass; 4] = [&u32::from(exclusive), &&mut out, &Null, &Null];
+        let (program, exclusive) = (program.build()?, u32::from(exclusive));
         // SAFETY: there is a key and a place in `out` for each value.
-        unsafe { launch::<A>(&program.build()?, &keys, &Null, outputs)? };
+        unsafe { launch::<A>(&program, &keys, &[&exclusive, &&mut out])? };
     }
     Ok(out)
 }
 
-/// The first key and the total of each segment. It waits to learn their number.
+/// The first key and the total of each segment. It waits to learn their number. It first makes room
+/// for about `bytes` of them, and runs again if that is too little.
 pub(crate) fn reduce_runs<K: ClType, A: ClType>(
     call: &Call,
     heads: &Heads<K>,
     source: &Source<A>,
     join: &Function,
+    bytes: usize,
 ) -> Result<(Buffer<K>, Buffer<A>)> {
     let (queue, len) = (&call.queue, source.len());
     same_length("keys and their values", heads.keys.len(), len)?;
@@ -75,35 +85,56 @@ pub(crate) fn reduce_runs<K: ClType, A: ClType>(
     let keys = call.read(heads.keys)?;
     let program = program(call, source, &keys, join, Output::Runs);
     let program = program.function("starts", &heads.starts).build()?;
-    // SAFETY: there is a key for each value, and at most as many runs. The kernel writes the key
-    // and total of each and their count, to which the buffers are then cut.
-    unsafe {
-        let (mut firsts, mut totals) = (queue.uninit::<K>(len)?, queue.uninit::<A>(len)?);
-        let mut count = queue.uninit::<u64>(1)?;
-        launch::<A>(&program, &keys, &Null, [&0u32, &&mut totals, &&mut firsts, &&mut count])?;
-        let count = call.queue.get(&count, 0)? as usize;
-        Ok((cut(call, firsts, count)?, cut(call, totals, count)?))
+    let mut room = (bytes.max(SMALL) / (size_of::<K>() + size_of::<A>())).min(len);
+    // Most often the runs are far fewer than the keys, and a smaller pair spares moving them to one.
+    let mut small_room = if bytes > SMALL { room / SPARSE } else { 0 };
+    loop {
+        // SAFETY: there is a key for each value. The kernel writes the count of the runs, and to each
+        // pair as many keys and totals as fit. A pair is cut to that count, or dropped.
+        let (count, large, small) = unsafe {
+            let pair = |len| Ok::<_, Error>((queue.uninit::<K>(len)?, queue.uninit::<A>(len)?));
+            let (mut count, mut large, mut small) =
+                (queue.uninit::<u64>(1)?, pair(room)?, pair(small_room)?);
+            let rooms = [room, small_room].map(|room| room as u64);
+            let outputs: [&dyn Pass; 7] = [
+                &&mut count,
+                &rooms[0],
+                &&mut large.0,
+                &&mut large.1,
+                &rooms[1],
+                &&mut small.0,
+                &&mut small.1,
+            ];
+            launch::<A>(&program, &keys, &outputs)?;
+            (queue.get(&count, 0)? as usize, large, small)
+        };
+        if count <= room {
+            let (firsts, totals) = if count <= small_room { small } else { large };
+            return Ok((cut(call, firsts, count)?, cut(call, totals, count)?));
+        }
+        (room, small_room) = (count, 0);
     }
 }
 
-/// The total of each segment of a source that is not empty.
+/// The total of each segment of a source that is not empty. Bad offsets fail the launch.
 pub(crate) fn reduce<I: Integer, A: ClType>(
     call: &Call,
-    offsets: &Offsets<I>,
+    offsets: &BufferSlice<I>,
     source: &Source<A>,
     operator: &Operator<A>,
 ) -> Result<Buffer<A>> {
-    let keys = call.read(offsets.slice)?;
+    let (keys, len) = (call.read(offsets)?, source.len());
     let program = program(call, source, &keys, &operator.combine, Output::Offsets);
-    let program = program.quad_loads().function("neutral", &operator.identity).build()?;
-    let (tiles, step) = (program.tiles(), program.shape.tile());
-    let bounds =
-        (tiles > 1).then(|| bounds_of_multiples(call, offsets.slice, tiles, step)).transpose()?;
-    // SAFETY: the offsets rise and stay within the source, as `Offsets` has checked. So the bounds
-    // give each offset to one tile, which writes the total of the segment that ends there.
+    let program = program.quad_loads().function("neutral", &operator.identity);
+    let explain = move |[at, start, end]: [u64; 3]| {
+        bad_segment(at as usize, I::from_low_bits(start), I::from_low_bits(end), len)
+    };
+    let program = program.reporting(explain).build()?;
+    // SAFETY: whatever the offsets, each falls to some tile, which writes the total of the segment that
+    // ends there, and reads only its own elements.
     unsafe {
-        let mut totals = call.queue.uninit(offsets.segments())?;
-        launch::<A>(&program, &keys, &bounds.as_ref(), [&0u32, &&mut totals, &Null, &Null])?;
+        let mut totals = call.queue.uninit(segment_count(offsets)?)?;
+        launch::<A>(&program, &keys, &[&&mut totals])?;
         Ok(totals)
     }
 }
@@ -126,20 +157,15 @@ fn program<'a, A: ClType>(
 
 /// # Safety
 ///
-/// The keys, bounds and outputs are what `scan_segments` needs for the program's OUTPUT.
-unsafe fn launch<A: ClType>(
-    program: &Launcher,
-    keys: &View,
-    bounds: &dyn Pass,
-    outputs: [&dyn Pass; 4],
-) -> Result<()> {
+/// The keys and outputs are what `scan_segments` needs for the program's OUTPUT.
+unsafe fn launch<A: ClType>(program: &Launcher, keys: &View, outputs: &[&dyn Pass]) -> Result<()> {
     let (queue, len, shape) = (&program.call.queue, program.len(), program.shape);
     let run = if shape.nvidia { shape.tile() } else { program.spread_run() };
     let groups = len.div_ceil(run);
-    let first: [&dyn Pass; 4] = [keys, &(keys.len as u64), bounds, &(run as u32)];
+    let first: [&dyn Pass; 3] = [keys, &(keys.len as u64), &(run as u32)];
     // SAFETY: the caller vouches for the rest, and below the carries are those of this path.
     let scan = |carries: &[&dyn Pass]| unsafe {
-        program.launch("scan_segments", groups, &[&first, carries, &outputs].concat())
+        program.launch("scan_segments", groups, &[&first, carries, outputs].concat())
     };
     if shape.nvidia {
         let total_size = size_of::<(u64, A)>();

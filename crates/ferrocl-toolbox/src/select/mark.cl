@@ -4,7 +4,14 @@
 // A gap after each word's flags, so that neighbouring work-items read from different memory banks.
 #define SPREAD(i) ((i) + (i) / 32 * 4)
 
-KERNEL mark(PARAMS, uint run, global uint* masks, global ulong* counts) {
+// A `keep` that an earlier file defines may have parameters and variables of its own.
+#ifndef KEEP_PARAMS
+#define KEEP_PARAMS
+#define KEEP_STATE
+#endif
+
+KERNEL mark(PARAMS, uint run, global uint* masks, global ulong* counts KEEP_PARAMS) {
+    KEEP_STATE
     local ulong scratch[GROUP_SCRATCH];
 #if GROUP > 1
     local uchar flags[SPREAD(TILE)];

@@ -7,9 +7,9 @@ use ferrocl_core::types::ClType;
 use ferrocl_core::{Buffer, BufferSlice, Result};
 
 pub use self::selection::Selection;
-pub(crate) use self::selection::Side;
+pub(crate) use self::selection::{MARK_KERNEL, Side};
 use self::single_pass::Keep;
-pub(crate) use self::single_pass::cut;
+pub(crate) use self::single_pass::{SMALL, SPARSE, cut};
 use crate::engine::{Call, Source, same_length};
 use crate::expr::{Expr, Function, param, trace};
 use crate::operand::Operand;

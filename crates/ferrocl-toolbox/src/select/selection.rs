@@ -12,8 +12,13 @@ use crate::expr::{Expr, Function};
 use crate::operator::Operator;
 use crate::scalar::Integer;
 
-static MARK: Algorithm = Algorithm { name: "mark", files: &[COLLECTIVE, include_str!("mark.cl")] };
+pub(crate) const MARK_KERNEL: &str = include_str!("mark.cl");
+
+static MARK: Algorithm = Algorithm { name: "mark", files: &[COLLECTIVE, MARK_KERNEL] };
 static TAKE: Algorithm = Algorithm { name: "take", files: &[COLLECTIVE, include_str!("take.cl")] };
+
+/// The most tiles for a group of a GPU, which idles while the last long runs end.
+const SHORT_RUN: usize = 8;
 
 /// The positions that satisfied a predicate, from [`Select::selection`](super::Select::selection).
 /// It takes the same rows from any number of columns, and no method of it waits for the device.
@@ -91,17 +96,20 @@ impl Selection {
     pub(crate) fn new<T: ClType>(call: &Call, source: &Source<T>, keep: &Function) -> Result<Self> {
         let mark = call.program(&MARK, Workload::Mask { bytes: size_of::<T>() }, source);
         let mark = mark.quad_loads().operator(&Operator::<u64>::sum()?).function("keep", keep);
-        // SAFETY: this is the kernel whose form `marked_by` describes.
+        // SAFETY: this `keep` has no parameters of its own.
         unsafe { Self::marked_by(&mark.build()?, &[]) }
     }
 
     /// # Safety
     ///
-    /// The program has a kernel `mark` that fills the masks and counts as the one in `mark.cl`
-    /// does. It takes `more` after them, and is sound with those.
+    /// The program has [`MARK_KERNEL`], whose `keep` is sound with `more` for its KEEP_PARAMS.
     pub(crate) unsafe fn marked_by(program: &Launcher, more: &[&dyn Pass]) -> Result<Self> {
         let (queue, rows) = (&program.call.queue, program.len());
-        let run = program.spread_run();
+        let run = if program.shape.group > 1 {
+            program.run_of_at_most(SHORT_RUN)
+        } else {
+            program.spread_run()
+        };
         // SAFETY: the kernel writes a word for each 32 rows, and a count for each group.
         let (masks, counts) = unsafe {
             let mut masks = queue.uninit(rows.div_ceil(32))?;

@@ -15,9 +15,9 @@ static COMPACT: Algorithm =
 const WIDEST: usize = 16;
 
 /// A result that fills less than this part of its allocation moves to a smaller one.
-const SPARSE: usize = 8;
+pub(crate) const SPARSE: usize = 8;
 /// Unless the allocation has at most this many bytes.
-const SMALL: usize = 1 << 16;
+pub(crate) const SMALL: usize = 1 << 16;
 
 /// The values that are kept, and in a partition the rest.
 type Parts<T> = (Buffer<T>, Option<Buffer<T>>);

@@ -47,11 +47,13 @@ KERNEL take(PARAMS, uint run, global const uint* masks, global const ulong* coun
         if (total * 16 < count) {
             append(ARGS, start + first, mask, out, next + before, out_len);
         } else {
+            global value_t* to = out + next;
+            const uint room = next < out_len ? count_before(out_len, next, TILE) : 0;
             FOR_EACH_VALUE(start, count, {
                 const uint word = words[(uint)i / 32];
                 const uint bit = 1u << (uint)i % 32;
-                const ulong place = next + taken_before[(uint)i / 32] + popcount(word & (bit - 1));
-                if (word & bit && place < out_len) out[place] = value;
+                const uint place = taken_before[(uint)i / 32] + popcount(word & (bit - 1));
+                if (word & bit && place < room) to[place] = value;
             });
         }
         next += total;

@@ -7,14 +7,10 @@
 // outside them are copied.
 
 // Sets `split` to the place in the first run from which the output at `place` goes on.
-#define FIND_SPLIT(type, split, FIRST, SECOND, low, middle, high, place)                   \
-    type split = max((type)((place) - ((high) - (middle))), low);                          \
-    for (type limit = min(place, middle); split != limit;) {                               \
-        const type probe = split + (limit - split) / 2;                                    \
-        if (split > limit) split = limit;                                                  \
-        else if (less(SECOND((middle) + (place) - probe - 1), FIRST(probe))) limit = probe; \
-        else split = probe + 1;                                                            \
-    }
+#define FIND_SPLIT(type, searchers, split, FIRST, SECOND, low, middle, high, place) \
+    type limit = min(place, middle);                                                \
+    type split = min(max((type)((place) - ((high) - (middle))), low), limit);       \
+    BISECT(type, searchers, split, limit, !less(SECOND((middle) + (place) - probe - 1), FIRST(probe)))
 
 #define OFFSET_PARAMS global const offset_t* offsets, ulong offsets_start, ulong offset_count
 #define OFFSET_ARGS offsets, offsets_start, offset_count
@@ -22,11 +18,7 @@
 
 INLINE ulong offsets_through(OFFSET_PARAMS, long place) {
     ulong low = 0, high = offset_count;
-    while (low < high) {
-        const ulong middle = low + (high - low) / 2;
-        if (OFFSET(middle) <= place) low = middle + 1;
-        else high = middle;
-    }
+    BISECT(ulong, 1, low, high, OFFSET(probe) <= place);
     return low;
 }
 
@@ -40,20 +32,21 @@ typedef struct {
     ushort origins[PAYLOAD ? TILE : 1]; // where in the tile each was loaded
 } tile_t;
 
-// Writes the outputs from `place` to `end` of a merge within a tile of `count` elements.
+// Writes the outputs from `place` to `end` of a merge within a tile of `count` elements. In a
+// group they are always ITEMS, of which those past the end are arbitrary.
 INLINE void merge_part(PARAMS, local const tile_t* in, local tile_t* out, int count, int low,
                        int middle, int high, int place, int end) {
 #define STAGED(i) in->keys[i]
-    FIND_SPLIT(int, first, STAGED, STAGED, low, middle, high, place);
+    FIND_SPLIT(int, 1, first, STAGED, STAGED, low, middle, high, place);
     int second = middle + place - first;
     element_t first_key = STAGED(min(first, count - 1)), second_key = STAGED(min(second, count - 1));
-    for (; place < end; place++) {
+    UNROLL for (int k = 0; k < (GROUP > 1 ? ITEMS : end - place); k++) {
         const bool takes_second =
             (first >= middle) | ((second < high) & (first >= low) & less(second_key, first_key));
         const int taken = takes_second ? second : first;
         const element_t next = STAGED(min(taken + 1, count - 1));
-        out->keys[place] = takes_second ? second_key : first_key;
-        if (PAYLOAD) out->origins[place] = in->origins[taken];
+        out->keys[place + k] = takes_second ? second_key : first_key;
+        if (PAYLOAD) out->origins[place + k] = in->origins[min(taken, count - 1)];
         first_key = takes_second ? first_key : next;
         second_key = takes_second ? next : second_key;
         first += !takes_second;

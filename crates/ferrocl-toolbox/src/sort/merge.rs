@@ -5,14 +5,20 @@ use ferrocl_core::types::ClType;
 use ferrocl_core::{Buffer, BufferSlice, Result};
 
 use super::sides::{Side, in_passes};
-use crate::engine::{Algorithm, Call, Launcher, OrNull, Pass, Source, View, Workload, same_length};
+use crate::engine::{
+    Algorithm, BISECT, Call, Launcher, OrNull, Pass, Source, View, Workload, same_length,
+};
 use crate::expr::Function;
 
 const COMMON: &str = include_str!("merge.cl");
 const RUNS: &str = include_str!("merge_runs.cl");
-static MERGE: Algorithm = Algorithm { name: "merge", files: &[COMMON, RUNS] };
-static MERGE_SORT: Algorithm =
-    Algorithm { name: "merge sort", files: &[COMMON, include_str!("merge_tiles.cl"), RUNS] };
+static MERGE: Algorithm = Algorithm { name: "merge", files: &[BISECT, COMMON, RUNS] };
+static MERGE_SORT: Algorithm = Algorithm {
+    name: "merge sort",
+    files: &[BISECT, COMMON, include_str!("merge_tiles.cl"), RUNS],
+};
+
+const SPLITS_IN_A_GROUP: usize = 8;
 
 /// Checked offsets, and the length of their longest segment.
 pub(super) struct Segments<'a> {
@@ -88,7 +94,10 @@ pub(super) fn sort<K: ClType, V: ClType>(
     let places = Source::generated(len, |place| place)?;
     in_passes(call, keys, payload, |sides| {
         let program = program(call, &MERGE_SORT, &places, &sides[0], offsets, less)?;
-        let [from, to] = sides;
+        let merges = schedule(len, program.shape.tile(), segments.map_or(len, |it| it.longest));
+        // Keys alone can be sorted where they are, which spares a copy at the end.
+        let start = usize::from(sides[0].payload.is_some() || merges.len() % 2 == 1);
+        let (from, to) = (&sides[0], &sides[start]);
         let args: [&dyn Pass; 6] = [
             &from.keys,
             &to.keys,
@@ -100,14 +109,13 @@ pub(super) fn sort<K: ClType, V: ClType>(
         // SAFETY: each group reads and writes its own tile, and reads offsets below their count.
         unsafe { program.launch("sort_tiles", program.tiles(), &args)? };
 
-        let merges = schedule(len, program.shape.tile(), segments.map_or(len, |it| it.longest));
         for (k, &(width, phase)) in merges.iter().enumerate() {
-            let (from, to) = (&sides[1 - k % 2], &sides[k % 2]);
+            let (from, to) = (&sides[(start + k) % 2], &sides[1 - (start + k) % 2]);
             let runs = Runs { width, phase, first: from, second: from, second_shift: 0 };
             // SAFETY: the width and phase are whole tiles, and both sides have the length.
             unsafe { merge_runs(&program, &runs, offsets, to)? };
         }
-        Ok(1 + merges.len())
+        Ok(start + merges.len())
     })
 }
 
@@ -166,8 +174,9 @@ unsafe fn merge_runs(
         let mut splits =
             needs_splits.then(|| program.call.queue.uninit::<i64>(3 * tiles)).transpose()?;
         if let Some(splits) = &mut splits {
-            let rest: [&dyn Pass; 3] = [&OrNull(offsets), &offset_count, &splits];
-            let groups = tiles.div_ceil(program.shape.group);
+            let share = program.shape.group.min(SPLITS_IN_A_GROUP);
+            let rest: [&dyn Pass; 4] = [&OrNull(offsets), &offset_count, &(share as u32), &splits];
+            let groups = tiles.div_ceil(share);
             program.launch("find_splits", groups, &[&runs[..], &rest].concat())?;
         }
         let rest: [&dyn Pass; 5] =

@@ -12,11 +12,12 @@
     const long pair_start = ((place) + phase) / (2 * width) * (2 * width) - phase;       \
     const long middle = min(pair_start + width, len), pair_end = min(pair_start + 2 * width, len)
 
-// Gives each tile three numbers: its split, and the `low` and `high` of its merge.
-KERNEL find_splits(PARAMS, RUN_PARAMS, OFFSET_PARAMS, global long* splits) {
-    const ulong tile = get_group_id(0) * (ulong)GROUP + item();
+// Gives each tile three numbers: its split, and the `low` and `high` of its merge. A group takes only
+// `share` tiles, which spreads the scattered loads over all compute units.
+KERNEL find_splits(PARAMS, RUN_PARAMS, OFFSET_PARAMS, uint share, global long* splits) {
+    const ulong tile = get_group_id(0) * (ulong)share + item();
     const long place = tile * TILE;
-    if (place >= len) return;
+    if (item() >= share || place >= len) return;
     FIND_RUNS(place);
     long low = max(pair_start, 0l), high = pair_end;
     if (SEGMENTS && middle < high) {
@@ -24,7 +25,7 @@ KERNEL find_splits(PARAMS, RUN_PARAMS, OFFSET_PARAMS, global long* splits) {
         low = clamp(SEGMENT_START(through, middle), low, middle);
         high = clamp(SEGMENT_END(through, middle), middle, high);
     }
-    FIND_SPLIT(long, split, FIRST, SECOND, low, middle, high, place);
+    FIND_SPLIT(long, 1, split, FIRST, SECOND, low, middle, high, place);
     splits[3 * tile] = split;
     splits[3 * tile + 1] = low;
     splits[3 * tile + 2] = high;
@@ -42,12 +43,12 @@ KERNEL merge_runs(PARAMS, RUN_PARAMS, global const long* splits, global element_
     const long start = tile * TILE;
     const int count = count_before(len, start, TILE);
     FIND_RUNS(start);
-    for (int k = item(); k < 2; k += GROUP) {
+    for (int k = item() / SEARCHERS; k < 2; k += GROUP / SEARCHERS) {
         const long place = start + k * count;
         if (splits) {
             ends[k] = place < pair_end ? splits[3 * (tile + k)] : middle;
         } else {
-            FIND_SPLIT(long, split, FIRST, SECOND, max(pair_start, 0l), middle, pair_end, place);
+            FIND_SPLIT(long, SEARCHERS, split, FIRST, SECOND, max(pair_start, 0l), middle, pair_end, place);
             ends[k] = split;
         }
     }
@@ -78,7 +79,9 @@ KERNEL merge_runs(PARAMS, RUN_PARAMS, global const long* splits, global element_
         merge_part(ARGS, &in, &out, count, low, firsts, high, mine, min(mine + ITEMS, count));
     group_barrier();
 
-    for (int i = item(); i < count; i += GROUP) {
+    UNROLL for (int k = 0; k < ITEMS; k++) {
+        const int i = item() + k * GROUP;
+        if (i >= count) break;
         keys_out[keys_out_offset + start + i] = out.keys[i];
         if (PAYLOAD) {
             const int origin = min((int)out.origins[i], count - 1);

@@ -1,7 +1,7 @@
-// The first step of a merge sort: each group sorts one tile.
+// The first step of a merge sort: each group sorts one tile. `keys_out` may be `keys`.
 
-KERNEL sort_tiles(PARAMS, global const element_t* restrict keys, ulong keys_offset,
-                  global element_t* restrict keys_out, ulong keys_out_offset,
+KERNEL sort_tiles(PARAMS, global const element_t* keys, ulong keys_offset,
+                  global element_t* keys_out, ulong keys_out_offset,
                   global const payload_t* restrict payload, ulong payload_offset,
                   global payload_t* restrict payload_out, ulong payload_out_offset, OFFSET_PARAMS) {
     local tile_t tiles[2];
@@ -13,7 +13,7 @@ KERNEL sort_tiles(PARAMS, global const element_t* restrict keys, ulong keys_offs
     const int mine = item() * ITEMS, my_end = min(mine + ITEMS, count);
     UNROLL for (int k = 0; k < ITEMS; k++)
         tiles[1].keys[item() + k * GROUP] = keys[keys_offset + start + min(item() + k * GROUP, count - 1)];
-    group_barrier();
+    if (GROUP > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 
     // Runs of BATCH are sorted in private memory, by exchanges of neighbours.
     ulong through = SEGMENTS && mine < count ? offsets_through(OFFSET_ARGS, start + mine) : 0;

@@ -1,5 +1,6 @@
 //! Stable sorting.
 
+mod copy;
 mod merge;
 mod order;
 mod radix;
@@ -9,17 +10,17 @@ use ferrocl_core::types::ClType;
 use ferrocl_core::{Buffer, BufferSlice, Result};
 
 use self::Order::{Ascending, Descending};
+pub(crate) use self::copy::{FEW, first_keys, first_positions, sorted_copy};
 use self::merge::Segments;
 pub(crate) use self::merge::{merge, merge_pairs};
 use self::order::rank_of_bits;
 pub(crate) use self::order::{Order, ascending};
 use self::radix::Radix;
-use crate::engine::{Call, Source, check_index_type, same_length};
+use crate::engine::{Call, same_length};
 use crate::expr::{Expr, param, trace};
-use crate::map::collect;
 use crate::operand::{Operand, OperandMut};
 use crate::scalar::{Integer, Scalar};
-use crate::segment::Offsets;
+use crate::segment::longest_segment;
 
 /// Stable sorts: equal keys keep their order, when descending too. Floats sort as by `total_cmp`.
 ///
@@ -165,7 +166,7 @@ pub trait Sort<K: ClType>: Operand<Element = K> {
         K: Scalar,
     {
         let (call, keys) = Call::on("argsort", self)?;
-        argsort(&call, keys, Ascending)
+        first_positions(&call, keys, keys.len(), Ascending)
     }
 
     /// [`argsort`](Self::argsort), greatest first.
@@ -175,7 +176,7 @@ pub trait Sort<K: ClType>: Operand<Element = K> {
         K: Scalar,
     {
         let (call, keys) = Call::on("argsort_descending", self)?;
-        argsort(&call, keys, Descending)
+        first_positions(&call, keys, keys.len(), Descending)
     }
 }
 
@@ -193,17 +194,6 @@ pub(crate) fn sort<K: Scalar, V: ClType>(
         .sort(&mut *keys.cast_mut::<K::Bits>()?, payload)
 }
 
-pub(crate) fn argsort<K: Scalar, I: Integer>(
-    call: &Call,
-    keys: &BufferSlice<K>,
-    order: Order,
-) -> Result<Buffer<I>> {
-    check_index_type::<I>(keys.len().saturating_sub(1), keys.len())?;
-    let mut positions = collect(call, &Source::generated(keys.len(), Expr::cast)?)?;
-    sort(call, &mut *call.queue.duplicate(keys)?, Some(&mut positions), order)?;
-    Ok(positions)
-}
-
 fn sort_segments<K: ClType, V: ClType, I: Integer>(
     call: &Call,
     keys: &mut BufferSlice<K>,
@@ -211,7 +201,7 @@ fn sort_segments<K: ClType, V: ClType, I: Integer>(
     offsets: &BufferSlice<I>,
     less: impl FnOnce(Expr<K>, Expr<K>) -> Expr<bool>,
 ) -> Result<()> {
-    let longest = Offsets::checked(call, offsets, keys.len())?.longest_segment;
+    let longest = longest_segment(call, offsets, keys.len())?;
     let segments = Segments { offsets: call.read(offsets)?, longest };
     merge::sort(call, keys, payload, Some(&segments), &trace(|| less(param(), param()))?)
 }

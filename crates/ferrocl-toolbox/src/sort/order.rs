@@ -28,22 +28,11 @@ impl Order {
         rank_of_bits(value.reinterpret(), self.flips::<T>())
     }
 
-    pub fn rank_of<T: Scalar>(self, value: T) -> T::Bits {
-        let [flip, _] = self.flips::<T>();
-        T::Bits::from_low_bits(
-            self.flip_negative::<T>(value.constant_bits()) ^ flip.constant_bits(),
-        )
-    }
-
     /// The value that has this rank.
     pub fn with_rank<T: Scalar>(self, rank: u64) -> T {
-        let [flip, _] = self.flips::<T>();
-        T::from_low_bits(self.flip_negative::<T>(rank ^ flip.constant_bits()))
-    }
-
-    fn flip_negative<T: Scalar>(self, bits: u64) -> u64 {
-        let [_, negative_flip] = self.flips::<T>();
-        bits ^ ((bits >> (8 * size_of::<T>() - 1)) * negative_flip.constant_bits())
+        let [flip, negative_flip] = self.flips::<T>().map(Number::constant_bits);
+        let bits = rank ^ flip;
+        T::from_low_bits(bits ^ ((bits >> (8 * size_of::<T>() - 1)) * negative_flip))
     }
 }
 

@@ -5,7 +5,9 @@ use ferrocl_core::types::ClType;
 use ferrocl_core::{BufferSlice, Result};
 
 use super::sides::{Side, in_passes};
-use crate::engine::{Algorithm, Builder, COLLECTIVE, Call, Pass, Source, Workload};
+use crate::engine::{
+    Algorithm, Builder, COLLECTIVE, Call, LOOK_BACK, Launcher, OrNull, Pass, Source, View, Workload,
+};
 use crate::expr::Function;
 use crate::operator::Operator;
 use crate::scalar::Integer;
@@ -14,12 +16,53 @@ use crate::scan::{Prefix, scan_in_place};
 const PLACES: &str = include_str!("places.cl");
 static ONE_TILE: Algorithm =
     Algorithm { name: "sort a tile", files: &[COLLECTIVE, PLACES, include_str!("one_tile.cl")] };
-static PASSES: Algorithm =
-    Algorithm { name: "radix sort", files: &[COLLECTIVE, PLACES, include_str!("passes.cl")] };
+const DISTRIBUTE: &str = include_str!("distribute.cl");
+static COUNTED: Algorithm = Algorithm {
+    name: "radix sort",
+    files: &[COLLECTIVE, PLACES, include_str!("count.cl"), DISTRIBUTE],
+};
+static SWEPT: Algorithm = Algorithm {
+    name: "radix sweep",
+    files: &[COLLECTIVE, LOOK_BACK, PLACES, include_str!("sweep.cl"), DISTRIBUTE],
+};
 
 const DIGITS: usize = 256;
 /// A group's elements take at least this many times the room of its row of the table.
 const ELEMENTS_TO_TABLE: usize = 10;
+
+/// The same where the table comes on top of a whole copy and a window's sort.
+const ELEMENTS_TO_SMALL_TABLE: usize = 100;
+/// `sweep.cl` has 30 bits for a place.
+const MOST_TO_SWEEP: usize = (1 << 30) - 1;
+
+/// The mutable views that a pass writes, which are of one length.
+#[derive(Clone, Copy)]
+pub(super) enum Outputs<'a> {
+    /// The keys, and a payload from one view to another.
+    Keys(&'a View<'a>, Option<(&'a View<'a>, &'a View<'a>)>),
+    /// Where each key was.
+    Positions(&'a View<'a>),
+}
+
+impl<'a> Outputs<'a> {
+    fn between(from: &'a Side<'a>, to: &'a Side<'a>) -> Self {
+        Self::Keys(&to.keys, from.payload.as_ref().zip(to.payload.as_ref()))
+    }
+
+    fn payload(self) -> Option<&'a View<'a>> {
+        match self {
+            Self::Keys(_, payload) => payload.map(|(_, to)| to),
+            Self::Positions(positions) => Some(positions),
+        }
+    }
+}
+
+/// A program of `count.cl` and `distribute.cl`, and how its groups share the work.
+struct Counted<'a> {
+    program: Launcher<'a>,
+    run: usize,
+    is_scanned: bool,
+}
 
 pub(super) struct Radix<'a> {
     pub call: &'a Call,
@@ -40,17 +83,49 @@ impl Radix<'_> {
         }
         let (len, bytes) =
             (keys.len(), size_of::<K>() + payload.as_ref().map_or(0, |_| size_of::<V>()));
-        let one_tile = Workload::Radix { bytes, most_items: 17 };
+        let one_tile = Workload::Radix { bytes, staged: bytes, most_items: 17 };
         if len <= self.call.profile().expected_tile(one_tile) {
             let side = Side::modifying(self.call, keys, payload.as_deref_mut())?;
             if self.sort_tile::<K>(&side, one_tile)? {
                 return Ok(());
             }
         }
-        match u32::try_from(len) {
-            Ok(_) => self.sort_in_passes::<K, V, u32>(keys, payload, bytes),
-            Err(_) => self.sort_in_passes::<K, V, u64>(keys, payload, bytes),
-        }
+        in_passes(self.call, keys, payload, |sides| {
+            let source = Source::<K>::plain(sides[0].keys.clone())?;
+            if !self.sweep(&source, sides)? {
+                let out = Outputs::between(&sides[0], &sides[1]);
+                let counted = self.counted(&source, out, None, ELEMENTS_TO_TABLE)?;
+                for (shift, from, out) in self.passes(sides) {
+                    counted.pass(&counted.program.reading(from), shift, out)?;
+                }
+            }
+            Ok(self.rank_bytes)
+        })
+    }
+
+    /// One pass from `source`, of which `out` gets as many elements as it holds. `classes` is a number
+    /// of digits that is known to fill it.
+    pub fn distribute<K: ClType>(
+        &self,
+        source: &Source<K>,
+        out: Outputs,
+        classes: Option<usize>,
+        is_short_of_room: bool,
+    ) -> Result<()> {
+        let ratio = if is_short_of_room { ELEMENTS_TO_SMALL_TABLE } else { ELEMENTS_TO_TABLE };
+        let counted = self.counted(source, out, classes, ratio)?;
+        counted.pass(&counted.program, 0, out)
+    }
+
+    /// The shift, input and outputs of each pass.
+    fn passes<'a>(
+        &self,
+        sides: &'a [Side<'a>; 2],
+    ) -> impl Iterator<Item = (u32, &'a View<'a>, Outputs<'a>)> {
+        (0..self.rank_bytes).map(|byte| {
+            let (from, to) = (&sides[byte % 2], &sides[1 - byte % 2]);
+            (8 * byte as u32, &from.keys, Outputs::between(from, to))
+        })
     }
 
     fn program<'a, K: ClType>(
@@ -58,21 +133,21 @@ impl Radix<'_> {
         algorithm: &'static Algorithm,
         workload: Workload,
         source: &'a Source<K>,
-        side: &Side,
+        payload: Option<&View>,
     ) -> Result<Builder<'a>> {
         Ok(self
             .call
             .program(algorithm, workload, source)
             .operator(&Operator::<u32>::sum()?)
             .function("rank", &self.rank)
-            .alias_of("payload_t", side.payload.as_ref().map_or(u8::INFO, |it| it.element))
-            .define("PAYLOAD", side.payload.is_some()))
+            .alias_of("payload_t", payload.map_or(u8::INFO, |it| it.element))
+            .define("PAYLOAD", payload.is_some()))
     }
 
     /// It is false if the compiled tile turns out too small.
     fn sort_tile<K: ClType>(&self, side: &Side, workload: Workload) -> Result<bool> {
         let source = Source::<K>::plain(side.keys.clone())?;
-        let program = self.program(&ONE_TILE, workload, &source, side)?.build()?;
+        let program = self.program(&ONE_TILE, workload, &source, side.payload.as_ref())?.build()?;
         if program.tiles() > 1 {
             return Ok(false);
         }
@@ -81,44 +156,120 @@ impl Radix<'_> {
         unsafe { program.launch("sort_tile", 1, &args).map(|()| true) }
     }
 
-    /// Places are of type `I`.
-    fn sort_in_passes<K: ClType, V: ClType, I: Integer>(
-        &self,
-        keys: &mut BufferSlice<K>,
-        payload: Option<&mut BufferSlice<V>>,
-        bytes: usize,
-    ) -> Result<()> {
-        let (call, profile, len) = (self.call, self.call.profile(), keys.len());
-        let (workload, wanted_run) = profile.radix_pass(bytes, len);
-        let wanted_run = wanted_run.max(ELEMENTS_TO_TABLE * DIGITS * size_of::<I>() / bytes);
-        let expected_groups = len.div_ceil(wanted_run.max(profile.expected_tile(workload)));
-        let scanned = expected_groups > profile.most_radix_groups() || size_of::<I>() > 4;
-
-        in_passes(call, keys, payload, |sides| {
-            let source = Source::<K>::plain(sides[0].keys.clone())?;
-            let program = self.program(&PASSES, workload, &source, &sides[0])?;
-            let program = program.alias::<I>("index_t").define("SCANNED", scanned).build()?;
-            let run = profile.run(program.shape, wanted_run);
-            let groups = len.div_ceil(run);
-            // SAFETY: `count_digits` fills the table in each pass.
-            let mut table = unsafe { call.queue.uninit::<I>(DIGITS * groups)? };
-            for byte in 0..self.rank_bytes {
-                let (from, to) = (&sides[byte % 2], &sides[1 - byte % 2]);
-                let program = program.reading(&from.keys);
-                let (run, shift) = (run as u32, 8 * byte as u32);
-                // SAFETY: the table has a row for each group.
-                unsafe { program.launch("count_digits", groups, &[&run, &shift, &&mut table])? };
-                if scanned {
-                    let sum = Operator::<I>::sum()?;
-                    scan_in_place(call, &call.modify(&mut table)?, &sum, Prefix::Exclusive)?;
-                }
-                let args: [&dyn Pass; 6] =
-                    [&run, &shift, &&table, &to.keys, &from.payload(), &to.payload()];
-                // SAFETY: both kernels take the same digits from the same elements, so the table gives
-                // each a place of its own in `to`. Whatever the digits, no write passes the length.
-                unsafe { program.launch("distribute", groups, &args)? };
+    /// All the passes, if the device can look back. It is false if not, and for a single pass, which
+    /// gains nothing by it.
+    fn sweep<K: ClType>(&self, source: &Source<K>, sides: &[Side; 2]) -> Result<bool> {
+        let (profile, len) = (self.call.profile(), source.len());
+        if !profile.looks_back() || len > MOST_TO_SWEEP || self.rank_bytes == 1 {
+            return Ok(false);
+        }
+        let payload = sides[0].payload.as_ref();
+        let (workload, _) = profile.radix_pass(size_of::<K>(), element_size(payload), len);
+        let program = self.program(&SWEPT, workload, source, payload)?;
+        let program = program
+            .index_type(len)
+            .define("SWEEPS", true)
+            .define("PASSES", self.rank_bytes)
+            .define("KEEPS_KEYS", true)
+            .build()?;
+        if program.shape.group != DIGITS {
+            return Ok(false);
+        }
+        let (tiles, run) = (program.tiles(), program.spread_run());
+        let mut table = self.call.queue.zeros::<u32>((1 + self.rank_bytes + tiles) * DIGITS)?;
+        // SAFETY: the table is zeroed, and has the rows that `sweep.cl` lists.
+        unsafe {
+            program.launch("count_all_digits", len.div_ceil(run), &[&(run as u32), &&mut table])?;
+            for (shift, from, out) in self.passes(sides) {
+                distribute(&program.reading(from), program.shape.tile(), shift, &&mut table, out)?;
             }
-            Ok(self.rank_bytes)
-        })
+        }
+        Ok(true)
     }
+
+    fn counted<'a, K: ClType>(
+        &'a self,
+        source: &'a Source<K>,
+        out: Outputs,
+        classes: Option<usize>,
+        elements_to_table: usize,
+    ) -> Result<Counted<'a>> {
+        let (profile, len) = (self.call.profile(), source.len());
+        let payload = element_size(out.payload());
+        let index_size = if u32::try_from(len).is_ok() { 4 } else { 8 };
+        let (workload, run) = profile.radix_pass(size_of::<K>(), payload, len);
+        let run = run.max(elements_to_table * DIGITS * index_size / (size_of::<K>() + payload));
+        // A CPU's tile is only where it gathers elements, so its runs need not be whole ones.
+        let in_tiles = profile.has_groups() || profile.limits_loops;
+        let groups =
+            len.div_ceil(run.max(if in_tiles { profile.expected_tile(workload) } else { 0 }));
+        let is_scanned =
+            groups > profile.most_radix_groups() || index_size > 4 || classes.is_some();
+        let program = self
+            .program(&COUNTED, workload, source, out.payload())?
+            .index_type(len)
+            .define("SWEEPS", false)
+            .define("KEEPS_KEYS", matches!(out, Outputs::Keys(..)))
+            .define("CLASSES", classes.unwrap_or(0))
+            .define("SCANNED", is_scanned)
+            .build()?;
+        let run = if in_tiles { profile.run(program.shape, run) } else { run };
+        Ok(Counted { run, program, is_scanned })
+    }
+}
+
+impl Counted<'_> {
+    /// `program` is this one, which may be reading another input.
+    fn pass(&self, program: &Launcher, shift: u32, out: Outputs) -> Result<()> {
+        match u32::try_from(program.len()) {
+            Ok(_) => self.pass_with_places::<u32>(program, shift, out),
+            Err(_) => self.pass_with_places::<u64>(program, shift, out),
+        }
+    }
+
+    fn pass_with_places<I: Integer>(
+        &self,
+        program: &Launcher,
+        shift: u32,
+        out: Outputs,
+    ) -> Result<()> {
+        let (call, groups) = (&program.call.step(), program.len().div_ceil(self.run));
+        // SAFETY: the table has a row for each group, which `count_digits` fills. Both kernels take the
+        // same digits from the same elements.
+        unsafe {
+            let mut table = call.queue.uninit::<I>(DIGITS * groups)?;
+            program.launch("count_digits", groups, &[&(self.run as u32), &shift, &&mut table])?;
+            if self.is_scanned {
+                let sum = Operator::<I>::sum()?;
+                scan_in_place(call, &call.modify(&mut table)?, &sum, Prefix::Exclusive)?;
+            }
+            distribute(program, self.run, shift, &&table, out)
+        }
+    }
+}
+
+fn element_size(payload: Option<&View>) -> usize {
+    payload.map_or(0, |payload| payload.element.size)
+}
+
+/// # Safety
+///
+/// `table` is what the program's `distribute` needs for this run and shift, and the program was built
+/// for outputs of this kind.
+unsafe fn distribute(
+    program: &Launcher,
+    run: usize,
+    shift: u32,
+    table: &dyn Pass,
+    out: Outputs,
+) -> Result<()> {
+    let (len, keys, from) = match out {
+        Outputs::Keys(keys, payload) => (keys.len, Some(keys), payload.map(|(from, _)| from)),
+        Outputs::Positions(positions) => (positions.len, None, None),
+    };
+    let views = [keys, from, out.payload()].map(OrNull);
+    let args: [&dyn Pass; 7] =
+        [&(run as u32), &shift, table, &(len as u64), &views[0], &views[1], &views[2]];
+    // SAFETY: the table gives each element a place of its own, and no write passes the outputs' length.
+    unsafe { program.launch("distribute", program.len().div_ceil(run), &args) }
 }

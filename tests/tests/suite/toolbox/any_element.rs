@@ -62,8 +62,7 @@ fn structs_are_reduced_and_scanned() {
         assert_same(&shops.reduce_by_key(&sales, joined_on_device)?.1, &totals);
         Ok(())
     };
-    on_own_path(check);
-    tuned("portable,group=16", check);
+    on_every_path_in_turn(2, check);
 }
 
 #[test]
@@ -83,8 +82,7 @@ fn structs_are_selected_and_sorted() {
         assert_same(&sales, &host);
         Ok(())
     };
-    on_own_path(check);
-    tuned("portable,group=16", check);
+    on_every_path_in_turn(1, check);
 }
 
 #[test]
@@ -137,7 +135,7 @@ fn a_solver_that_is_generic_over_floats_never_waits() -> Result<()> {
         Ok(())
     }
     check::<f32>()?;
-    if Capability::Fp64.skips_test() { Ok(()) } else { check::<f64>() }
+    if !has_turn(1) || Capability::Fp64.skips_test() { Ok(()) } else { check::<f64>() }
 }
 
 #[test]

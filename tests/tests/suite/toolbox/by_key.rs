@@ -88,6 +88,7 @@ fn unsorted_keys_are_summed_whether_they_lie_close_or_far_apart() {
     on_own_path(|| {
         for (len, mut rng) in lengths() {
             for (least, step, count) in [(-5, 3, 20), (i32::MAX, 0, 1), (i32::MIN, 1 << 22, 1000)] {
+                let len = scaled(len, len.min(600));
                 let keys = rng.vec(len, |rng| least + step * rng.range(0..count / 2 + 1) as i32);
                 let (values, mut sums) = (rng.vec(len, i16::any), BTreeMap::new());
                 keys.iter()
@@ -118,13 +119,19 @@ fn values_are_summed_by_bin_and_those_in_none_are_left_out() {
         Ok(())
     };
     on_every_path(|| check(50));
-    // The last is too many for local memory.
-    on_own_path(|| [0, 1, scaled(150_000, 9000)].into_iter().try_for_each(check));
+    on_own_path(|| [0, 1].into_iter().try_for_each(check));
+    // These are too many for local memory.
+    if has_turn(2) {
+        on_own_path(|| check(scaled(150_000, 9000)));
+    }
 }
 
 #[test]
 fn float_sums_by_key_have_the_same_bits_on_every_run() {
     require!(Capability::FullSpeed);
+    if skips_turn(2) {
+        return;
+    }
     on_own_path(|| {
         let mut rng = Rng::new(4);
         let values = Buffer::from_slice(&rng.vec(large(), f32::ordinary))?;

@@ -12,17 +12,45 @@ use super::element::Element;
 
 pub use ferrocl_tests::is_long;
 
-/// Tunings that between them take every branch of the kernels.
+/// Tunings that between them take every branch of the kernels. In a short run, a CPU driver takes its
+/// own path and the one other that suits it best.
 fn tunings() -> Vec<&'static str> {
-    let mut tunings =
-        vec!["", scaled("portable", "portable,group=64"), "portable,group=4,no-sub-groups"];
-    if Capability::Gpu.is_present() || Driver::current() == Driver::Rusticl {
-        tunings.push("group=1");
+    let (portable, small) =
+        (scaled("portable", "portable,group=64"), "portable,group=4,no-sub-groups");
+    match (Driver::current(), is_long()) {
+        (Driver::Nvidia | Driver::Other, false) | (Driver::Rusticl, true) => {
+            vec!["", portable, small, "group=1"]
+        }
+        (Driver::Nvidia | Driver::Other, true) => vec!["", portable, small, "group=1", "group=32"],
+        (_, true) => vec!["", portable, small],
+        (Driver::Rusticl, false) => vec!["", small],
+        (_, false) => vec!["", portable],
     }
-    if is_long() && Capability::Gpu.is_present() {
-        tunings.push("group=32");
+}
+
+/// Whether this driver runs the `k`-th further case of a test. In a short run, one or two CPU drivers do.
+pub fn has_turn(k: usize) -> bool {
+    let turn = match Driver::current() {
+        _ if is_long() => return true,
+        Driver::Nvidia | Driver::Other => return true,
+        Driver::Pocl3 | Driver::Rusticl => 0,
+        Driver::Pocl7 | Driver::Oclgrind => 1,
+        Driver::Intel => 2,
+    };
+    k % 3 == turn
+}
+
+/// Whether a whole test is left to other drivers, which it then says.
+pub fn skips_turn(k: usize) -> bool {
+    if !has_turn(k) {
+        ferrocl_tests::skip("FERROCL_TEST_LONG=1 on this driver");
     }
-    tunings
+    !has_turn(k)
+}
+
+/// Runs `check` on the device's own path, and in its turn on the others.
+pub fn on_every_path_in_turn(k: usize, check: impl Fn() -> Result<()>) {
+    if has_turn(k) { on_every_path(check) } else { on_own_path(check) }
 }
 
 /// Runs `check` in the one context of `tuning`, whose programs all tests share.
@@ -58,7 +86,7 @@ pub fn with_type<T: Element>(check: fn() -> Result<()>, every_path: bool, own_pa
     if every_path { on_every_path(check) } else { on_own_path(check) }
 }
 
-/// Runs `check::<T>` for the first type on every path, and for the others on the device's own.
+/// Runs `check::<T>` for the first type on every path, and for the others in their turn on the device's own.
 macro_rules! with_types {
     ($check:ident: $first:ident $(, $other:ident)*) => {
         with_types!(@ $check, stringify!($first), [$(stringify!($other)),*];
@@ -69,14 +97,16 @@ macro_rules! with_types {
         let others: &[&str] = &$others;
         $(
             let every_path = super::cases::is_long() || $first == stringify!($ty);
-            super::cases::with_type::<$ty>($check::<$ty>, every_path, others.contains(&stringify!($ty)));
+            let place = others.iter().position(|&name| name == stringify!($ty));
+            let own_path = place.is_some_and(super::cases::has_turn);
+            super::cases::with_type::<$ty>($check::<$ty>, every_path, own_path);
         )*
     }};
 }
 
 /// A length of several tiles on every path, as large as the device is quick with.
 pub fn large() -> usize {
-    scaled(300_007, 4_200)
+    scaled(if is_long() || Capability::Gpu.is_present() { 300_007 } else { 140_009 }, 4_200)
 }
 
 /// Lengths from none to several levels of tiles, each with a generator of its own.
@@ -85,7 +115,7 @@ pub fn lengths() -> impl Iterator<Item = (usize, Rng)> {
     if Capability::FullSpeed.is_present() {
         let mut rng = Rng::new(1);
         lengths.extend([1, 2, 124, 4095, 4096, 4097, 7936, 7937, 8192, 16_385]);
-        lengths.extend((0..4).map(|_| rng.range(0..50_000)));
+        lengths.extend((0..if is_long() { 4 } else { 1 }).map(|_| rng.range(0..50_000)));
     }
     lengths.into_iter().map(|len| {
         println!("length {len}");

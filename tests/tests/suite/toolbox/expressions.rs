@@ -7,7 +7,7 @@ use ferrocl::prelude::*;
 use ferrocl::toolbox::Scalar;
 use ferrocl_tests::{Capability, Rng};
 
-use super::cases::{assert_holds, assert_refused, is_long, on_own_path};
+use super::cases::{assert_holds, assert_refused, has_turn, is_long, on_own_path, skips_turn};
 use super::element::Element;
 
 struct Operation<T, R> {
@@ -96,7 +96,13 @@ macro_rules! check_integers {
 #[test]
 fn integer_operations_wrap_and_never_trap() {
     on_own_path(|| {
-        check_integers!(i8 i128, u16 u128, i32 i128, u64 u128);
+        check_integers!(i32 i128);
+        if has_turn(0) {
+            check_integers!(i8 i128, u64 u128);
+        }
+        if has_turn(2) {
+            check_integers!(u16 u128);
+        }
         if is_long() {
             check_integers!(u8 u128, i16 i128, u32 u128, i64 i128);
         }
@@ -203,6 +209,9 @@ fn a_closure_may_call_primitives_and_survive_their_panics() {
 
 #[test]
 fn constants_may_repeat_and_outnumber_a_kernels_arguments() {
+    if skips_turn(1) {
+        return;
+    }
     on_own_path(|| {
         let x = Buffer::from_slice(&[1u32])?;
         assert_holds(&x.map(|v| (0..1000).fold(v, |v, _| v + 3))?, &[3001]);

@@ -40,18 +40,22 @@ fn under_replays(
 #[test]
 fn no_replay_changes_an_operand_between_two_commands_of_a_primitive() {
     require!(Capability::CommandBuffers);
+    if skips_turn(1) {
+        return;
+    }
     on_own_path(|| {
         let len = 40_000;
         let (valid, wild) =
             (Vec::from_iter(0..len as u32), Rng::new(1).vec(len, |rng| rng.u32() | 1 << 31));
         let (values, mut target) = (Buffer::from_slice(&valid)?, Buffer::<u32>::zeros(len)?);
+        let mut keys = Buffer::from_slice(&valid)?;
         under_replays([&valid, &wild], |x| {
             match target.scatter(x, &values) {
                 Ok(()) => assert_holds(&target, &valid),
                 refused => assert_refused(refused, &["out of range"]),
             }
-            match values.segments(x).sum() {
-                Ok(sums) => assert_eq!(sums.get(len - 2)?, len as u64 - 2),
+            match keys.sort_segments(x) {
+                Ok(()) => assert_holds(&keys, &valid),
                 refused => assert_refused(refused, &["segment 0"]),
             }
             let kept = x.filter(|v| v.gt(len as u32))?.to_vec()?;

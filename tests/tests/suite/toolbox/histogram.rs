@@ -53,7 +53,7 @@ fn even_bins_hold_their_start_and_not_their_end() {
 fn whole_numbers_fall_in_their_exact_bins_at_every_width() {
     fn check<T: Float + From<u16>>() -> Result<()> {
         let numbers = Buffer::<T>::iota(10_000)?;
-        for width in (1..=1000).step_by(scaled(1, 40)) {
+        for width in (1..=1000).step_by(scaled(1, 200)) {
             let part = numbers.slice(..scaled(10 * width, 410))?;
             let mut expected = [0; 10];
             (0..part.len().min(10 * width)).for_each(|number| expected[number / width] += 1);

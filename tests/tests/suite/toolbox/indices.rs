@@ -23,7 +23,7 @@ fn gather_reads_at_each_index() {
 
 #[test]
 fn scatter_writes_at_each_index_and_the_last_value_wins() {
-    on_every_path(|| {
+    on_every_path_in_turn(0, || {
         for (len, mut rng) in lengths() {
             let distinct = Vec::from_iter((0..len as u32).map(|i| i ^ (i >> 3 & 0xff)));
             let repeating = rng.vec(len.min(large() / 8), |rng| rng.range(0..len / 9 + 1) as u32);

@@ -5,6 +5,7 @@ use super::cases::*;
 
 /// Runs `check` on a random matrix of each shape, with its rows and its columns.
 fn for_each_matrix(
+    turn: usize,
     check: impl Fn(&BufferSlice<u32>, [usize; 2], [Vec<Vec<u32>>; 2]) -> ferrocl::Result<()>,
 ) {
     let mut shapes = vec![[0, 3], [3, 0], [1, 1], [70, 3], [5, 130], [2, 4100]];
@@ -20,7 +21,7 @@ fn for_each_matrix(
             [50, 100],
         ]);
     }
-    on_every_path(|| {
+    on_every_path_in_turn(turn, || {
         for &[rows, columns] in &shapes {
             println!("{rows} by {columns}");
             let mut rng = Rng::new(rows as u64);
@@ -41,7 +42,7 @@ fn for_each_matrix(
 #[test]
 fn rows_and_columns_are_summed() {
     let sum = |line: &Vec<u32>| line.iter().map(|&v| v as u64).sum::<u64>();
-    for_each_matrix(|matrix, shape, [rows, columns]| {
+    for_each_matrix(0, |matrix, shape, [rows, columns]| {
         assert_holds(&matrix.rows(shape).sum()?, &Vec::from_iter(rows.iter().map(sum)));
         assert_holds(&matrix.columns(shape).sum()?, &Vec::from_iter(columns.iter().map(sum)));
         Ok(())
@@ -51,7 +52,7 @@ fn rows_and_columns_are_summed() {
 #[test]
 fn a_custom_operator_keeps_the_order_along_rows_and_columns() {
     let composed = |line: &Vec<u32>| line.iter().copied().fold(UNCHANGED, compose);
-    for_each_matrix(|matrix, shape, expected| {
+    for_each_matrix(1, |matrix, shape, expected| {
         for (lines, expected) in [matrix.rows(shape), matrix.columns(shape)].iter().zip(expected) {
             let found = lines.reduce(UNCHANGED, compose_on_device)?;
             assert_holds(&found, &Vec::from_iter(expected.iter().map(composed)));

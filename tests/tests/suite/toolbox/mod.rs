@@ -1,7 +1,7 @@
 //! The primitives against the standard library, on seeded data.
 //!
-//! Compiling is what takes the time. So each primitive runs with one type on every path, and with a
-//! few more types on the device's own path. `FERROCL_TEST_LONG=1` runs every type on every path.
+//! Compiling is what takes the time, so the CPU drivers share the paths and the types between them.
+//! `FERROCL_TEST_LONG=1` runs every type on every path, on each driver.
 
 #[macro_use]
 mod cases;
@@ -22,6 +22,7 @@ mod random;
 mod ranks;
 mod reductions;
 mod scans;
+mod scratch;
 mod segments;
 mod selection;
 mod sorted;

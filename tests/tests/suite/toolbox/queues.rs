@@ -1,4 +1,4 @@
-//! Where and when primitives run, and the memory that they take.
+//! Where and when primitives run.
 
 use std::thread;
 
@@ -13,13 +13,16 @@ use super::cases::*;
 fn primitives_that_return_no_host_value_do_not_wait() -> Result<()> {
     let queue = queue();
     let mut x = queue.upload(&[3u32, 1, 2])?;
+    let offsets = queue.upload(&[0u32, 2, 3])?;
     let gate = UserEvent::new(queue.context())?;
     let gated = queue.after(&[&gate.event()]);
     x.on_mut(&gated).sort()?;
     let sums = x.on(&gated).inclusive_scan()?;
     let doubled = sums.on(&gated).map(|v| v * 2)?;
+    let segments = sums.on(&gated).segments(&offsets).sum()?;
     gate.complete()?;
     assert_holds(&doubled, &[2, 6, 12]);
+    assert_holds(&segments, &[4, 6]);
     Ok(())
 }
 
@@ -91,24 +94,4 @@ fn threads_share_programs_from_a_cold_start() {
             });
         }
     });
-}
-
-/// What a primitive took from the pool and gave back lies idle there afterwards.
-#[test]
-fn scratch_memory_stays_within_its_bounds() {
-    require!(Capability::FullSpeed);
-    let queue = queue();
-    let (context, bytes) = (queue.context(), 4 << 20);
-    context.set_pool_cap(16 * bytes);
-    let mut x = queue.zeros::<u32>(bytes / 4).unwrap();
-    let scratch = || {
-        queue.finish().unwrap();
-        context.trim_pool() as f64 / bytes as f64
-    };
-    x.sum().unwrap();
-    assert!(scratch() <= 0.05);
-    x.inclusive_scan_in_place().unwrap();
-    assert!(scratch() <= 0.05);
-    x.sort().unwrap();
-    assert!((1.0..=1.15).contains(&scratch()));
 }

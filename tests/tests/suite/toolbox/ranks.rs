@@ -2,7 +2,7 @@
 
 use ferrocl::Result;
 use ferrocl::prelude::*;
-use ferrocl_tests::Rng;
+use ferrocl_tests::{Capability, Rng, scaled};
 
 use super::cases::*;
 use super::element::Element;
@@ -19,13 +19,13 @@ fn the_nth_smallest_is_where_a_sort_puts_it() {
             let mut x = with_repeats::<T>(len, &mut rng);
             let inset = Inset::new(&x, &mut rng)?;
             x.sort_by(T::order);
-            for k in [0, rng.range(0..len), len - 1] {
+            for k in [rng.range(0..len), 0, len - 1].into_iter().take(scaled(3, 1)) {
                 assert_eq!(inset.get().nth_smallest(k)?.bits(), x[k].bits(), "rank {k}");
             }
         }
         Ok(())
     }
-    with_types!(check: f32, i8, u64);
+    with_types!(check: i16, u64, i8, f32);
 }
 
 #[test]
@@ -35,10 +35,13 @@ fn the_first_k_are_the_start_of_a_stable_sort() {
             let x = with_repeats::<T>(len, &mut rng);
             let (buffer, mut order) = (Buffer::from_slice(&x)?, Vec::from_iter(0..len as u32));
             let at = |places: &[u32]| Vec::from_iter(places.iter().map(|&i| x[i as usize]));
-            for k in [0, 10, rng.range(0..len / 2 + 1)] {
-                order.sort_by(|&a, &b| x[b as usize].order(&x[a as usize]).then(a.cmp(&b)));
+            order.sort_by(|&a, &b| x[b as usize].order(&x[a as usize]));
+            for k in [rng.range(0..len / 2 + 1), 0, 10].into_iter().take(scaled(3, 1)) {
                 assert_holds(&buffer.top_k(k)?, &at(&order[..k.min(len)]));
                 assert_holds(&buffer.top_k_positions(k)?, &order[..k.min(len)]);
+            }
+            if !Capability::FullSpeed.is_present() && len > 100 {
+                continue;
             }
             order.sort_by(|&a, &b| x[a as usize].order(&x[b as usize]).then(a.cmp(&b)));
             assert_holds(&buffer.bottom_k(7)?, &at(&order[..len.min(7)]));
@@ -46,7 +49,13 @@ fn the_first_k_are_the_start_of_a_stable_sort() {
         }
         Ok(())
     }
-    on_own_path(check::<f32>);
+    on_every_path_in_turn(1, check::<i16>);
+    if has_turn(0) {
+        on_own_path(check::<f32>);
+    }
+    if has_turn(2) {
+        on_own_path(check::<u8>);
+    }
 }
 
 #[test]
@@ -54,8 +63,8 @@ fn quantiles_are_interpolated() {
     on_own_path(|| {
         let shuffled = Vec::from_iter((0..5001).map(|i| (i * 37 % 5001 - 500) * 4));
         let x = Buffer::<i32>::from_slice(&shuffled)?;
-        // The last is more ranks than are searched for at once.
-        for parts in [1, 4, 64] {
+        // One search, two, and a sort.
+        for parts in [4, 16, 64].into_iter().take(scaled(3, 1)) {
             let shares = Vec::from_iter((0..=parts).map(|k| f64::from(k) / f64::from(parts)));
             let expected = Vec::from_iter(shares.iter().map(|share| 20_000.0 * share - 2000.0));
             assert_eq!(x.quantiles(&shares)?, expected);

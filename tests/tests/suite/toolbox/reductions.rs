@@ -15,7 +15,7 @@ fn sums_widen_and_agree_with_the_host() {
         }
         Ok(())
     }
-    with_types!(check: u32, i8, f32, f64, Half);
+    with_types!(check: u32, i8, f64, Half, f32);
 }
 
 #[test]
@@ -111,8 +111,11 @@ fn a_float_sum_of_millions_does_not_drift() {
 #[test]
 fn a_wider_accumulator_is_used_from_the_first_step() {
     require!(Capability::FullSpeed, Capability::Fp64);
-    on_every_path(|| {
-        let x = Buffer::from_slice(&Vec::from_iter((0..=2_802_420).map(|i| i as f32)))?;
+    if skips_turn(2) {
+        return;
+    }
+    on_own_path(|| {
+        let x = Buffer::<f32>::iota(2_802_421)?;
         assert_eq!(x.sum_as::<f64>()?, 3_926_780_329_410.0);
         assert_eq!(x.inclusive_scan_as::<f64>()?.get(x.len() - 1)?, 3_926_780_329_410.0);
         Ok(())
@@ -120,12 +123,14 @@ fn a_wider_accumulator_is_used_from_the_first_step() {
 }
 
 #[test]
-fn millions_of_narrow_extremes_add_up() {
+fn millions_of_narrow_elements_have_sums_and_extremes() {
     require!(Capability::FullSpeed);
     on_own_path(|| {
         let len = 5_000_003;
         assert_eq!(Buffer::filled(len, u16::MAX)?.sum()?, 65_535 * len as u64);
         assert_eq!(Buffer::filled(len, i8::MIN)?.sum()?, -128 * len as i64);
+        let x = Buffer::from_fn(len, |i| (i % 201).cast::<i8>() - 100)?;
+        assert_eq!((x.min()?, x.max()?), (Some(-100), Some(100)));
         Ok(())
     });
 }

@@ -38,7 +38,7 @@ fn prefix_sums_agree_with_the_host() {
         }
         Ok(())
     }
-    with_types!(check: u32, i8, u64, f32, Half);
+    with_types!(check: u32, i8, u64, Half, f32);
 }
 
 #[test]
@@ -100,6 +100,9 @@ fn a_segmented_scan_takes_a_custom_operator() {
 #[test]
 fn a_float_scan_of_millions_does_not_drift() {
     require!(Capability::FullSpeed);
+    if skips_turn(0) {
+        return;
+    }
     on_every_path(|| {
         let len = 3_000_000;
         let sums = Buffer::from_slice(&vec![0.1f32; len])?.inclusive_scan()?.to_vec()?;
@@ -154,6 +157,5 @@ fn narrow_elements_that_are_aligned_scan_and_filter_in_quads() {
         assert_eq!(buffer.sum()?, x.iter().map(|&v| u64::from(v)).sum::<u64>());
         Ok(())
     };
-    on_own_path(check);
-    tuned("portable,group=16", check);
+    on_every_path_in_turn(1, check);
 }

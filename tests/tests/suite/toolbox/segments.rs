@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use ferrocl::prelude::*;
-use ferrocl_tests::{Rng, scaled};
+use ferrocl_tests::{Rng, scaled, scoped};
 
 use super::cases::*;
 use super::element::Element;
@@ -60,7 +60,10 @@ fn segments_have_sums_and_positions_of_extremes() {
 #[test]
 fn each_segment_is_sorted_stably() {
     on_every_path(|| {
-        for (len, mut rng) in lengths().step_by(2) {
+        // Two of a merge sort's tiles are enough where kernels are interpreted.
+        for (len, mut rng) in
+            lengths().step_by(2).map(|(len, rng)| (scaled(len, len.min(2100)), rng))
+        {
             for offsets in offsets_for(len, &mut rng).into_iter().take(scaled(4, 2)) {
                 let mut pairs = rng.vec(len, |rng| (f32::of(i8::any(rng)), u16::any(rng)));
                 let (keys, values): (Vec<f32>, Vec<u16>) = pairs.iter().copied().unzip();
@@ -80,7 +83,7 @@ fn each_segment_is_sorted_stably() {
 
 #[test]
 fn offsets_that_fall_or_pass_the_end_are_named_and_nothing_is_written() {
-    on_own_path(|| {
+    scoped(|| {
         let mut x = Buffer::from_slice(&[3u32, 2, 1, 0])?;
         for (offsets, words) in [
             (&[0, 3, 2, 4][..], ["segment 1", "3..2"]),
@@ -89,11 +92,27 @@ fn offsets_that_fall_or_pass_the_end_are_named_and_nothing_is_written() {
             (&[], ["no offsets", "n + 1"]),
         ] {
             let offsets = Buffer::<i32>::from_slice(offsets)?;
-            assert_refused(x.segments(&offsets).sum(), &words);
+            assert_refused(x.segments(&offsets).sum().and_then(|sums| sums.to_vec()), &words);
             assert_refused(x.sort_segments(&offsets), &words);
         }
         x.sort_segments(&Buffer::from_slice(&[1, 3])?)?;
         assert_holds(&x, &[3, 1, 2, 0]);
+        Ok(())
+    });
+}
+
+#[test]
+fn offsets_in_any_order_fail_a_reduction_and_touch_no_other_memory() {
+    // A failure is reported to a queue, which no other test must share.
+    scoped(|| {
+        let mut rng = Rng::new(6);
+        let x = Buffer::from_slice(&rng.vec(large(), Rng::u32))?;
+        let offsets =
+            Buffer::from_slice(&rng.vec(200, |rng| rng.range(0..large() * 9 / 8) as i32))?;
+        assert_refused(
+            x.segments(&offsets).sum()?.to_vec(),
+            &["`sum`", "which are no range within"],
+        );
         Ok(())
     });
 }

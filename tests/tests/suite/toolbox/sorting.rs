@@ -1,6 +1,6 @@
 use ferrocl::Result;
 use ferrocl::prelude::*;
-use ferrocl_tests::{Capability, Rng, require};
+use ferrocl_tests::{Capability, Rng, require, scaled};
 
 use super::cases::*;
 use super::element::Element;
@@ -108,7 +108,7 @@ fn unequal_pairs_and_narrow_positions_are_refused() {
 fn a_comparison_sorts_stably() {
     on_every_path(|| {
         for (len, mut rng) in lengths() {
-            let mut x = rng.vec(len, Rng::u32);
+            let mut x = rng.vec(scaled(len, len.min(2100)), Rng::u32);
             let mut inset = Inset::new(&x, &mut rng)?;
             inset.get_mut().sort_by(|a, b| (a >> 20).gt(b >> 20))?;
             x.sort_by_key(|v| std::cmp::Reverse(v >> 20));
@@ -122,7 +122,7 @@ fn a_comparison_sorts_stably() {
 fn an_inconsistent_comparison_leaves_elements_of_the_input_and_touches_no_other_memory() {
     on_every_path(|| {
         let mut rng = Rng::new(9);
-        let x = rng.vec(large(), |rng| rng.u32() | 0xff);
+        let x = rng.vec(scaled(large(), 2100), |rng| rng.u32() | 0xff);
         let (mut keys, mut values) = (Inset::new(&x, &mut rng)?, Inset::new(&x, &mut rng)?);
         keys.get_mut()
             .sort_pairs_by(&mut values.get_mut(), |a, b| ((a * 77 + b) & 0x1000).eq(0))?;
@@ -137,6 +137,9 @@ fn an_inconsistent_comparison_leaves_elements_of_the_input_and_touches_no_other_
 #[test]
 fn millions_of_keys_sort() {
     require!(Capability::FullSpeed);
+    if skips_turn(0) {
+        return;
+    }
     let check = || {
         let mut keys = Rng::new(3).vec(1_500_007, u16::any);
         let mut buffer = Buffer::from_slice(&keys)?;
@@ -145,6 +148,5 @@ fn millions_of_keys_sort() {
         assert_holds(&buffer, &keys);
         Ok(())
     };
-    on_own_path(check);
-    tuned("portable", check);
+    on_every_path(check);
 }

@@ -1,6 +1,6 @@
 use ferrocl::prelude::*;
 use ferrocl::toolbox::{Path, Tuning};
-use ferrocl_tests::{Driver, Rng, in_child, scoped};
+use ferrocl_tests::{Driver, Rng, in_child, scaled, scoped};
 
 use super::cases::*;
 
@@ -37,9 +37,11 @@ fn the_nvidia_path_is_refused_on_other_devices() {
 
 #[test]
 fn groups_of_one_or_of_an_odd_limit_give_right_results() {
-    for tuning in ["portable,group=1", "portable,group=7,no-sub-groups"] {
+    for tuning in
+        ["portable,group=7,no-sub-groups", "portable,group=1"].into_iter().take(scaled(2, 1))
+    {
         tuned(tuning, || {
-            let mut keys = Rng::new(7).vec(4200, |rng| rng.u32() as i16);
+            let mut keys = Rng::new(7).vec(scaled(4200, 300), |rng| rng.u32() as i16);
             let mut buffer = Buffer::from_slice(&keys)?;
             buffer.sort()?;
             keys.sort();

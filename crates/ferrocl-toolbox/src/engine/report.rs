@@ -1,0 +1,28 @@
+//! How a kernel fails its own launch, which is then an error at the next wait or read.
+
+use ferrocl_core::Assertions;
+
+/// The program with the parameters of a checked launch in every kernel, which starts a line with `KERNEL`.
+pub(super) fn with_params(text: &str) -> String {
+    let add = |kernel: &str| kernel.replacen(") {", ", global uint* reports, uint report) {", 1);
+    let mut parts = text.split("\nKERNEL ");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |text, kernel| text + "\nKERNEL " + &add(kernel))
+}
+
+/// `explain` words the three numbers that `report.cl` gives, in a report of kind 2. Kind 1 is that of
+/// [`loop_limit`](super::loop_limit).
+pub(super) fn assertions(
+    primitive: &'static str,
+    explain: impl Fn([u64; 3]) -> String + Send + Sync + 'static,
+) -> Assertions {
+    Assertions::new(move |words| {
+        let number = |k: usize| u64::from(words[k]) | u64::from(words[k + 1]) << 32;
+        let cause = match words[0] {
+            1 => "llvmpipe ends a work-item's loops after 65,535 turns, and this call needed more"
+                .into(),
+            _ => explain([1, 3, 5].map(number)),
+        };
+        format!("`{primitive}` has no result: {cause}")
+    })
+}

@@ -1,0 +1,125 @@
+//! The memory that primitives take besides their input and result, and the ways round taking more.
+
+use ferrocl::Result;
+use ferrocl::prelude::*;
+use ferrocl_tests::{Capability, Rng, require, scoped};
+
+use super::cases::*;
+
+/// Large enough that no fixed allowance hides a second copy.
+fn len() -> usize {
+    if Capability::Gpu.is_present() { 1 << 23 } else { 1 << 21 }
+}
+
+/// Runs `call`, and checks its scratch memory against `copies` of an input of `bytes` for each element.
+/// What it took from the pool either lies idle there afterwards, or belongs to its result, whose size
+/// it gives.
+#[track_caller]
+fn within<T>(copies: f64, bytes: usize, call: impl FnOnce() -> Result<(T, usize)>) -> Result<T> {
+    let queue = Queue::current()?;
+    let context = queue.context();
+    queue.finish()?;
+    context.set_pool_cap(usize::MAX);
+    context.trim_pool();
+    let before = context.pool_stats().live_bytes;
+    let (result, result_bytes) = call()?;
+    let after = context.pool_stats();
+    let scratch = after.idle_bytes + after.live_bytes - before - result_bytes;
+    let taken = scratch as f64 / (len() * bytes) as f64;
+    assert!(taken <= copies, "it took {taken} copies");
+    Ok(result)
+}
+
+fn sized<T: ClType>(buffer: Buffer<T>) -> (Buffer<T>, usize) {
+    let bytes = buffer.len() * size_of::<T>();
+    (buffer, bytes)
+}
+
+fn both_sized<K: ClType, V: ClType>(
+    pair: (Buffer<K>, Buffer<V>),
+) -> ((Buffer<K>, Buffer<V>), usize) {
+    let bytes = pair.0.len() * size_of::<K>() + pair.1.len() * size_of::<V>();
+    (pair, bytes)
+}
+
+/// Half are one of three values, so runs of equal keys reach across the windows of a sort.
+fn keys() -> Vec<u32> {
+    Rng::new(1).vec(len(), |rng| if rng.one_in(2) { (rng.u32() % 3) << 30 } else { rng.u32() })
+}
+
+#[test]
+fn reductions_and_scans_take_a_twentieth_and_sorts_one_copy() {
+    require!(Capability::FullSpeed);
+    if skips_turn(0) {
+        return;
+    }
+    scoped(|| {
+        let mut x = Buffer::from_slice(&keys())?;
+        within(0.05, 4, || Ok((x.sum()?, 0)))?;
+        within(0.05, 4, || Ok((x.inclusive_scan_in_place()?, 0)))?;
+        within(1.15, 4, || Ok((x.sort()?, 0)))?;
+        within(1.15, 4, || x.filter(|v| v.gt(0xf000_0000)).map(sized))?;
+        within(1.15, 8, || x.union(&x).map(sized))?;
+        // Each of these runs takes twice the room of its key.
+        let (firsts, lengths) = within(1.15, 4, || x.run_lengths::<u32>().map(both_sized))?;
+        assert_holds(&firsts, &x.unique()?.to_vec()?);
+        assert_eq!(lengths.sum()?, len() as u64);
+        Ok(())
+    });
+}
+
+#[test]
+fn positions_and_quantiles_take_one_copy() {
+    require!(Capability::FullSpeed);
+    if skips_turn(1) {
+        return;
+    }
+    scoped(|| {
+        let keys = keys();
+        let x = Buffer::from_slice(&keys)?;
+        let order = within(1.15, 4, || x.argsort::<u32>().map(sized))?.to_vec()?;
+        assert_eq!(order.len(), len());
+        assert!(order.iter().map(|&i| (keys[i as usize], i)).is_sorted_by(|a, b| a < b));
+
+        let most = len() / 8 * 7;
+        let first = within(1.15, 4, || x.bottom_k_positions::<u32>(most).map(sized))?;
+        assert_holds(&first, &order[..most]);
+
+        for count in [9, 200] {
+            let places = Vec::from_iter((0..count).map(|k| k * (len() - 1) / count));
+            let shares = Vec::from_iter(places.iter().map(|&k| k as f64 / (len() - 1) as f64));
+            let found = within(1.15, 4, || Ok((x.quantiles(&shares)?, 0)))?;
+            let expected = places.iter().map(|&k| f64::from(keys[order[k] as usize]));
+            assert!(found.iter().zip(expected).all(|(found, it)| (found - it).abs() < 1.0));
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn sums_by_keys_that_lie_far_apart_take_one_copy() {
+    require!(Capability::FullSpeed);
+    if skips_turn(2) {
+        return;
+    }
+    scoped(|| {
+        let (keys, values) = (keys(), Rng::new(2).vec(len(), Rng::u32));
+        let on_device = Buffer::from_slice(&values)?;
+        // Few sums and many, as the second outgrow the room that is made at first.
+        for bits in [4, 18] {
+            let mut expected = vec![0; 1 << bits];
+            let pairs = keys.iter().zip(&values);
+            pairs.for_each(|(key, &value)| {
+                expected[(key >> (32 - bits)) as usize] += u64::from(value)
+            });
+            let spread = Buffer::from_slice(&keys)?.map(|key| key & (u32::MAX << (32 - bits)))?;
+            let (groups, sums) = within(1.15, 8, || spread.sum_by_key(&on_device).map(both_sized))?;
+            let present = (0u32..).zip(expected).filter(|(_, sum)| *sum > 0);
+            let expected: (Vec<u32>, Vec<u64>) =
+                present.map(|(k, sum)| (k << (32 - bits), sum)).unzip();
+            assert_holds(&groups, &expected.0);
+            assert_holds(&sums, &expected.1);
+        }
+        Ok(())
+    });
+}
