@@ -1,9 +1,8 @@
 //! The device under test. Without one, a test fails.
 
-use std::collections::BTreeMap;
-use std::sync::{LazyLock, Mutex};
+use std::sync::LazyLock;
 
-use ferrocl::{Context, Device, Kernel, Program, Queue, info, with_queue};
+use ferrocl::{Context, Device, Queue, info, with_queue};
 
 /// The default device, which `FERROCL_DEVICE` can change.
 pub fn device() -> Device {
@@ -26,14 +25,6 @@ pub fn queue() -> Queue {
 pub fn scoped<T>(body: impl FnOnce() -> ferrocl::Result<T>) -> T {
     let queue = queue();
     with_queue(&queue, body).and_then(|value| queue.finish().map(|()| value)).unwrap()
-}
-
-/// A kernel of `source`, which is built once for a context: PoCL takes a tenth of a second even for a
-/// program that it has cached.
-pub fn kernel_of(context: &Context, source: &'static str, name: &str) -> ferrocl::Result<Kernel> {
-    let programs = context.local::<Mutex<BTreeMap<&str, Program>>>();
-    let build = || Program::source(source).build_in(&context.unowned()).unwrap();
-    programs.lock().unwrap().entry(source).or_insert_with(build).kernel(name)
 }
 
 /// The driver of the device under test.

@@ -23,6 +23,7 @@ pub use executor::block_on;
 pub use known_bugs::{Bug, known_bug};
 pub use memory::{allocations_in, bytes_allocated_in, heap_bytes, resident_bytes, thread_count};
 pub use rng::Rng;
+pub use workloads::kernel_of;
 
 /// How long to wait for something before calling it a hang.
 pub const PATIENCE: Duration = Duration::from_secs(180);

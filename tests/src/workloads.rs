@@ -2,7 +2,8 @@
 //!
 //! A test counts what each costs at `n` and at ten times `n`, and the benchmark `growth` times it.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
 use std::task::{self, Waker};
 
 use ferrocl::prelude::*;
@@ -113,8 +114,16 @@ pub const WORKLOADS: &[(&str, Workload)] = &[
 const SOURCE: &str = "kernel void set(global uint* x) { x[0] += 1; }
     kernel void check(global uint* x, global uint* reports, uint report) { x[0] += 1; }";
 
+/// A kernel of `source`, which is built once for a context: PoCL takes a tenth of a second even for a
+/// program that it has cached.
+pub fn kernel_of(context: &Context, source: &'static str, name: &str) -> Result<Kernel> {
+    let programs = context.local::<Mutex<BTreeMap<&str, Program>>>();
+    let build = || Program::source(source).build_in(&context.unowned()).unwrap();
+    programs.lock().unwrap().entry(source).or_insert_with(build).kernel(name)
+}
+
 fn kernel(queue: &Queue, name: &str) -> Result<Kernel> {
-    crate::kernel_of(queue.context(), SOURCE, name)
+    kernel_of(queue.context(), SOURCE, name)
 }
 
 fn keep<T>(n: usize, peak: &mut dyn FnMut(), make: impl FnMut(usize) -> Result<T>) -> Result<()> {

@@ -68,8 +68,7 @@ pub struct Workarounds {
     pub fails_on_parameterless_kernels: bool,
     /// Oclgrind cannot run some of the instructions that its own optimiser and inliner emit.
     pub fails_on_optimised_code: bool,
-    /// PoCL 7 loses stores, and their conditions, around barriers in loops and branches, unless its
-    /// other way to run groups is chosen.
+    /// PoCL loses stores, and their conditions, around barriers.
     pub miscompiles_barriers: bool,
     /// llvmpipe ends a work-item's loops after 65,535 turns in all.
     pub cuts_loops_off: bool,
@@ -105,8 +104,7 @@ impl Workarounds {
             Driver::Pocl => Self {
                 broken_buffer_images: major < 4,
                 revives_sub_buffers: major >= 4,
-                miscompiles_barriers: major >= 4
-                    && std::env::var_os("POCL_WORK_GROUP_METHOD").is_none_or(|it| it != "cbs"),
+                miscompiles_barriers: true,
                 unmap_frees_other_maps: true,
                 slow_to_give_binaries: true,
                 binaries_race_with_builds: true,

@@ -6,7 +6,7 @@ use crate::{AtomicOp, Block, Check, Op, Place, Sampling, Scalar, Statement, Step
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub(crate) usize);
     )*};
 }
@@ -173,35 +173,6 @@ impl Function {
     /// Whether the work-items of a group wait for one another.
     pub fn has_barriers(&self) -> bool {
         self.body.iter().any(|statement| statement.barrier().is_some())
-    }
-
-    /// Whether any barrier is in a loop.
-    pub fn repeats_barriers(&self) -> bool {
-        let mut is_one =
-            |statement: &Statement| statement.is_loop() && statement.barrier().is_some();
-        self.body.iter().any(|statement| statement.any(&mut is_one))
-    }
-
-    /// Whether a barrier can be jumped over, other than by a counted loop's own end.
-    pub fn has_conditional_barriers(&self) -> bool {
-        let last = self.body.iter().rposition(|statement| statement.barrier().is_some());
-        let repeats = self.repeats_barriers();
-        let mut may_jump = |statement: &Statement| match statement {
-            Statement::Check(_) => repeats,
-            Statement::Return => true,
-            Statement::If { .. } | Statement::Loop { .. } => statement.barrier().is_some(),
-            // What follows the last barrier of a scope may leave it.
-            Statement::For { body, .. } | Statement::Scope { body, .. } => {
-                let last = body.iter().rposition(|inner| inner.barrier().is_some());
-                let end =
-                    last.map_or(0, |last| if statement.is_loop() { body.len() } else { last + 1 });
-                body[..end].iter().any(|inner| inner.any(&mut |it| it.is_exit()))
-            }
-            _ => false,
-        };
-        last.is_some_and(|last| {
-            self.body[..=last].iter().any(|statement| statement.any(&mut may_jump))
-        })
     }
 
     /// The bytes of local memory that a group needs.

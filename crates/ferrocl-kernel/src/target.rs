@@ -24,7 +24,9 @@ pub fn options(device: &Device) -> Result<Vec<&'static str>> {
 /// An empty program for `device`.
 pub fn module_for(device: &Device) -> Module {
     let mut target = Target::default();
-    target.cuts_loops_off = Workarounds::of(device).is_ok_and(|it| it.cuts_loops_off);
+    let workarounds = Workarounds::of(device).unwrap_or_default();
+    target.cuts_loops_off = workarounds.cuts_loops_off;
+    target.miscompiles_barriers = workarounds.miscompiles_barriers;
     target.has_ptx = device.has_extension("cl_nv_compiler_options");
     Module::new(target)
 }

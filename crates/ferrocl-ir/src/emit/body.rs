@@ -1,6 +1,7 @@
 //! Statements.
 
 use super::failure::Failure;
+use super::serial::Serial;
 use super::unrolling::{is_worth_unrolling, written_out_turns};
 use super::{Module, list};
 use crate::{Barrier, Function, Label, Scalar, Statement, Text};
@@ -12,6 +13,7 @@ pub(super) struct Body<'a> {
     pub function: &'a Function,
     pub text: String,
     pub failure: Failure,
+    pub serial: Option<Serial>,
     /// The private integers that only ever hold narrowed values, and so are `int`s too.
     pub narrowed: Vec<bool>,
     depth: usize,
@@ -36,6 +38,7 @@ impl<'a> Body<'a> {
             function,
             text,
             failure,
+            serial: None,
             narrowed: Vec::new(),
             depth: 1,
             open,
@@ -63,7 +66,7 @@ impl<'a> Body<'a> {
         }
     }
 
-    fn indented(&mut self, body: impl FnOnce(&mut Self)) {
+    pub fn indented(&mut self, body: impl FnOnce(&mut Self)) {
         self.depth += 1;
         body(self);
         self.depth -= 1;
@@ -80,14 +83,12 @@ impl<'a> Body<'a> {
                     self.definition(*value)
                 )
             }
-            Statement::Declare(variable, first)
-                if let Some(first) = self.int(*first).filter(|_| self.narrowed[variable.0]) =>
-            {
-                format!("int m{} = {first};", variable.0)
-            }
             Statement::Declare(variable, first) => {
-                let ty = self.module.type_name(self.function.type_of(*first));
-                format!("{ty} m{} = {};", variable.0, self.value(*first))
+                let assignment = self.store(&(*variable).into(), *first);
+                match self.is_kept(*variable) {
+                    true => assignment,
+                    false => format!("{} {assignment}", self.variable_type(*variable)),
+                }
             }
             Statement::Store(place, value) => self.store(place, *value),
             Statement::Check(check) => self.check(*check),

@@ -1,12 +1,13 @@
 //! How a work-item stops at a failed check, and reports it.
 //!
 //! It notes the failure and jumps to the end of the kernel. But it must not leave its group waiting
-//! at a barrier. So a block with barriers is cut into *phases*, the runs of statements between
-//! those that have one. A failure jumps to the end of its phase, where the group votes. If any
+//! at a barrier. So a block with barriers is cut into phases.
+//! A failure jumps to the end of its phase, where the group votes. If any
 //! work-item has failed, all skip the later phases. They still pass the barriers between those, as
-//! PoCL 7 miscompiles some kernels whose barriers can be jumped over.
+//! compilers for CPUs have most trouble with barriers that can be jumped over.
 
 use super::{Body, INLINE};
+use crate::analysis::first_phase;
 use crate::statement::walk;
 use crate::{AtomicOp, Barrier, Check, Definition, Statement};
 
@@ -18,8 +19,6 @@ pub(super) struct Failure {
     /// Whether the kernel has a report at its end.
     is_possible: bool,
     watches_loops: bool,
-    /// Whether any phase ends in a vote.
-    has_votes: bool,
     phase: Option<Phase>,
     /// How many checks of the kernel come before the function's own.
     first_check: usize,
@@ -49,7 +48,7 @@ impl Body<'_> {
         self.failure.watches_loops = has_loops && self.module.target.cuts_loops_off;
         self.failure.is_possible = self.failure.watches_loops || self.can_fail(body);
         if !self.failure.is_possible {
-            self.block(body);
+            self.unreported_statements();
             return false;
         }
         self.reporting_statements();
@@ -64,31 +63,36 @@ impl Body<'_> {
         self.reporting_statements();
     }
 
-    fn reporting_statements(&mut self) {
-        let body = &self.function.body;
-        if self.failure.watches_loops {
-            self.module.declare(format!("{INLINE} {}", include_str!("cut_off.cl")));
+    /// Writes all but the report at the end.
+    fn unreported_statements(&mut self) {
+        if self.serial.is_some() {
+            return self.serial_statements();
         }
-        self.line("uint failed = 0;");
-        self.line("ulong seen0 = 0, seen1 = 0, seen2 = 0;");
+        let body = &self.function.body;
         let last_phase = body.iter().rposition(|it| it.barrier().is_some()).map_or(0, |at| at + 1);
         let (together, alone) = body.split_at(last_phase);
-        self.failure.has_votes = self.can_fail(together);
-        if self.failure.has_votes {
+        if self.can_fail(together) {
             self.line("local uint group_failed;");
             self.line("uint leaving = 0, waiting_exit = 0;");
             self.line(
                 "if (get_local_id(0) + get_local_id(1) + get_local_id(2) == 0) group_failed = 0;",
             );
             self.line("barrier(CLK_LOCAL_MEM_FENCE);");
-        }
-        if self.failure.has_votes {
             self.phases(together);
             self.line("if (leaving) goto done;");
         } else {
             self.block(together);
         }
         self.block(alone);
+    }
+
+    fn reporting_statements(&mut self) {
+        if self.failure.watches_loops {
+            self.module.declare(format!("{INLINE} {}", include_str!("cut_off.cl")));
+        }
+        self.line("uint failed = 0;");
+        self.line("ulong seen0 = 0, seen1 = 0, seen2 = 0;");
+        self.unreported_statements();
         self.line("done:");
         if self.failure.watches_loops {
             self.line(format!("if (loops_are_cut_off(report)) failed = {LOOPS_CUT_OFF}u;"));
@@ -119,14 +123,11 @@ impl Body<'_> {
     fn phases(&mut self, mut block: &[Statement]) {
         let mut follows_loop = false;
         while !block.is_empty() || follows_loop {
-            let (phase, rest) = block.split_at(
-                block.iter().position(|it| it.barrier().is_some()).unwrap_or(block.len()),
-            );
+            let (phase, rest) = first_phase(block);
             let (votes, end) = (follows_loop || self.can_fail(phase), self.new_label("phase"));
             self.line(format!("if (leaving) goto {end};"));
             if votes {
-                self.failure.phase =
-                    Some(Phase { end: end.clone(), depth: self.open.len(), exits: Vec::new() });
+                self.open_phase(&end);
             }
             if follows_loop {
                 self.watch_loop();
@@ -157,17 +158,34 @@ impl Body<'_> {
         self.phases(body);
     }
 
+    /// From here on, a failure or an exit jumps to the label `end`.
+    pub(super) fn open_phase(&mut self, end: &str) {
+        self.failure.phase =
+            Some(Phase { end: end.into(), depth: self.open.len(), exits: Vec::new() });
+    }
+
     fn vote(&mut self) {
         let Some(Phase { exits, .. }) = self.failure.phase.take() else { return };
         self.line("if (failed) atomic_xchg(&group_failed, 1u);");
         self.line("barrier(CLK_LOCAL_MEM_FENCE);");
         self.line("leaving = group_failed;");
         self.line("barrier(CLK_LOCAL_MEM_FENCE);");
+        self.take_waiting_exit(&exits, " && !leaving");
+    }
+
+    /// A work-item that runs the whole group needs no vote.
+    pub(super) fn close_serial_phase(&mut self) {
+        let Some(Phase { exits, .. }) = self.failure.phase.take() else { return };
+        if self.failure.is_possible {
+            self.line("if (failed) goto done;");
+        }
+        self.take_waiting_exit(&exits, "");
+    }
+
+    fn take_waiting_exit(&mut self, exits: &[Statement], and: &str) {
         for (exit, number) in exits.iter().zip(1..) {
             let jump = self.jump(exit);
-            self.line(format!(
-                "if (waiting_exit == {number} && !leaving) {{ waiting_exit = 0; {jump} }}"
-            ));
+            self.line(format!("if (waiting_exit == {number}{and}) {{ waiting_exit = 0; {jump} }}"));
         }
     }
 

@@ -4,6 +4,7 @@ mod atomics;
 mod body;
 mod failure;
 mod operations;
+mod serial;
 mod signature;
 mod types;
 mod unrolling;
@@ -24,6 +25,8 @@ pub struct Target {
     pub cuts_loops_off: bool,
     /// Whether it compiles inline PTX.
     pub has_ptx: bool,
+    /// Whether it cannot be trusted with barriers: see [`Module::is_serial`].
+    pub miscompiles_barriers: bool,
 }
 
 /// The optional features that a module's code uses.
@@ -96,6 +99,12 @@ impl Module {
         let (text, can_fail) = Body::new(self, name, function).kernel(group);
         self.functions += &text;
         can_fail
+    }
+
+    /// Whether this function's kernel is launched with one work-item for each group, in groups of one.
+    /// That work-item does the work of all the group's, and has their private memory.
+    pub fn is_serial(&self, function: &Function) -> bool {
+        self.target.miscompiles_barriers && function.has_barriers()
     }
 
     /// What the code so far needs of a device.

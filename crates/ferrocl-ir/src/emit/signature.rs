@@ -1,6 +1,8 @@
 //! A function's parameters, and what surrounds its statements.
 
+use super::serial::Serial;
 use super::{Body, INLINE, list};
+use crate::analysis::Kept;
 use crate::{Param, Space, Storage, Value, Variable};
 
 /// The bytes of each `uint4` in which a vector, array or struct reaches a kernel.
@@ -34,7 +36,10 @@ impl Body<'_> {
         format!("{INLINE} {returned} {}({}) {{\n{}}}\n", self.name, list(params), self.text)
     }
 
-    pub(super) fn kernel(mut self, [x, y, z]: [usize; 3]) -> (String, bool) {
+    pub(super) fn kernel(mut self, group: [usize; 3]) -> (String, bool) {
+        self.serial = (self.module.is_serial(self.function))
+            .then(|| Serial::new(group, Kept::of(self.function)));
+        let [x, y, z] = if self.serial.is_some() { [1; 3] } else { group };
         let mut params = self.params(true);
         let can_fail = self.kernel_statements();
         if can_fail {

@@ -77,7 +77,20 @@ impl Body<'_> {
     pub(super) fn variable(&self, variable: Variable) -> String {
         match self.function.storage(variable).space {
             Space::Constant(_) => format!("{}_table{}", self.name, variable.0),
+            _ if self.is_kept(variable) => format!("all_m{}[item]", variable.0),
             _ => format!("m{}", variable.0),
+        }
+    }
+
+    pub(super) fn is_kept(&self, variable: Variable) -> bool {
+        self.serial.as_ref().is_some_and(|serial| serial.keeps(variable))
+    }
+
+    /// The type that a private variable is kept in.
+    pub(super) fn variable_type(&mut self, variable: Variable) -> String {
+        match self.narrowed[variable.0] {
+            true => "int".into(),
+            false => self.module.type_name(self.function.storage(variable).ty),
         }
     }
 
@@ -205,6 +218,8 @@ impl Body<'_> {
         let (texts, name) = (self.values(operands), self.module.type_name(result));
         let first = operands.first().map_or(result, |&first| self.function.type_of(first));
         match (op, first, result) {
+            (Op::GlobalId(axis), ..) if let Some(it) = &self.serial => it.global_id(axis.into()),
+            (Op::LocalId(axis), ..) if let Some(it) = &self.serial => it.local_id(axis.into()),
             (Op::GlobalId(axis), ..) => format!("get_global_id({axis})"),
             (Op::LocalId(axis), ..) => format!("get_local_id({axis})"),
             (Op::GroupId(axis), ..) => format!("get_group_id({axis})"),

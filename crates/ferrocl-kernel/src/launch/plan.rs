@@ -42,6 +42,8 @@ pub(super) struct Variant {
     pub source: String,
     facts: Facts,
     geometry: Geometry,
+    /// Whether one OpenCL work-item runs each group.
+    is_serial: bool,
 }
 
 /// Why a kernel cannot run.
@@ -137,22 +139,16 @@ impl Plan {
         let (device, function, items) =
             (queue.device(), self.lowered.function.specialize(&facts), group.iter().product());
         let (inputs, arg_count) = self.inputs(call, &function)?;
-        check_memory(call, &function, profile, items)?;
-        let Some(options) = profile.options(&function, items) else {
-            let feature = format!(
-                "groups of {items} for `{}`, as PoCL miscompiles a group operation under a condition, or in a loop \
-                 with a check; leave the group to the library, or set POCL_WORK_GROUP_METHOD=cbs",
-                call.name
-            );
-            return Err(Unfit::InThisGroup(Error::unsupported(feature, device)));
-        };
+        let mut module = target::module_for(device);
+        let is_serial = module.is_serial(&function);
+        check_memory(call, &function, profile, items, is_serial)?;
         // The suffix keeps it apart from OpenCL C's own names.
         let name = call.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_") + "_rs";
-        let mut module = target::module_for(device);
         let can_fail = module.kernel(&name, &function, group);
         let source = target::finish(module, device)?;
-        let builder =
-            Program::source(source.clone()).devices(std::slice::from_ref(device)).option(options);
+        let builder = Program::source(source.clone())
+            .devices(std::slice::from_ref(device))
+            .option(&profile.options);
         // Some drivers refuse to build a kernel whose group is too large, or to create it.
         let kernel =
             builder.build_in(&queue.context().unowned()).and_then(|program| program.kernel(&name));
@@ -161,7 +157,7 @@ impl Plan {
             _ => Unfit::Anywhere(error),
         })?;
         let most = kernel.max_group_size(device)?;
-        if most < items
+        if most < items && !is_serial
             || kernel.local_mem_size(device).map_err(Error::from)? > profile.local_memory as u64
         {
             let problem = format_args!(
@@ -184,6 +180,7 @@ impl Plan {
             source,
             facts,
             geometry: self.geometry,
+            is_serial,
         })
     }
 
@@ -215,8 +212,10 @@ fn check_memory(
     function: &Function,
     profile: &Profile,
     items: usize,
+    is_serial: bool,
 ) -> Result<(), Unfit> {
-    let (private, local) = (function.private_bytes(), function.local_bytes());
+    let kept = if is_serial { function.kept_bytes() } else { 0 };
+    let (private, local) = (function.private_bytes().saturating_add(kept), function.local_bytes());
     let most_private = MOST_PRIVATE_BYTES.min(MOST_PRIVATE_BYTES_OF_A_GROUP / items);
     let problem = if private > most_private {
         format!(
@@ -240,7 +239,11 @@ impl Variant {
     }
 
     pub fn work_size(&self, size: &Size) -> WorkSize {
-        match grid(self.geometry, size) {
+        let (mut global, mut group, dimensions) = grid(self.geometry, size);
+        if self.is_serial {
+            (global, group) = (std::array::from_fn(|axis| global[axis] / group[axis]), [1; 3]);
+        }
+        match (global, group, dimensions) {
             ([x, ..], [width, ..], 1) => WorkSize::new(x).local(width),
             ([x, y, _], [width, height, _], 2) => WorkSize::new([x, y]).local([width, height]),
             (global, group, _) => WorkSize::new(global).local(group),

@@ -2,7 +2,6 @@
 
 use ferrocl_core::constants::DeviceType;
 use ferrocl_core::{Device, Result, Workarounds};
-use ferrocl_ir::Function;
 
 use super::size::{Size, padded};
 use crate::target;
@@ -12,8 +11,7 @@ pub(super) struct Profile {
     pub largest_group: usize,
     pub longest_sides: [usize; 3],
     pub local_memory: usize,
-    options: String,
-    miscompiles_barriers: bool,
+    pub options: String,
     /// The largest group that the library tries.
     pub usual_group: usize,
     /// How wide it makes a group of several dimensions: a GPU's warp, or a few of a CPU's vectors.
@@ -28,21 +26,9 @@ impl Profile {
             longest_sides: padded(&device.max_work_item_sizes()?),
             local_memory: usize::try_from(device.local_mem_size()?).unwrap_or(usize::MAX),
             options: target::options(device)?.join(" "),
-            miscompiles_barriers: workarounds.miscompiles_barriers,
             usual_group: if workarounds.overstates_group_size { 32 } else { usize::MAX },
             usual_width: if device.device_type()?.contains(DeviceType::CPU) { 64 } else { 32 },
         })
-    }
-
-    /// The build options for a kernel in groups of `items`, or None if none make it right.
-    pub fn options(&self, function: &Function, items: usize) -> Option<String> {
-        match self.miscompiles_barriers && items > 1 {
-            true if function.has_conditional_barriers() => None,
-            true if function.repeats_barriers() => {
-                Some(format!("{} -cl-opt-disable", self.options))
-            }
-            _ => Some(self.options.clone()),
-        }
     }
 
     /// A group of at most `most` work-items, with the slowest axis first.

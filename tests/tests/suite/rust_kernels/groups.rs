@@ -1,9 +1,9 @@
 //! Local memory and group operations.
 
 use ferrocl::prelude::*;
-use ferrocl_tests::scoped;
+use ferrocl_tests::{Driver, scoped};
 
-use super::{assert_says, with_any_barriers};
+use super::assert_says;
 
 #[kernel]
 fn collective(x: &i32, out: &mut [i32; 8]) {
@@ -76,9 +76,11 @@ fn tiles_are_shared_with_two_barriers_a_turn_and_no_check() {
             (0..30).map(|at| (0..9).map(|k| a[at / 6 * 9 + k] * b[k * 6 + at % 6]).sum::<i32>());
         assert_eq!(c.to_vec()?, Vec::from_iter(expected));
         let source = tiled::source([5, 6], (&left, [5, 9]), (&right, [9, 6]), &mut c)?;
+        let barriers =
+            if matches!(Driver::current(), Driver::Pocl3 | Driver::Pocl7) { 0 } else { 2 };
         assert!(
             source.contains("loops_are_cut_off")
-                || source.matches("barrier(").count() == 2 && !source.contains("failed"),
+                || source.matches("barrier(").count() == barriers && !source.contains("failed"),
             "{source}"
         );
         let other = Launch::over([5, 6]).group([2, 2]);
@@ -156,10 +158,6 @@ fn settle(table: &[u32], at: &u32, x: &mut u32) {
 
 #[test]
 fn a_failure_between_barriers_ends_its_whole_group() {
-    with_any_barriers(fail_between_barriers);
-}
-
-fn fail_between_barriers() {
     scoped(|| {
         let (table, mut x) = (Buffer::from_slice(&[1; 40])?, Buffer::zeros(11)?);
         settle(&table, &Buffer::from_slice(&[0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1])?, &mut x)?;
@@ -195,10 +193,6 @@ fn the_library_chooses_a_group_that_local_memory_holds() {
 
 #[test]
 fn a_surplus_work_item_acts_as_a_real_one_would() {
-    with_any_barriers(run_with_surplus);
-}
-
-fn run_with_surplus() {
     #[kernel]
     fn raise(divisor: &u32, next: &[Atomic<u32>], x: &mut u32) {
         let share = 100 / *x + 100 / *divisor;
@@ -255,6 +249,45 @@ fn a_barrier_under_a_condition_is_right_in_the_group_that_the_library_chooses() 
         let (table, mut x) = (Buffer::from_slice(&[1, 2, 3, 0])?, Buffer::zeros(600)?);
         rounds(&table, 3, &mut x.slice_mut(..5)?)?;
         assert_eq!(x.to_vec()?, [[3; 5].as_slice(), &[0; 595]].concat());
+        Ok(())
+    });
+}
+
+/// With barriers, PoCL 3 got the first wrong and PoCL 7 the second: a surplus work-item stored its result.
+#[test]
+fn a_surplus_work_item_stores_nothing_after_loops_and_a_check() {
+    #[kernel(group = 4)]
+    fn scanned(count: u32, table: &[u32], out: &mut u32) {
+        let (own, mut latest, mut left) = (group::local_index(), [7; 4], count);
+        while left != 0 {
+            left -= 1;
+            latest[own] = index() as u32;
+        }
+        *out = group::inclusive_sum(table[table[own] as usize]) + 100 * latest[own];
+    }
+    #[kernel(group = 4)]
+    fn counted(table: &[u32], counts: &[Atomic<u32>], out: &mut u32) {
+        let (own, mut value) = (index() as u32, 1);
+        let parts = group::share(table[table[1] as usize]);
+        if own % 3 < 2 {
+            value += parts[1];
+        }
+        for round in 0..2 {
+            for turn in 0..(own + round) % 6 {
+                counts[value as usize % 4].fetch_add(1);
+                if turn % 3 < 2 {
+                    break;
+                }
+            }
+        }
+        *out = value;
+    }
+    scoped(|| {
+        let (table, mut out) = (Buffer::from_slice(&[1, 2, 3, 0])?, Buffer::zeros(6)?);
+        scanned(2, &table, &mut out)?;
+        assert_eq!(out.to_vec()?, [2, 105, 205, 306, 402, 505]);
+        counted(&table, &mut Buffer::zeros(4)?, &mut out)?;
+        assert_eq!(out.to_vec()?, [4, 4, 1, 4, 4, 1]);
         Ok(())
     });
 }

@@ -42,13 +42,3 @@ fn assert_says<T: std::fmt::Debug>(result: ferrocl::Result<T>, parts: &[&str]) {
     let message = result.expect_err("it should fail").to_string();
     parts.iter().for_each(|part| assert!(message.contains(part), "no {part:?} in: {message}"));
 }
-
-/// Runs a test that needs whole groups at barriers that can be jumped over, which PoCL 7 has only on request.
-fn with_any_barriers(test: impl FnOnce()) {
-    match ferrocl_tests::Driver::current() {
-        ferrocl_tests::Driver::Pocl7 => {
-            ferrocl_tests::in_child(&[("POCL_WORK_GROUP_METHOD", "cbs")], test)
-        }
-        _ => test(),
-    }
-}

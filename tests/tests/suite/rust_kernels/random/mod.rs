@@ -16,10 +16,6 @@ use self::program::{GROUP, Program, ROW};
 
 #[test]
 fn random_kernels_give_the_hosts_results_and_faults() {
-    super::with_any_barriers(run_all);
-}
-
-fn run_all() {
     let is_quick = !Capability::FullSpeed.is_present();
     let count = if is_long() {
         300
