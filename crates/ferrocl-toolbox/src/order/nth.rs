@@ -7,11 +7,11 @@ use ferrocl_core::types::Vector;
 use ferrocl_core::{Buffer, BufferSlice, Result};
 
 use crate::engine::{Algorithm, COLLECTIVE, Call, Pass, Source, Workload};
-use crate::expr::{param, trace};
+use crate::expr::{Expr, param, trace};
 use crate::histogram::WIDE_COUNT;
 use crate::index::gather_or;
 use crate::operator::Operator;
-use crate::scalar::Scalar;
+use crate::scalar::{Integer, Scalar};
 use crate::sort::{FEW, Order, sorted_copy};
 
 static NTH: Algorithm =
@@ -34,8 +34,10 @@ pub(super) fn at_positions<T: Scalar>(
     if positions.len() <= MOST_SEARCHES * MOST_TARGETS && x.len() > FEW {
         let mut found = Vec::new();
         for some in positions.chunks(MOST_TARGETS) {
-            let ranks =
-                call.queue.get(&*find_ranks(&call.step(), &source, some, Order::Ascending)?, 0)?;
+            let ranks = call.queue.get(
+                &*find_ranks(&call.step(), &source, some, |it| Order::Ascending.rank(it))?,
+                0,
+            )?;
             found.extend((0..some.len()).map(|k| Order::Ascending.with_rank::<T>(ranks[k])));
         }
         return Ok(found);
@@ -49,22 +51,22 @@ pub(super) fn at_positions<T: Scalar>(
     call.queue.to_vec(&*gather_or(call, &sorted, &positions, T::default())?)
 }
 
-/// The [`Order::rank`] of each element that a sort would put at one of `positions`, as the lanes of
+/// The unsigned `rank` of each element that a sort would put at one of `positions`, as the lanes of
 /// the result's first element. There are 1 to 16 positions, each below the length.
-pub(crate) fn find_ranks<T: Scalar>(
+pub(crate) fn find_ranks<T: Scalar, R: Integer>(
     call: &Call,
     source: &Source<T>,
     positions: &[usize],
-    order: Order,
+    rank: impl FnOnce(Expr<T>) -> Expr<R>,
 ) -> Result<Arc<Buffer<Targets>>> {
-    let (targets, bits) = (positions.len().next_power_of_two(), 8 * size_of::<T>());
+    let (targets, bits) = (positions.len().next_power_of_two(), 8 * size_of::<R>());
     let digit_bits = if targets <= 2 && bits > 16 { 11 } else { 8 };
     let program = call
         .program(&NTH, Workload::Fold, source)
         .quad_loads()
         .operator(&Operator::<u64>::sum()?)
-        .function("rank", &trace(|| order.rank::<T>(param()))?)
-        .alias::<T::Bits>("rank_t")
+        .function("rank", &trace(|| rank(param()))?)
+        .alias::<R>("rank_t")
         .define("TARGETS", targets)
         .define("DIGIT_BITS", digit_bits)
         .build()?;

@@ -9,6 +9,7 @@ use std::ops::Range;
 use ferrocl_core::types::ClType;
 use ferrocl_core::{Buffer, BufferSlice, Result};
 
+use super::order::rank_of_bits;
 use super::radix::{Outputs, Radix};
 use super::{Order, sort};
 use crate::engine::{Call, Source, check_index_type};
@@ -73,13 +74,16 @@ pub(crate) fn first_positions<K: Scalar, I: Integer>(
     }
     // SAFETY: `fill` writes every position.
     let mut positions = unsafe { call.queue.uninit(kept)? };
-    let source = Source::<K>::plain(call.read(keys)?)?;
+    // As bits, keys need no device that computes with their type.
+    let bits = keys.cast::<K::Bits>()?;
+    let (source, rank) =
+        (Source::plain(call.read(&bits)?)?, |bits| rank_of_bits(bits, order.flips::<K>()));
     let unsorted =
-        windows.fill(call, &source, order, Outputs::Positions(&call.overwrite(&mut positions)?))?;
+        windows.fill(call, &source, rank, Outputs::Positions(&call.overwrite(&mut positions)?))?;
     for window in unsorted {
         let (call, mut positions) = (&call.step(), positions.slice_mut(window)?);
-        let mut keys = gather_or(call, keys, &positions, K::default())?;
-        sort(call, &mut keys, Some(&mut positions), order)?;
+        let mut bits = gather_or(call, &bits, &positions, Default::default())?;
+        sort(call, &mut *bits.cast_mut::<K>()?, Some(&mut positions), order)?;
     }
     Ok(positions)
 }
@@ -106,7 +110,7 @@ fn sorted<K: Scalar, V: ClType>(
         let from = values.map(|values| call.read(values)).transpose()?;
         let to = new_values.as_mut().map(|values| call.overwrite(values)).transpose()?;
         let out = Outputs::Keys(&call.overwrite(&mut new_keys)?, from.as_ref().zip(to.as_ref()));
-        windows.fill(call, keys, order, out)?
+        windows.fill(call, keys, |key| order.rank(key), out)?
     };
     for window in unsorted {
         let mut values = new_values.as_mut().map(|it| it.slice_mut(window.clone())).transpose()?;
@@ -132,29 +136,29 @@ impl Windows {
 
     /// Gives each window the elements that belong there, equal ones in their order, and returns the
     /// windows that still need sorting. `out` has their length, which is at most that of `keys`.
-    fn fill<K: Scalar>(
+    fn fill<K: Scalar, R: Integer>(
         &self,
         call: &Call,
         keys: &Source<K>,
-        order: Order,
+        rank: impl Fn(Expr<K>) -> Expr<R>,
         out: Outputs,
     ) -> Result<Vec<Range<usize>>> {
         if self.len == 0 {
             return Ok(Vec::new());
         }
         if size_of::<K>() == 1 {
-            let radix = Radix { call, rank: trace(|| order.rank::<K>(param()))?, rank_bytes: 1 };
+            let radix = Radix { call, rank: trace(|| rank(param()))?, rank_bytes: 1 };
             return radix.distribute(keys, out, None, false).map(|()| Vec::new());
         }
         // None is larger than the first, whose memory they all can use.
         let edge = |k: usize| self.len.min(k * self.len.div_ceil(self.count));
         let windows = Vec::from_iter((0..self.count).map(|k| edge(k)..edge(k + 1)));
         let lasts = Vec::from_iter(windows.iter().map(|window| window.end - 1));
-        let ends = find_ranks(&call.step(), keys, &lasts, order)?;
+        let ends = find_ranks(&call.step(), keys, &lasts, &rank)?;
         // The keys that equal a window's last have a class of their own, as they may reach into the next.
         let class = trace(|| {
-            let (rank, ends) = (order.rank::<K>(param()), capture(&ends).to_array());
-            let steps = ends[..self.count].iter().map(|end| end.cast::<K::Bits>());
+            let (rank, ends) = (rank(param()), capture(&ends).to_array());
+            let steps = ends[..self.count].iter().map(|end| end.cast::<R>());
             steps.fold(Expr::literal(0u32), |sum, end| {
                 sum + rank.ge(end).cast::<u32>() + rank.gt(end).cast::<u32>()
             })

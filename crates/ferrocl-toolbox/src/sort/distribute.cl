@@ -24,6 +24,8 @@
 // Elements leave in lines of LINE. Written one by one, evenly spaced digits evict one another from
 // the cache.
 #define LINE (ITEMS < DIGITS ? 1 : ITEMS / DIGITS)
+// A line of one is written at once, so all digits can share it.
+#define LINE_OF(digit) lines[LINE > 1 ? (digit) : 0]
 
 typedef struct {
     value_t keys[LINE];
@@ -40,7 +42,7 @@ typedef struct {
     }
 
 KERNEL distribute(PARAMS, uint run, uint shift, TABLE, OUTPUTS) {
-    local line_t lines[DIGITS];
+    local line_t lines[LINE > 1 ? DIGITS : 1];
     local uint filled[DIGITS];
     const ulong start = get_group_id(0) * (ulong)run;
     const int count = count_to_move(ARGS, run, table, out_len);
@@ -49,20 +51,28 @@ KERNEL distribute(PARAMS, uint run, uint shift, TABLE, OUTPUTS) {
     index_t next[DIGITS];
     find_starts(ARGS, table, next, filled);
     for (int digit = 0; digit < DIGITS; digit++) filled[digit] = 0;
-    for (int i = 0; i < count; i++) {
-        const value_t element = load(start + i);
-        const uint digit = DIGIT(element), slot = filled[digit];
-        lines[digit].keys[slot] = element;
-        if (PAYLOAD) lines[digit].payload[slot] = PAYLOAD_AT(start + i);
-        filled[digit] = slot + 1;
-        if (slot == LINE - 1) {
-            WRITE_LINE(lines[digit], next[digit], LINE);
-            next[digit] += LINE;
-            filled[digit] = 0;
+    // In loops of their own the digits are vectorised, and no count waits for the store of an element.
+    for (int first = 0; first < count; first += BATCH) {
+        const int batch = min(count - first, BATCH);
+        uint digits[BATCH], slots[BATCH];
+        for (int i = 0; i < batch; i++) digits[i] = DIGIT(load(start + first + i));
+        for (int i = 0; i < batch; i++) {
+            const uint digit = digits[i], slot = filled[digit];
+            filled[digit] = slot == LINE - 1 ? 0 : slot + 1;
+            slots[i] = slot;
+        }
+        for (int i = 0; i < batch; i++) {
+            const uint digit = digits[i], slot = slots[i];
+            LINE_OF(digit).keys[slot] = load(start + first + i);
+            if (PAYLOAD) LINE_OF(digit).payload[slot] = PAYLOAD_AT(start + first + i);
+            if (slot == LINE - 1) {
+                WRITE_LINE(LINE_OF(digit), next[digit], LINE);
+                next[digit] += LINE;
+            }
         }
     }
     for (int digit = 0; digit < DIGITS; digit++)
-        WRITE_LINE(lines[digit], next[digit], filled[digit]);
+        WRITE_LINE(LINE_OF(digit), next[digit], filled[digit]);
 }
 
 #else

@@ -165,6 +165,10 @@ impl Radix<'_> {
         }
         let payload = sides[0].payload.as_ref();
         let (workload, _) = profile.radix_pass(size_of::<K>(), element_size(payload), len);
+        // Wide elements leave room only for smaller groups, which have no work-item for each digit.
+        if profile.expected_tile(workload) < DIGITS {
+            return Ok(false);
+        }
         let program = self.program(&SWEPT, workload, source, payload)?;
         let program = program
             .index_type(len)
@@ -198,7 +202,8 @@ impl Radix<'_> {
         let payload = element_size(out.payload());
         let index_size = if u32::try_from(len).is_ok() { 4 } else { 8 };
         let (workload, run) = profile.radix_pass(size_of::<K>(), payload, len);
-        let run = run.max(elements_to_table * DIGITS * index_size / (size_of::<K>() + payload));
+        let run =
+            run.max((elements_to_table * DIGITS * index_size).div_ceil(size_of::<K>() + payload));
         // A CPU's tile is only where it gathers elements, so its runs need not be whole ones.
         let in_tiles = profile.has_groups() || profile.limits_loops;
         let groups =

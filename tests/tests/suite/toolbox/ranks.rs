@@ -2,6 +2,7 @@
 
 use ferrocl::Result;
 use ferrocl::prelude::*;
+use ferrocl::types::Half;
 use ferrocl_tests::{Capability, Rng, scaled};
 
 use super::cases::*;
@@ -73,6 +74,18 @@ fn quantiles_are_interpolated() {
         assert_refused(x.quantiles(&[0.5, f64::NAN]), &["NaN", "0 to 1"]);
         assert_refused(x.slice(..0)?.quantiles(&[0.5]), &["empty"]);
         assert_refused(x.nth_smallest(5001), &["rank 5001", "5001 elements"]);
+        Ok(())
+    });
+}
+
+#[test]
+fn positions_need_no_device_that_computes_with_the_keys() {
+    if skips_turn(0) {
+        return;
+    }
+    on_own_path(|| {
+        let x = Vec::from_iter((0..5000).map(|i| Half::from_f32(((i + 7) % 1000) as f32 - 500.0)));
+        assert_holds(&Buffer::from_slice(&x)?.bottom_k_positions(2)?, &[993u32, 1993]);
         Ok(())
     });
 }

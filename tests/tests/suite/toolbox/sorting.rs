@@ -150,3 +150,26 @@ fn millions_of_keys_sort() {
     };
     on_every_path(check);
 }
+
+/// No group of a warp's size can hold one of these for each of its work-items.
+#[test]
+fn very_wide_values_move_with_their_keys() {
+    #[derive(ClType, Clone, Copy)]
+    #[repr(C)]
+    struct Page {
+        words: [u32; 512],
+    }
+
+    require!(Capability::FullSpeed);
+    if skips_turn(2) {
+        return;
+    }
+    on_own_path(|| {
+        let keys = Vec::from_iter((0..700u16).map(|i| i * 3 % 700));
+        let pages = Vec::from_iter(keys.iter().map(|&key| Page { words: [key.into(); 512] }));
+        let mut pages = Buffer::from_slice(&pages)?;
+        Buffer::from_slice(&keys)?.sort_pairs(&mut pages)?;
+        assert!(pages.to_vec()?.iter().zip(0..).all(|(page, key)| page.words == [key; 512]));
+        Ok(())
+    });
+}

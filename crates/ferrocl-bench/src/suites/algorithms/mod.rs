@@ -4,6 +4,7 @@ mod cases;
 mod columns;
 
 use ferrocl::prelude::*;
+use rayon::prelude::*;
 
 use self::cases::{CASES, Case, Copies, Output};
 use self::columns::{OnHost, Uploaded, digest};
@@ -26,9 +27,15 @@ pub fn run(bench: &Bench) -> Result {
     for len in bench.sizes(&lengths, &[1 << 10, 1 << 20, 1 << 24], 1 << 20) {
         let host = OnHost::new(len);
         let columns = host.upload()?;
-        for case in CASES {
+        let name = |case: &Case| format!("{} {}", case.name, show_len(len));
+        let cases =
+            Vec::from_iter(CASES.iter().filter(|case| name(case).contains(&bench.options.only)));
+        // At the greatest length these take longer than the timing, and some GiB each.
+        let digests = cases.chunks(6).flat_map(|some| {
+            some.par_iter().map(|case| digest(&(case.expected)(&host))).collect::<Vec<_>>()
+        });
+        for (case, expected) in cases.iter().zip(digests) {
             let entries = || {
-                let expected = digest(&(case.expected)(&host));
                 let peers = PEERS.iter().zip(&servers).map(|(peer, server)| {
                     let server = server.as_ref().filter(|_| case.peers.contains(peer))?;
                     server.entry_with_digest(case.name, len, expected)
@@ -45,7 +52,7 @@ pub fn run(bench: &Bench) -> Result {
                 });
                 goals.reduce(|first, second| first.and(second)).filter(|_| bench.on_gpu)
             };
-            table.row(&format!("{} {}", case.name, show_len(len)), entries, goal);
+            table.row(&name(case), entries, goal);
         }
     }
     Ok(())
@@ -83,5 +90,9 @@ fn words(output: Output, copies: &Copies) -> ferrocl::Result<Vec<u32>> {
             copies[..count].iter().map(|copy| copy.to_vec()).collect::<ferrocl::Result<_>>()?
         }
     };
-    Ok(parts.concat())
+    let join = |mut all: Vec<u32>, part| {
+        all.extend(part);
+        all
+    };
+    Ok(parts.into_iter().reduce(join).unwrap_or_default())
 }
