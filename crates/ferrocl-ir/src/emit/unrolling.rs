@@ -12,8 +12,11 @@ const MOST_WRITTEN_OUT: usize = 1500;
 /// The turns of a loop that is written out, one after another. Compilers unroll too late to see that
 /// a stencil's loop has loaded what a branch after it loads again.
 pub(super) fn written_out_turns(function: &Function, statement: &Statement) -> Option<usize> {
+    // Each copy of an array could take its own room on the stack.
+    let mut makes_array = |inner: &Statement| matches!(inner, Statement::Define(value) | Statement::Declare(_, value) if function.type_of(*value).lane().is_none());
     turns(function, statement).filter(|&turns| {
         turns <= FEW_TURNS
+            && !statement.any(&mut makes_array)
             && unrolled_size(function, statement) <= MOST_WRITTEN_OUT
             && is_worth_unrolling(function, statement)
     })

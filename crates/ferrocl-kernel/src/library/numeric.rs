@@ -9,7 +9,7 @@ use std::ops::{
 use crate::link::{Builtin, Operand, Rival};
 use crate::{Float, Scalar};
 
-/// An integer of fixed width, `f32` or `f64`, with the operators that all of them have.
+/// An integer of fixed width, `f32` or `f64`, with the operators that all of them have, and `min` and `max`.
 pub trait Numeric:
     Scalar
     + Builtin<StandIn = Self>
@@ -27,6 +27,9 @@ pub trait Numeric:
     + RemAssign
     + Sum
     + Product
+    + for<'a> Sum<&'a Self>
+    + for<'a> Product<&'a Self>
+    + MinMax
     + Display
 {
     /// 0
@@ -37,7 +40,10 @@ pub trait Numeric:
     const LEAST: Self;
     /// The greatest integer, or infinity.
     const GREATEST: Self;
+}
 
+/// Apart from [`Numeric`], so that importing that leaves `min` and `max` of an integer unambiguous.
+pub trait MinMax {
     /// The lesser of the two. If one is NaN, the other.
     #[must_use]
     fn min(self, other: Self) -> Self;
@@ -53,7 +59,9 @@ macro_rules! numeric {
             const ONE: Self = 1 as $ty;
             const LEAST: Self = $ty::$least;
             const GREATEST: Self = $ty::$greatest;
+        }
 
+        impl MinMax for $ty {
             fn min(self, other: Self) -> Self {
                 if other < self || self.partial_cmp(&self).is_none() { other } else { self }
             }

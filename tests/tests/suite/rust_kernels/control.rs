@@ -192,3 +192,17 @@ fn a_short_loop_that_is_written_out_keeps_its_exits() {
         sum
     });
 }
+
+#[test]
+fn a_short_loop_has_one_copy_of_its_array() {
+    #[kernel]
+    fn tables(x: &mut u32) {
+        for _ in 0..4 {
+            let mut table = [0; 1000];
+            table[*x as usize % 1000] = 1;
+            *x += table[index() % 1000];
+        }
+    }
+    let source = ferrocl_tests::scoped(|| tables::source(Launch::new(), &mut Buffer::zeros(1)?));
+    assert_eq!(source.matches("{0}").count(), 1, "{source}");
+}

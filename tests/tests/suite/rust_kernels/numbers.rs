@@ -146,3 +146,14 @@ fn vectors_and_halves_agree() {
         ]
     });
 }
+
+#[test]
+fn generic_code_sums_references_and_leaves_an_integers_min_alone() {
+    use ferrocl::Numeric;
+
+    #[device]
+    fn capped<T: Numeric>(all: &[T], most: T) -> T {
+        all.iter().sum::<T>().min(most)
+    }
+    assert_agrees!([1, 5, 9], |a: u32, b| -> u32 { capped(&[a, b], 12).max(a.min(b) * 3) });
+}
