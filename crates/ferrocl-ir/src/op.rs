@@ -65,6 +65,8 @@ pub enum Op {
     HalfToFloat,
     /// To the bits of the nearest half, in a `U16`. It needs no extension.
     FloatToHalf,
+    /// The number itself. Where a compiler can be told so, it is computed by here, and not at its first use.
+    Pin,
     /// A vector, array or struct from all its parts.
     Construct(Type),
     /// One lane, element or field.
@@ -154,7 +156,7 @@ impl Op {
             Add | Sub | Mul | Div | Rem | TotalDiv | TotalRem | Min | Max => {
                 (number && alike(2), first)
             }
-            Neg | Abs | Signum => (number && alike(1), first),
+            Neg | Abs | Signum | Pin => (number && alike(1), first),
             Clamp | MulAdd => (number && alike(3), first),
             And | Or | Xor => (!float && alike(2), first),
             Not => (!float && alike(1), first),

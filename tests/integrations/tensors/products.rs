@@ -52,7 +52,7 @@ fn check_shapes<T: Float>(usual: &[[Order; 2]]) {
     let mut orders = usual.to_vec();
     if is_long() || Driver::current() == Driver::Nvidia {
         // Enough for a GPU's large tiles, and for unaligned operands to be copied.
-        let large = [[1416, 1544, 216], [1413, 1541, 11], [1413, 1541, 251]];
+        let large = [[1416, 1544, 216], [1413, 1541, 11], [1413, 1541, 1003]];
         shapes.extend(scaled(large, [[2, 2, 2], [8, 72, 24], [72, 8, 4]]));
         orders = vec![[Rows, Rows], [Rows, Columns], [Columns, Rows], [Columns, Strided]];
     }

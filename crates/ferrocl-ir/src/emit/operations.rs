@@ -25,6 +25,18 @@ impl Module {
                 "ushort float_to_half(float x) { ushort bits; vstore_half_rte(x, 0, (half*)&bits); return bits; }\n",
                 "float_to_half($0)",
             ),
+            Op::Pin if self.target.has_ptx && ty != Scalar::F16 => {
+                let operand = match ty {
+                    Scalar::F32 => r#""f"(x)"#,
+                    Scalar::F64 => r#""d"(x)"#,
+                    Scalar::I64 | Scalar::U64 => r#""l"(x)"#,
+                    _ => r#""r"((uint)x)"#,
+                };
+                let name = ty.name();
+                let body = format!(r#"asm volatile("" :: {operand}); return x;"#);
+                self.helper(&format!("{name} pin_{name}({name} x) {{ {body} }}\n"), "pin_$S($0)")
+            }
+            Op::Pin => "$0",
             _ if ty.is_float() => float_template(op, result),
             _ => integer_template(op, ty),
         };

@@ -10,6 +10,9 @@ use super::formula::{Formula, Step, Stride};
 use crate::element::{computed_as, pattern_of, stored_as};
 use crate::graph::Reducer;
 
+/// More loads of each column would use up a work-item's registers.
+const MOST_PINNED: usize = 6;
+
 /// A formula's parameters, in its function.
 struct Params<'a> {
     buffers: &'a [Variable],
@@ -30,7 +33,8 @@ impl Formula {
         let (constants, sizes) = numbers.split_at(self.constants);
         let row = code.param(index.into());
 
-        // Compilers move no load over a branch, and a division has one. So all the loads come first.
+        // Compilers start no load before an earlier branch, and a division has one. So all the loads come
+        // first, and are pinned there, or NVIDIA's would move each down to its use.
         let mut started = Vec::new();
         for _ in 0..items {
             let column = code.param(index.into());
@@ -41,6 +45,11 @@ impl Formula {
             });
             let loaded = Vec::from_iter(loads.map(|place| code.load(place)));
             started.push((positions, loaded));
+        }
+        if items > 1 {
+            for value in started.iter_mut().flat_map(|it| it.1.iter_mut().take(MOST_PINNED)) {
+                *value = code.apply(Op::Pin, &[*value]);
+            }
         }
         let (params, mut results) = (Params { buffers: &buffers, constants, total }, Vec::new());
         for (positions, loaded) in started {

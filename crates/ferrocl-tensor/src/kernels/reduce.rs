@@ -18,6 +18,8 @@ const VECTOR: usize = 32;
 const STRIP: usize = 1024;
 /// The neighbours whose loads a GPU serves together.
 const WARP: usize = 32;
+/// The elements of 4 bytes that a GPU reads at the least.
+const SECTOR: usize = 8;
 
 /// Reduces the axes of `input` after the first `kept`, and hands each total to `finish`.
 pub(crate) struct Reduction {
@@ -151,8 +153,10 @@ impl Planner<'_> {
 
     fn among_groups(&self, along: bool, rows: usize, columns: usize) -> Division {
         let (group, busy) = (self.group, 16 * self.profile.compute_units());
-        // A row gets more lanes while each has plenty to do, or while the device is not full.
-        let wanted = (columns / 16).max((busy * group / 2 / rows).min(columns / BATCH));
+        // A row gets more lanes while each has plenty to do, while the device is not full, or while
+        // their loads would be less than a sector of its cache.
+        let least = (busy * group / 2 / rows).max(if along { SECTOR } else { 1 });
+        let wanted = (columns / 16).max(least.min(columns / BATCH));
         let least_height = if along { 1 } else { rows.min(WARP).min(group).next_power_of_two() };
         let lanes = floor_power_of_two(wanted.min(group / least_height));
         let (height, each) = (group / lanes, columns.div_ceil(lanes));

@@ -72,15 +72,5 @@ typedef struct {
 #define load_or_zero(data, x, line, term) \
     (contains(x, line, term) ? load(data, position_in(x, line, term)) : 0)
 
-// Finishes `count` sums of the tile's column `right`, in every `step`th row from `down`. With no
-// branch between them, the loads of the work after the product are all under way together.
-#define FINISH_COLUMN(sums, pitch, count, down, step, right) \
-    if (right < b.outer && down + (count - 1) * step < a.outer) { \
-        EACH(r, count) finish(tile.first_row + down + r * step, tile.left + right, (sums)[r * pitch]); \
-    } else if (right < b.outer) { \
-        _Pragma("unroll 1") for (uint r = 0; down + r * step < a.outer; r++) \
-            finish(tile.first_row + down + r * step, tile.left + right, (sums)[r * pitch]); \
-    }
-
 // The sums of a product may fuse their multiplications and additions.
 #pragma OPENCL FP_CONTRACT ON

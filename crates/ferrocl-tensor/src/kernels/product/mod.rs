@@ -17,7 +17,7 @@ use crate::graph::{Node, Reducer};
 use crate::layout::Layout;
 
 /// The shortest part of a sum that is worth a group of its own.
-const SHORTEST_RUN: usize = 256;
+const SHORTEST_RUN: usize = 224;
 /// The longest for a driver that ends a kernel's loops after 65,535 turns.
 const LONGEST_LIMITED_RUN: usize = 1024;
 

@@ -151,7 +151,15 @@ KERNEL tensor_product(PRODUCT_PARAMS) {
         for (uint block = 0; block < WARP_COLUMNS / 16; block++) {
             const uint row = block % 2 * 16, column = block / 2 * 32 + lane;
             const uint down = a_line + 32 * pass + row, right = b_line + column;
-            FINISH_COLUMN(own + row * PITCH + column, PITCH, 16, down, 1, right);
+#define FINISH(r) finish(tile.first_row + down + r, tile.left + right, own[(row + r) * PITCH + column])
+            if (right >= b.outer) continue;
+            // With no branch between them, the loads of the work after the product are under way together.
+            if (down + 15 < a.outer) {
+                EACH(r, 16) FINISH(r);
+            } else {
+                #pragma unroll 1
+                for (uint r = 0; down + r < a.outer; r++) FINISH(r);
+            }
         }
     }
     check_loops();

@@ -44,7 +44,7 @@ impl Planner<'_> {
         // Tensor cores read only aligned operands, and gain so much that a small product pays for a copy.
         let has_cores = ty != Scalar::F32 && self.has_tensor_cores();
         let (lanes, least_side, least_work) =
-            if has_cores { (16 / ty.size(), 32, 1 << 25) } else { (4, 512, 1 << 29) };
+            if has_cores { (16 / ty.size(), 32, 1 << 25) } else { (4, 1024, 1 << 31) };
         let is_worth_copies =
             m.min(n) >= least_side && (batch * m * n).saturating_mul(k) >= least_work;
         let is_aligned = operands
