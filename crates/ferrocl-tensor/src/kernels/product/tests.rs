@@ -59,7 +59,7 @@ fn large_tiles_of_halves_are_exact() -> Result<()> {
 
 #[test]
 fn unaligned_operands_are_copied_first() -> Result<()> {
-    in_groups(|_| check::<Half>([1, 33, 37, 27_501], [false, true], 64))
+    in_groups(|_| check::<Half>([1, 63, 61, 8_801], [false, true], 64))
 }
 
 #[test]
