@@ -62,6 +62,30 @@ fn a_function_fuses_and_agrees_with_the_host() {
     });
 }
 
+/// Its loops depend on nothing that differs within a group of one, which is when PoCL rewrites them.
+#[test]
+fn nested_loops_with_early_exits_keep_their_stores() {
+    #[device]
+    fn rounds(x: u32, count: u32, most: u32) -> u32 {
+        let mut cells = [x; 40];
+        for round in 0..count {
+            for k in 0..most as usize {
+                cells[k] = cells[k].wrapping_mul(3) + cells[(k + 1) % 40] % 7;
+            }
+            if cells[0].is_multiple_of(5) {
+                return cells[1] + round;
+            }
+        }
+        cells[2]
+    }
+
+    on_each_path(|| {
+        let found = apply!(rounds(Tensor::<u32>::arange(20), 4, 40)).to_vec()?;
+        assert_eq!(found, Vec::from_iter((0..20).map(|x| rounds(x, 4, 40))));
+        Ok(())
+    });
+}
+
 #[test]
 fn a_panic_is_an_error_of_all_that_depends_on_it() {
     on_each_path(|| {

@@ -44,7 +44,7 @@ impl Skeleton {
 ///
 /// - the type `index_t`, the macros of `defines`, `ITEMS`, and `GROUP`, the size of its groups;
 /// - `PARAMS` and `LAST_PARAMS`, the first and the last parameters of its kernel;
-/// - `check_loops()`, to call last.
+/// - `start_kernel()` and `end_kernel()`, to call first and last.
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Blueprint {
     pub skeleton: Skeleton,
@@ -116,13 +116,19 @@ impl Blueprint {
         }
         text += &format!("#define PARAMS {}\n", params.join(", "));
         text += "#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void\n";
+        // PoCL puts barriers of its own in the loops that it thinks a whole group enters together, and
+        // can then lose stores. It thinks so of no loop behind this test.
+        text += match self.group {
+            1 => "#define start_kernel() if (get_global_id(0) >= get_global_size(0)) return\n",
+            _ => "#define start_kernel()\n",
+        };
         if checked.is_empty() {
-            text += "#define LAST_PARAMS\n#define check_loops()\n";
+            text += "#define LAST_PARAMS\n#define end_kernel()\n";
         } else {
             // Even an empty function notices a driver that has cut a loop off.
             module.checked_function("nothing", &Builder::new().finish(&[]), 0);
             text += "#define LAST_PARAMS , global uint* reports, uint report\n";
-            text += "#define check_loops() nothing(reports, report)\n";
+            text += "#define end_kernel() nothing(reports, report)\n";
         }
         text += &self.around(&macros);
         let assertions = (!checked.is_empty()).then(|| expr::assertions_of("apply!", &checked));

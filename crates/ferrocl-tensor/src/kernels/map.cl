@@ -1,5 +1,6 @@
 // Each group has a tile of `height` rows and `width` columns, and `across` tiles cover a row.
 KERNEL tensor_map(PARAMS, ulong rows, ulong columns, ulong width, ulong height, ulong across LAST_PARAMS) {
+    start_kernel();
     const index_t tile = get_group_id(0);
     const index_t band = rows == 1 ? 0 : tile / (index_t)across;
     const index_t top = band * (index_t)height;
@@ -15,5 +16,5 @@ KERNEL tensor_map(PARAMS, ulong rows, ulong columns, ulong width, ulong height, 
     const index_t last = columns - 1;
     if (row < (index_t)rows && first <= last) MAP_ITEMS(row, first, lanes, last);
 #endif
-    check_loops();
+    end_kernel();
 }

@@ -4,6 +4,7 @@
 // A group that has whole rows may go over them in several stages, while they are in its cache. Each is
 // reduce_stage.cl, or map_stage.cl for the last, and may read the earlier stages' results for its rows.
 KERNEL tensor_reduce(PARAMS, ulong rows, ulong columns, ulong height, ulong run, ulong blocks LAST_PARAMS) {
+    start_kernel();
     const index_t part = (index_t)get_group_id(0) / (index_t)blocks;
     const index_t top = ((index_t)get_group_id(0) - part * (index_t)blocks) * (index_t)height;
     const index_t start = part * (index_t)run, end = min(start + run, columns);
@@ -15,5 +16,5 @@ KERNEL tensor_reduce(PARAMS, ulong rows, ulong columns, ulong height, ulong run,
     #define NEXT_STAGE
 #endif
 EACH_STAGE
-    check_loops();
+    end_kernel();
 }

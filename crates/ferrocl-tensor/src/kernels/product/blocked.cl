@@ -72,5 +72,5 @@ KERNEL tensor_product(PRODUCT_PARAMS) {
     for (index_t row = 0; row < rows; row++)
         for (index_t column = 0; column < columns; column++)
             finish(tile.first_row + row, tile.left + column, ((local REAL*)sums[row])[column]);
-    check_loops();
+    end_kernel();
 }

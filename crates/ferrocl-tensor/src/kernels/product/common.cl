@@ -62,6 +62,7 @@ typedef struct {
     x##_outer_stride, x##_depth_stride, extent - corner, tile.terms }
 
 #define START_PRODUCT \
+    start_kernel(); \
     const Tile tile = own_tile(batch, m, n, k, run); \
     const Operand a = OPERAND(a, tile, tile.top, m), b = OPERAND(b, tile, tile.left, n); \
     global const stored_t* const a_data = (global const stored_t*)a_memory; \

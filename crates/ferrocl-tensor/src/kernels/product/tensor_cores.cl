@@ -162,5 +162,5 @@ KERNEL tensor_product(PRODUCT_PARAMS) {
             }
         }
     }
-    check_loops();
+    end_kernel();
 }

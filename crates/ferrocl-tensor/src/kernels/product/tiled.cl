@@ -84,5 +84,5 @@ KERNEL tensor_product(PRODUCT_PARAMS) {
         EACH(lane, 4) if (down < a.outer && right + lane < b.outer)
             finish(tile.first_row + down, tile.left + right + lane, four[lane]);
     }
-    check_loops();
+    end_kernel();
 }
