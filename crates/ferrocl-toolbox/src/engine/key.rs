@@ -17,6 +17,10 @@ use crate::expr::{Code, Unit};
 /// Room for the arguments that a kernel has besides its inputs and constants.
 const FIXED_ARGUMENTS: usize = 24;
 
+/// PoCL puts barriers into loops that all work-items take alike, and may then miscompile them. It leaves
+/// alone what follows a test of the work-item's place.
+const GUARD: &str = " if (get_global_id(0) >= get_global_size(0)) return;";
+
 /// Kernel files that make one program.
 pub(crate) struct Algorithm {
     pub name: &'static str,
@@ -80,7 +84,8 @@ impl ProgramKey {
         self.write_params(&mut text, profile).map_err(Error::other)?;
         text.extend([GROUP_HEADER, include_str!("group.cl"), include_str!("tile.cl")]);
         text.extend(self.algorithm.files.iter().copied());
-        let text = if self.has_reports { report::with_params(&text) } else { text };
+        let params = if self.has_reports { report::PARAMS } else { "" };
+        let text = in_every_kernel(&text, params, if shape.group == 1 { GUARD } else { "" });
         Ok(if profile.limits_loops { loop_limit::with_checks(&text) } else { text })
     }
 
@@ -150,4 +155,12 @@ impl ProgramKey {
         writeln!(out, "#define load_lane(index, lane) make_value(4 * (index) + lane{lanes})")?;
         writeln!(out, "#define load(index) make_value(index{elements})")
     }
+}
+
+/// Adds last parameters and first statements to the kernels, each of which starts a line with `KERNEL`.
+fn in_every_kernel(text: &str, params: &str, statements: &str) -> String {
+    let opening = format!("{params}) {{{statements}");
+    let mut parts = text.split("\nKERNEL ");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |text, kernel| text + "\nKERNEL " + &kernel.replacen(") {", &opening, 1))
 }

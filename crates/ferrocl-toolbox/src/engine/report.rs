@@ -2,13 +2,8 @@
 
 use ferrocl_core::Assertions;
 
-/// The program with the parameters of a checked launch in every kernel, which starts a line with `KERNEL`.
-pub(super) fn with_params(text: &str) -> String {
-    let add = |kernel: &str| kernel.replacen(") {", ", global uint* reports, uint report) {", 1);
-    let mut parts = text.split("\nKERNEL ");
-    let start = parts.next().unwrap_or_default().to_owned();
-    parts.fold(start, |text, kernel| text + "\nKERNEL " + &add(kernel))
-}
+/// What a checked launch adds to the parameters of a kernel.
+pub(super) const PARAMS: &str = ", global uint* reports, uint report";
 
 /// `explain` words the three numbers that `report.cl` gives, in a report of kind 2. Kind 1 is that of
 /// [`loop_limit`](super::loop_limit).
