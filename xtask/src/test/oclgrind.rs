@@ -5,7 +5,7 @@ pub const STRICT: [(&str, &str); 2] =
     [("OCLGRIND_DATA_RACES", "1"), ("OCLGRIND_UNINITIALIZED", "1")];
 
 /// The tests that run under [`STRICT`].
-pub const STRICT_TOPICS: [&str; 2] = ["toolbox", "tensors"];
+pub const STRICT_TOPICS: [&str; 3] = ["rust_kernels", "toolbox", "tensors"];
 
 /// The check of uninitialised values crashes when a second thread runs a context's kernels.
 pub const NEVER_STRICT: [&str; 1] = ["fusion::threads_share_a_lazy_tensor"];
