@@ -44,13 +44,8 @@ pub trait ByKey<K: ClType>: Operand<Element = K> {
         let (call, keys) = Call::on("reduce_by_key", self)?;
         let (source, join) =
             (Source::plain(call.read(values)?)?, trace(|| combine(param(), param()))?);
-        segment::reduce_runs(
-            &call,
-            &heads_of(keys)?,
-            &source,
-            &join,
-            keys.len() * (size_of::<K>() + size_of::<V>()),
-        )
+        let bytes = keys.len() * (size_of::<K>() + size_of::<V>());
+        segment::reduce_runs(&call, &heads_of(keys)?, &source, &join, bytes)
     }
 
     /// The key of each run, and its length. It waits to learn their number. `I` must hold the number
@@ -61,14 +56,8 @@ pub trait ByKey<K: ClType>: Operand<Element = K> {
         let (call, keys) = Call::on("run_lengths", self)?;
         check_index_type::<I>(keys.len(), keys.len())?;
         let ones = Source::generated(keys.len(), |_| I::from_low_bits(1).into())?;
-        let sum = Operator::<I>::sum()?;
-        segment::reduce_runs(
-            &call,
-            &heads_of(keys)?,
-            &ones,
-            &sum.combine,
-            keys.len() * size_of::<K>(),
-        )
+        let (sum, bytes) = (Operator::<I>::sum()?, keys.len() * size_of::<K>());
+        segment::reduce_runs(&call, &heads_of(keys)?, &ones, &sum.combine, bytes)
     }
 
     /// Each value combined with those before it in its run.

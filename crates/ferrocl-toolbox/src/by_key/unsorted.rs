@@ -9,12 +9,11 @@ use crate::engine::{Call, Source, same_length};
 use crate::expr::{Expr, param, trace};
 use crate::histogram::count_by;
 use crate::operator::Operator;
-use crate::order::search;
 use crate::reduce::least_and_greatest;
 use crate::scalar::{Integer, Kind, Number, Scalar};
 use crate::segment;
 use crate::select::{Side, selection};
-use crate::sort::sorted_copy;
+use crate::sort::sorted_pairs;
 
 pub(super) fn sum_by_key<K: Scalar, V: Summable>(
     call: &Call,
@@ -77,18 +76,10 @@ fn sum_sorted_bins<K: ClType, V: Summable, B: Integer>(
     bins: usize,
 ) -> Result<Buffer<V::Sum>> {
     let (sorted, values) = sorted_pairs(call, &Source::mapped(call, keys, bin_of)?, values)?;
-    let all_bins = Source::generated(bins.saturating_add(1), Expr::cast::<B>)?;
-    let offsets: Buffer<u64> = search(call, &sorted, &all_bins, Expr::lt)?;
-    segment::reduce(call, &offsets, &Source::mapped(call, &values, V::widen)?, &Operator::sum()?)
-}
-
-fn sorted_pairs<K: Scalar, V: ClType>(
-    call: &Call,
-    keys: &Source<K>,
-    values: &BufferSlice<V>,
-) -> Result<(Buffer<K>, Buffer<V>)> {
-    let (keys, values) = sorted_copy(call, keys, Some(values))?;
-    Ok((keys, values.expect("values were given")))
+    let (source, sum) = (Source::mapped(call, &values, V::widen)?, Operator::<V::Sum>::sum()?);
+    let mut sums = call.queue.zeros(bins)?;
+    segment::reduce_into_bins(call, &heads_of(&sorted)?, &source, &sum.combine, &mut sums)?;
+    Ok(sums)
 }
 
 /// The least key, the number of integers from it to the greatest, and how many tables of that many

@@ -107,23 +107,14 @@ impl Profile {
     /// gets small tiles, so that more groups share it.
     pub fn radix_pass(&self, key: usize, payload: usize, len: usize) -> (Workload, usize) {
         let (bytes, staged) = (key + payload, key.max(payload));
-        if !self.has_groups() {
+        let (most_items, run) = if self.has_groups() {
+            let is_small = len <= self.most_radix_groups() * self.group * SMALL_RADIX_ITEMS;
+            (if is_small { SMALL_RADIX_ITEMS } else { 23 }, 0)
+        } else {
             let run = len.div_ceil(self.busy_groups()).clamp(1 << 14, 1 << 20);
-            let run = if self.limits_loops { 0 } else { run };
-            return (
-                Workload::Radix { bytes, staged, most_items: 256 * (RADIX_LINE / bytes).max(1) },
-                run,
-            );
-        }
-        let is_small = len <= self.most_radix_groups() * self.group * SMALL_RADIX_ITEMS;
-        (
-            Workload::Radix {
-                bytes,
-                staged,
-                most_items: if is_small { SMALL_RADIX_ITEMS } else { 23 },
-            },
-            0,
-        )
+            (256 * (RADIX_LINE / bytes).max(1), if self.limits_loops { 0 } else { run })
+        };
+        (Workload::Radix { bytes, staged, most_items }, run)
     }
 
     /// Up to this many groups, each adding up the whole table of digits beats a scan of it.

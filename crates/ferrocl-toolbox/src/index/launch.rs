@@ -9,7 +9,7 @@ use crate::expr::{Expr, param};
 use crate::operator::Operator;
 use crate::reduce::{find, fold};
 use crate::scalar::Integer;
-use crate::sort::{Order, first_positions};
+use crate::sort::sorted_pairs;
 
 static GATHER: Algorithm = Algorithm { name: "gather", files: &[include_str!("gather.cl")] };
 static SCATTER: Algorithm = Algorithm { name: "scatter", files: &[include_str!("scatter.cl")] };
@@ -60,9 +60,9 @@ pub(super) fn scatter<T: ClType, I: Integer>(
     indices: &BufferSlice<I>,
     values: &BufferSlice<T>,
 ) -> Result<()> {
-    let (source, values) = (widened(call, indices)?, call.read(values)?);
-    let scatter = call.program(&SCATTER, Workload::Indices, &source).alias::<T>("element_t");
-    let scatter = scatter.index_type(indices.len()).build()?;
+    let source = widened(call, indices)?;
+    let scatter =
+        call.program(&SCATTER, Workload::Indices, &source).alias::<T>("element_t").build()?;
     let (tiles, len) = (scatter.tiles(), target.len());
 
     let mut seen = call.queue.zeros::<u32>(len.div_ceil(32))?;
@@ -70,22 +70,21 @@ pub(super) fn scatter<T: ClType, I: Integer>(
     unsafe { scatter.launch("mark_indices", tiles, &[&(len as u64), &&mut seen])? };
     let marked = fold(call, &seen, |word| word.count_ones().cast(), &Operator::sum()?)?;
     // Each index left a bit of its own, unless one is out of range or repeated.
-    let has_repeats = marked != Some(indices.len() as u64);
-    if has_repeats {
-        check_range(call, indices, len)?;
+    if marked == Some(indices.len() as u64) {
+        // SAFETY: every index is inside the target and differs from the others, as just seen, and the
+        // call's hold has kept them as they were.
+        return unsafe {
+            scatter.launch("scatter", tiles, &[&call.read(values)?, &call.write(target)?])
+        };
     }
-
-    let (target, count, order) = (call.write(target)?, indices.len(), Order::Ascending);
-    // SAFETY: every index is inside the target, as just seen, and the call's hold has kept them as
-    // they were. The order holds positions of indices. No two work-items write one element.
+    check_range(call, indices, len)?;
+    let (indices, values) =
+        sorted_pairs::<I, T>(call, &Source::plain(call.read(indices)?)?, values)?;
+    let (indices, values) = (call.read(&indices)?, call.read(&values)?);
+    // SAFETY: likewise every index is inside the target. They are sorted, so no two work-items write
+    // one element.
     unsafe {
-        let last =
-            |order: &dyn Pass| scatter.launch("scatter_last", tiles, &[&values, &target, order]);
-        match u32::try_from(count) {
-            _ if !has_repeats => scatter.launch("scatter", tiles, &[&values, &target]),
-            Ok(_) => last(&&first_positions::<I, u32>(call, indices, count, order)?),
-            Err(_) => last(&&first_positions::<I, u64>(call, indices, count, order)?),
-        }
+        scatter.reading(&indices).launch("scatter_last", tiles, &[&values, &call.write(target)?])
     }
 }
 

@@ -35,14 +35,14 @@ KERNEL scatter(PARAMS, global const element_t* restrict values, ulong values_off
     FOR_EACH_VALUE(start, count, target[value] = values[i]);
 }
 
-// The indices are inside the target, and `order` sorts them stably: the last of each run is written.
+// The indices are inside the target, and sorted stably with their values: the last of each run is written.
 KERNEL scatter_last(PARAMS, global const element_t* values, ulong values_offset,
-                    global element_t* target, ulong target_offset, global const index_t* order) {
+                    global element_t* target, ulong target_offset) {
     const ulong start = get_group_id(0) * (ulong)TILE;
     const int count = count_before(len, start, TILE);
     for (int i = item(); i < count; i += GROUP) {
-        const ulong rank = start + i, index = load(order[rank]);
-        if (rank + 1 == len || load(order[rank + 1]) != index)
-            target[target_offset + index] = values[values_offset + order[rank]];
+        const ulong place = start + i, index = load(place);
+        if (place + 1 == len || load(place + 1) != index)
+            target[target_offset + index] = values[values_offset + place];
     }
 }

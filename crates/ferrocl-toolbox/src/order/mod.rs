@@ -10,7 +10,7 @@ use ferrocl_core::{Buffer, BufferSlice, Result};
 
 pub(crate) use self::nth::find_ranks;
 pub use self::rank::Rank;
-pub(crate) use self::search::search;
+use self::search::search;
 use self::sets::SetOperation;
 use crate::engine::{Call, Source};
 use crate::expr::{Expr, param, trace};

@@ -11,7 +11,7 @@ use crate::scalar::Integer;
 static SEARCH: Algorithm = Algorithm { name: "search", files: &[include_str!("search.cl")] };
 
 /// For each query, the number of elements at the start of `sorted` that go `before` it.
-pub(crate) fn search<T: ClType, Q: ClType, I: Integer>(
+pub(super) fn search<T: ClType, Q: ClType, I: Integer>(
     call: &Call,
     sorted: &BufferSlice<T>,
     queries: &Source<Q>,

@@ -146,7 +146,12 @@ impl<'a, T: ClType, O: Integer> Lines<'a, T, O> {
         operator: &Operator<A>,
     ) -> Result<Buffer<A>> {
         let source = Source::mapped(call, self.elements, map)?;
-        self.checked()?.totals(call, &source, identity, operator)
+        match self.checked()? {
+            Checked::Matrix(axes) => matrix_totals(call, &source, identity, operator, axes),
+            Checked::Segments(offsets) => {
+                segment::reduce(call, offsets, &source, operator, |total, _| total, identity)
+            }
+        }
     }
 
     fn checked(&self) -> Result<Checked<'a, O>> {
@@ -192,45 +197,36 @@ impl<T: Scalar, O: Integer> Lines<'_, T, O> {
         };
         check_index_type::<I>(longest, longest)?;
         let source = ranked::<T, W>(call, self.elements, extreme)?;
-        let found = layout.totals(call, &source, Pair::splat(none), &least_pair()?)?;
+        let least = least_pair()?;
         let within_line = |pair: Expr<Pair<W>>, position: &dyn Fn(Expr<W>) -> Expr<W>| {
             let index = pair.split().1;
             index.eq(none).select(I::MIN_IDENTITY, position(index).cast::<I>())
         };
         match layout {
-            Checked::Matrix(Axes { len, inner, .. }) => {
-                let [len, inner] = [len, inner].map(|n| W::from_low_bits(n as u64));
+            Checked::Matrix(axes) => {
+                let found = matrix_totals(call, &source, Pair::splat(none), &least, axes)?;
+                let [len, inner] = [axes.len, axes.inner].map(|n| W::from_low_bits(n as u64));
                 let position = |pair| within_line(pair, &|index| index / inner % len);
                 collect(call, &Source::mapped(call, &found, position)?)
             }
             Checked::Segments(offsets) => {
-                let starts = offsets.slice(..found.len())?;
                 let position =
-                    |pair, start: Expr<O>| within_line(pair, &|index| index - start.cast::<W>());
-                collect(call, &Source::zipped(call, (&found, &starts), position)?)
+                    |pair, start: Expr<u64>| within_line(pair, &|index| index - start.cast::<W>());
+                segment::reduce(call, offsets, &source, &least, position, I::MIN_IDENTITY)
             }
         }
     }
 }
 
-impl<O: Integer> Checked<'_, O> {
-    fn totals<A: ClType>(
-        &self,
-        call: &Call,
-        source: &Source<A>,
-        identity: A,
-        operator: &Operator<A>,
-    ) -> Result<Buffer<A>> {
-        match self {
-            Self::Matrix(axes) if source.len() == 0 => {
-                call.queue.filled(axes.outer * axes.inner, identity)
-            }
-            Self::Matrix(axes) => totals(call, source, operator, *axes, 1),
-            Self::Segments(offsets) if source.len() == 0 || offsets.len() < 2 => {
-                longest_segment(call, offsets, source.len())?;
-                call.queue.filled(offsets.len() - 1, identity)
-            }
-            Self::Segments(offsets) => segment::reduce(call, offsets, source, operator),
-        }
+fn matrix_totals<A: ClType>(
+    call: &Call,
+    source: &Source<A>,
+    identity: A,
+    operator: &Operator<A>,
+    axes: Axes,
+) -> Result<Buffer<A>> {
+    match source.len() {
+        0 => call.queue.filled(axes.outer * axes.inner, identity),
+        _ => totals(call, source, operator, axes, 1),
     }
 }

@@ -12,7 +12,7 @@ use crate::engine::{
     Algorithm, BISECT, Builder, COLLECTIVE, Call, LOOK_BACK, Launcher, Pass, REPORT, Source, View,
     Workload, same_length,
 };
-use crate::expr::Function;
+use crate::expr::{Expr, Function, param, trace};
 use crate::operator::Operator;
 use crate::scalar::Integer;
 use crate::select::{SMALL, SPARSE, cut};
@@ -36,6 +36,7 @@ enum Output {
     Prefixes,
     Runs,
     Offsets,
+    Bins,
 }
 
 /// Keys, and the function of an index, its key and the previous one that tells where a segment
@@ -116,16 +117,42 @@ pub(crate) fn reduce_runs<K: ClType, A: ClType>(
     }
 }
 
-/// The total of each segment of a source that is not empty. Bad offsets fail the launch.
-pub(crate) fn reduce<I: Integer, A: ClType>(
+/// Writes the total of each run to the bin that its key names, if there is one. The keys are unsigned
+/// and sorted, and as many as the values, which are not none.
+pub(crate) fn reduce_into_bins<K: Integer, A: ClType>(
+    call: &Call,
+    heads: &Heads<K>,
+    source: &Source<A>,
+    join: &Function,
+    bins: &mut BufferSlice<A>,
+) -> Result<()> {
+    let keys = call.read(heads.keys)?;
+    let program = program(call, source, &keys, join, Output::Bins);
+    let program = program.function("starts", &heads.starts).build()?;
+    // SAFETY: there is a key for each value, and the kernel checks each against the number of bins.
+    unsafe { launch::<A>(&program, &keys, &[&(bins.len() as u64), &bins]) }
+}
+
+/// `finish` of the total of each segment, and of where that starts. An empty one gives `empty`, which
+/// is `finish` of the identity. Bad offsets fail the launch.
+pub(crate) fn reduce<I: Integer, A: ClType, R: ClType>(
     call: &Call,
     offsets: &BufferSlice<I>,
     source: &Source<A>,
     operator: &Operator<A>,
-) -> Result<Buffer<A>> {
-    let (keys, len) = (call.read(offsets)?, source.len());
-    let program = program(call, source, &keys, &operator.combine, Output::Offsets);
-    let program = program.quad_loads().function("neutral", &operator.identity);
+    finish: impl FnOnce(Expr<A>, Expr<u64>) -> Expr<R>,
+    empty: R,
+) -> Result<Buffer<R>> {
+    let (keys, len, segments) = (call.read(offsets)?, source.len(), segment_count(offsets)?);
+    if len == 0 || segments == 0 {
+        longest_segment(call, offsets, len)?;
+        return call.queue.filled(segments, empty);
+    }
+    let program = program(call, source, &keys, &operator.combine, Output::Offsets)
+        .quad_loads()
+        .function("neutral", &operator.identity)
+        .function("finish", &trace(|| finish(param(), param()))?)
+        .alias::<R>("result_t");
     let explain = move |[at, start, end]: [u64; 3]| {
         bad_segment(at as usize, I::from_low_bits(start), I::from_low_bits(end), len)
     };
@@ -133,7 +160,7 @@ pub(crate) fn reduce<I: Integer, A: ClType>(
     // SAFETY: whatever the offsets, each falls to some tile, which writes the total of the segment that
     // ends there, and reads only its own elements.
     unsafe {
-        let mut totals = call.queue.uninit(segment_count(offsets)?)?;
+        let mut totals = call.queue.uninit(segments)?;
         launch::<A>(&program, &keys, &[&&mut totals])?;
         Ok(totals)
     }

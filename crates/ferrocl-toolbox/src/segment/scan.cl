@@ -35,8 +35,10 @@ KERNEL total_runs(PARAMS, KEY_PARAMS, uint run, global ulong* run_marks,
         if ((index) < room) buffer[index] = element;               \
         if ((index) < small_room) small_##buffer[index] = element; \
     } while (0)
+#elif OUTPUT == OFFSETS
+#define OUTPUT_PARAMS global result_t* out
 #else
-#define OUTPUT_PARAMS global value_t* out
+#define OUTPUT_PARAMS ulong bins, global value_t* out
 #endif
 
 // The prefix of the element before `place` in the tile.
@@ -109,13 +111,20 @@ KERNEL scan_segments(PARAMS, KEY_PARAMS, uint run,
             PUT(out, heads_before + heads - 1, tile.values[count - 1]);
             *run_count = heads_before + heads;
         }
-#else
+#elif OUTPUT == OFFSETS
         for (ulong k = max(tile.key_ends[0], 1ul) + item(); k < tile.key_ends[1]; k += GROUP) {
             // As `ulong`, a negative offset is past the end of anything.
             const ulong from = KEY(k - 1), to = KEY(k);
             if (from > to || to > len) report_bad_input(reports + report, k - 1, from, to);
             const int place = min(to - start, (ulong)count);
-            out[k - 1] = from == to ? neutral() : PREFIX_BEFORE(place);
+            const value_t segment_total = from == to ? neutral() : PREFIX_BEFORE(place);
+            out[k - 1] = finish(segment_total, from);
+        }
+#else
+        for (int i = item(); i < count; i += GROUP) {
+            const ulong index = start + i;
+            if (tile.is_head[i] && index && KEY(index - 1) < bins) out[KEY(index - 1)] = PREFIX_BEFORE(i);
+            if (index == len - 1 && KEY(index) < bins) out[KEY(index)] = tile.values[i];
         }
 #endif
         carry = combine(carry, total);

@@ -53,6 +53,16 @@ pub(crate) fn sorted_copy<K: Scalar, V: ClType>(
     sorted(call, keys, values, &Windows::new(keys.len(), windows), Order::Ascending)
 }
 
+/// [`sorted_copy`] of keys that have values.
+pub(crate) fn sorted_pairs<K: Scalar, V: ClType>(
+    call: &Call,
+    keys: &Source<K>,
+    values: &BufferSlice<V>,
+) -> Result<(Buffer<K>, Buffer<V>)> {
+    let (keys, values) = sorted_copy(call, keys, Some(values))?;
+    Ok((keys, values.expect("values were given")))
+}
+
 /// The positions of the first `count` keys in this order.
 pub(crate) fn first_positions<K: Scalar, I: Integer>(
     call: &Call,

@@ -10,7 +10,7 @@ use ferrocl_core::types::ClType;
 use ferrocl_core::{Buffer, BufferSlice, Result};
 
 use self::Order::{Ascending, Descending};
-pub(crate) use self::copy::{FEW, first_keys, first_positions, sorted_copy};
+pub(crate) use self::copy::{FEW, first_keys, first_positions, sorted_copy, sorted_pairs};
 use self::merge::Segments;
 pub(crate) use self::merge::{merge, merge_pairs};
 use self::order::rank_of_bits;

@@ -121,8 +121,8 @@ fn values_are_summed_by_bin_and_those_in_none_are_left_out() {
     on_every_path(|| check(50));
     on_own_path(|| [0, 1].into_iter().try_for_each(check));
     // These are too many for local memory.
-    if has_turn(2) {
-        on_own_path(|| check(scaled(150_000, 9000)));
+    if has_turn(1) || has_turn(2) {
+        on_every_path_in_turn(2, || check(scaled(150_000, 9000)));
     }
 }
 

@@ -57,6 +57,8 @@ fn reductions_and_scans_take_a_twentieth_and_sorts_one_copy() {
         let mut x = Buffer::from_slice(&keys())?;
         within(0.05, 4, || Ok((x.sum()?, 0)))?;
         within(0.05, 4, || Ok((x.inclusive_scan_in_place()?, 0)))?;
+        let offsets = Buffer::<u32>::iota(len() + 1)?;
+        within(0.05, 4, || x.segments(&offsets).argmax::<u32>().map(sized))?;
         within(1.15, 4, || Ok((x.sort()?, 0)))?;
         within(1.15, 4, || x.filter(|v| v.gt(0xf000_0000)).map(sized))?;
         within(1.15, 8, || x.union(&x).map(sized))?;
@@ -97,7 +99,7 @@ fn positions_and_quantiles_take_one_copy() {
 }
 
 #[test]
-fn sums_by_keys_that_lie_far_apart_take_one_copy() {
+fn sums_by_keys_that_lie_far_apart_and_scatters_take_one_copy() {
     require!(Capability::FullSpeed);
     if skips_turn(2) {
         return;
@@ -114,6 +116,12 @@ fn sums_by_keys_that_lie_far_apart_take_one_copy() {
             });
             let spread = Buffer::from_slice(&keys)?.map(|key| key & (u32::MAX << (32 - bits)))?;
             let (groups, sums) = within(1.15, 8, || spread.sum_by_key(&on_device).map(both_sized))?;
+            let (mut last, indices) =
+                (Buffer::zeros(1 << bits)?, spread.map(|key| key >> (32 - bits))?);
+            within(1.15, 8, || Ok((last.scatter(&indices, &on_device)?, 0)))?;
+            assert_eq!(last.get(indices.get(len() - 1)? as usize)?, values[len() - 1]);
+            let binned = || spread.sum_by_bin(&on_device, 1 << bits, |key| key >> (32 - bits));
+            assert_holds(&within(1.15, 8, || binned().map(sized))?, &expected);
             let present = (0u32..).zip(expected).filter(|(_, sum)| *sum > 0);
             let expected: (Vec<u32>, Vec<u64>) =
                 present.map(|(k, sum)| (k << (32 - bits), sum)).unzip();
