@@ -107,6 +107,17 @@ fn a_panic_is_an_error_of_all_that_depends_on_it() {
 }
 
 #[test]
+fn a_panic_spares_a_reduction_that_came_before_it() {
+    scoped(|| {
+        let x = vector(&[1.0f32, 2.0]);
+        let greatest = x.max();
+        assert!(apply!(checked_root(&x - &greatest)).to_vec().is_err());
+        assert_eq!(greatest.item()?, 2.0);
+        Ok(())
+    });
+}
+
+#[test]
 fn what_needs_a_launch_or_too_much_memory_is_refused() {
     #[device]
     fn placed(x: u32) -> u32 {

@@ -121,8 +121,12 @@ impl Bindings {
 
 impl Formula {
     pub(super) fn has_calls(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step.1, Step::Call { .. }))
+        has_calls(&self.steps)
     }
+}
+
+fn has_calls(steps: &[(Scalar, Step)]) -> bool {
+    steps.iter().any(|step| matches!(step.1, Step::Call { .. }))
 }
 
 impl Trace {
@@ -199,6 +203,11 @@ impl Trace {
     /// The layout that reads the most, whose order is the best to work in.
     pub fn widest_layout(&self) -> Option<&Layout> {
         self.layouts.iter().rev().max_by_key(|layout| layout.reach(&self.shape))
+    }
+
+    /// Whether it calls a device function.
+    pub fn has_calls(&self) -> bool {
+        has_calls(&self.steps)
     }
 
     /// Whether it reads `node` only through `layout`, if at all.

@@ -67,10 +67,13 @@ impl Chain {
             outputs.all(|output| trace.reads_only_through(output, &own_row))
         };
         let all =
-            self.0.iter().flat_map(|it| [&it.input, &it.finish]).chain(traces.iter().copied());
+            || self.0.iter().flat_map(|it| [&it.input, &it.finish]).chain(traces.iter().copied());
         // Each may have an output, or a store, of its own.
-        let arguments = all.map(|trace| trace.arguments() + 2 * trace.shape.len() + 2).sum();
-        planner.divide(first).parts() == 1
+        let arguments = all().map(|trace| trace.arguments() + 2 * trace.shape.len() + 2).sum();
+        // A panic would spoil all of the kernel's outputs.
+        let may_panic = all().any(Trace::has_calls);
+        !may_panic
+            && planner.divide(first).parts() == 1
             && planner.takes(arguments)
             && traces.iter().all(reads_own_row)
     }
