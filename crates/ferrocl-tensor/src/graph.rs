@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use ferrocl_core::constants::ErrorCode;
+use ferrocl_core::constants::{ErrorCode, MemFlags};
 use ferrocl_core::{Buffer, Error, Queue, Result};
 use ferrocl_ir::{Op, Scalar};
 use ferrocl_kernel::expr;
@@ -27,6 +27,8 @@ pub struct Node {
     pub weight: AtomicUsize,
     /// Whether a kernel has computed it, and kept only what came of it.
     pub was_fused: AtomicBool,
+    /// Whether the host has seen that what wrote its memory succeeded.
+    has_succeeded: AtomicBool,
 }
 
 pub struct Operation {
@@ -80,7 +82,7 @@ impl Reducer {
 impl Node {
     /// A node with no value yet. The shape is a checked one.
     pub fn new(ty: Scalar, shape: &[usize], queue: &Queue) -> Self {
-        let (memory, operation, weight, was_fused) = Default::default();
+        let (memory, operation, weight, was_fused, has_succeeded) = Default::default();
         let (len, queue) = (shape.iter().product(), queue.clone());
         Self {
             ty,
@@ -91,6 +93,7 @@ impl Node {
             operation,
             weight,
             was_fused,
+            has_succeeded,
         }
     }
 
@@ -143,6 +146,18 @@ impl Node {
 
     pub fn memory(&self) -> Option<&Arc<Buffer<u8>>> {
         self.memory.get()
+    }
+
+    /// Waits for what writes its memory, and gives the error if that has failed. It waits only once.
+    pub fn wait(&self) -> Result<()> {
+        if let Some(memory) = self.memory().filter(|_| !self.has_succeeded.load(Relaxed)) {
+            match memory.flags().intersects(MemFlags::HOST_NO_ACCESS | MemFlags::HOST_WRITE_ONLY) {
+                true => memory.slice(..1)?.to_buffer()?.get(0)?,
+                false => memory.get(0)?,
+            };
+            self.has_succeeded.store(true, Relaxed);
+        }
+        Ok(())
     }
 
     /// Two threads may both compute a node. The first result stays.

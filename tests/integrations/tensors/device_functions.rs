@@ -118,6 +118,34 @@ fn a_panic_spares_a_reduction_that_came_before_it() {
 }
 
 #[test]
+fn no_loop_runs_on_what_a_panic_has_left() {
+    /// It never ends for 0.
+    #[device]
+    fn doublings(mut x: i32) -> i32 {
+        let mut count = 0;
+        while x < 100 {
+            x *= 2;
+            count += 1;
+        }
+        count
+    }
+
+    scoped(|| {
+        let primes = |last| apply!(prime(vector(&[1, last])));
+        assert_eq!(apply!(doublings(primes(0).min())).item()?, 6);
+        let refused = |steps: Tensor<i32>| {
+            let message = steps.to_vec().unwrap_err().to_string();
+            assert!(message.contains("panicked"), "{message}");
+        };
+        // Nothing else holds the first total, so the function could have joined its kernel.
+        let after_total = apply!(doublings(primes(9).min()));
+        refused(after_total);
+        refused(apply!(doublings(primes(9).eval()?)));
+        Ok(())
+    });
+}
+
+#[test]
 fn what_needs_a_launch_or_too_much_memory_is_refused() {
     #[device]
     fn placed(x: u32) -> u32 {

@@ -17,7 +17,9 @@ pub fn on_each_path(body: impl Fn() -> Outcome) {
     if is_long() && !matches!(driver, Driver::Rusticl | Driver::Nvidia)
         || driver == Driver::Oclgrind
     {
-        tunings.push(Tuning::default().path(Path::Portable));
+        // Oclgrind simulates each work-item, and a product's tile grows with its group.
+        let group = if is_long() { 256 } else { 16 };
+        tunings.push(Tuning::default().path(Path::Portable).max_group_size(group));
     }
     if is_long() && driver == Driver::Nvidia {
         tunings.push(Tuning::default().path(Path::Portable).max_group_size(64));

@@ -123,6 +123,12 @@ impl Formula {
     pub(super) fn has_calls(&self) -> bool {
         has_calls(&self.steps)
     }
+
+    pub fn has_loops(&self) -> bool {
+        self.steps
+            .iter()
+            .any(|step| matches!(step.1, Step::Call { function, .. } if function.has_loops()))
+    }
 }
 
 fn has_calls(steps: &[(Scalar, Step)]) -> bool {

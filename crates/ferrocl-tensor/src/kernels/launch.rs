@@ -40,6 +40,7 @@ impl Launch {
     /// Enqueues it, once it is compiled and its inputs are stored. It writes to `supplied` if it has no
     /// output node.
     pub fn run(self, queue: &Queue, supplied: Option<&mut Buffer<u8>>) -> Result<()> {
+        self.wait_before_loops()?;
         if let [None] = self.bindings.outputs[..] {
             return self
                 .write(queue, std::slice::from_mut(supplied.expect("the plan is for a buffer")));
@@ -51,6 +52,19 @@ impl Launch {
         self.write(queue, &mut memories)?;
         nodes().zip(memories).for_each(|(node, memory)| node.store(Arc::new(memory)));
         Ok(())
+    }
+
+    /// A user's loop might never end on what a failed launch has left.
+    fn wait_before_loops(&self) -> Result<()> {
+        let mut formulas =
+            self.blueprint.stages.iter().flat_map(|it| it.element.iter().chain([&it.finish]));
+        if !formulas.any(|formula| formula.has_loops()) {
+            return Ok(());
+        }
+        self.bindings.arguments.iter().try_for_each(|argument| match argument {
+            Argument::Memory(node) => node.wait(),
+            Argument::Number(_) => Ok(()),
+        })
     }
 
     fn write(&self, queue: &Queue, outputs: &mut [Buffer<u8>]) -> Result<()> {

@@ -74,6 +74,8 @@ fn store_operands(entries: &mut [Entry], id: usize, costs: &[Cost]) -> Cost {
     let Some(kind) = entry.kind() else { return Cost::of_reading(id) };
     let expands =
         matches!(kind, Kind::View(_)) && entry.node.len > below[entry.operands[0]].node.len;
+    // A loop might never end on a total whose elements have panicked.
+    let has_loops = matches!(kind, Kind::Call(function) if function.has_loops());
     let mut cost = Cost { work: work_of(kind), ..Cost::default() };
     for (place, mut operand) in entry.operands.iter().copied().enumerate() {
         if matches!(kind, Kind::Product) {
@@ -82,7 +84,9 @@ fn store_operands(entries: &mut [Entry], id: usize, costs: &[Cost]) -> Cost {
             }
         }
         let Cost { anchor, work, .. } = costs[operand];
-        let fits = |anchor| entry.keeps_positions() && cost.anchor.is_none_or(|it| it == anchor);
+        let fits = |anchor| {
+            !has_loops && entry.keeps_positions() && cost.anchor.is_none_or(|it| it == anchor)
+        };
         below[operand].is_read |= matches!((kind, place), (Kind::Product, _) | (Kind::Gather, 0))
             || anchor.is_some_and(|anchor| !fits(anchor))
             || expands && work >= HEAVY;
