@@ -74,6 +74,8 @@ pub struct Workarounds {
     pub cuts_loops_off: bool,
     /// llvmpipe rounds the address of a packed struct's field down.
     pub misaligns_packed_fields: bool,
+    /// rusticl 22 takes an `int` that was widened to a `long` for greater than any small constant.
+    pub miscompares_widened_integers: bool,
     /// llvmpipe reports larger groups than the 32 work-items that its kernels take.
     pub overstates_group_size: bool,
 }
@@ -96,6 +98,7 @@ impl Workarounds {
                 finish_returns_early: true,
                 completes_in_batches: true,
                 maps_by_copying: true,
+                miscompares_widened_integers: true,
                 binaries_keep_arg_info: true,
                 broken_buffer_images: major < 23,
                 broken_mixed_image_copies: major < 23,

@@ -26,6 +26,7 @@ pub fn module_for(device: &Device) -> Module {
     let mut target = Target::default();
     let workarounds = Workarounds::of(device).unwrap_or_default();
     target.cuts_loops_off = workarounds.cuts_loops_off;
+    target.miscompares_widened_integers = workarounds.miscompares_widened_integers;
     target.miscompiles_barriers = workarounds.miscompiles_barriers;
     target.has_ptx = device.has_extension("cl_nv_compiler_options");
     Module::new(target)

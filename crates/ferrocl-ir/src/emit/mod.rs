@@ -27,6 +27,8 @@ pub struct Target {
     pub has_ptx: bool,
     /// Whether it cannot be trusted with barriers: see [`Module::is_serial`].
     pub miscompiles_barriers: bool,
+    /// Whether it compares a `long` that was an `int` wrongly with a constant, as rusticl 22 does.
+    pub miscompares_widened_integers: bool,
 }
 
 /// The optional features that a module's code uses.

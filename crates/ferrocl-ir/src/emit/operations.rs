@@ -37,6 +37,9 @@ impl Module {
                 self.helper(&format!("{name} pin_{name}({name} x) {{ {body} }}\n"), "pin_$S($0)")
             }
             Op::Pin => "$0",
+            _ if let Some(template) = ordering_template(op).filter(|_| ty == Scalar::I64 && self.target.miscompares_widened_integers) => {
+                self.helper("int is_less(long a, long b) { return ((ulong)a ^ 1ul << 63) < ((ulong)b ^ 1ul << 63); }\n", template)
+            }
             _ if ty.is_float() => float_template(op, result),
             _ => integer_template(op, ty),
         };
@@ -89,6 +92,20 @@ pub(super) fn plain_template(op: Op) -> Option<&'static str> {
         Op::Max => "$1 > $0 ? $1 : $0",
         Op::Clamp => "$0 < $1 ? $1 : $0 > $2 ? $2 : $0",
         Op::Cast(_) => "($T)$0",
+        _ => return None,
+    })
+}
+
+/// The operations that order signed integers, with no signed comparison.
+fn ordering_template(op: Op) -> Option<&'static str> {
+    Some(match op {
+        Op::Lt => "is_less($0, $1)",
+        Op::Le => "!is_less($1, $0)",
+        Op::Min => "is_less($1, $0) ? $1 : $0",
+        Op::Max => "is_less($0, $1) ? $1 : $0",
+        Op::Clamp => "is_less($0, $1) ? $1 : is_less($2, $0) ? $2 : $0",
+        Op::Abs => "is_less($0, 0) ? ($T)-($W)$0 : $0",
+        Op::Signum => "is_less(0, $0) - is_less($0, 0)",
         _ => return None,
     })
 }

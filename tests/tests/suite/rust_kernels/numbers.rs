@@ -157,3 +157,18 @@ fn generic_code_sums_references_and_leaves_an_integers_min_alone() {
     }
     assert_agrees!([1, 5, 9], |a: u32, b| -> u32 { capped(&[a, b], 12).max(a.min(b) * 3) });
 }
+
+#[test]
+fn a_widened_integer_compares_with_constants() {
+    assert_agrees!([i32::MIN, -4, -3, 0, 2, 3, 4, i32::MAX], |a: i32, b| -> i64 {
+        let (a, b) = (a as i64, b as i64);
+        let order = (a < 3) as i64 + 2 * (a <= -3) as i64 + 4 * (0 < b) as i64;
+        order
+            + 8 * (a.min(3)
+                + b.max(-3)
+                + a.clamp(-3, 3)
+                + b.abs()
+                + a.signum()
+                + b.saturating_sub(a))
+    });
+}
