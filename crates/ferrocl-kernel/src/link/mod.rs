@@ -72,7 +72,7 @@ pub struct Definition {
     note = "for a type parameter, add the bound `Real` or `Numeric`"
 )]
 pub trait Method<const NAME: u64, const IS_KNOWN: bool, Right, Marker> {
-    /// As [`Builtin::StandIn`], behind the same references.
+    /// As `Builtin::StandIn`, behind the same references.
     type StandIn: ?Sized;
 
     fn link() -> Link;
