@@ -19,6 +19,8 @@ pub struct Workarounds {
     /// Intel's CPU driver runs tasks in a thread that waits. If two wait for an out-of-order queue,
     /// one can end up waiting for a task further down its own stack.
     pub out_of_order_waits_deadlock: bool,
+    /// Intel's CPU driver can run a kernel on one thread fewer if a blocking read waits for it.
+    pub reads_leave_a_thread_idle: bool,
     /// A thread of Intel's CPU driver hangs if the command that it ends is all that is left of an
     /// out-of-order queue.
     pub hangs_destroying_queues: bool,
@@ -121,6 +123,7 @@ impl Workarounds {
                 out_of_order_waits_deadlock: true,
                 hangs_destroying_queues: true,
                 leaks_on_replay: true,
+                reads_leave_a_thread_idle: true,
                 ..Self::default()
             },
             Driver::Nvidia => Self {

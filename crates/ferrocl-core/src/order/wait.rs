@@ -62,7 +62,10 @@ impl Tracker {
         if !by_marker && let Err(error) = finish() {
             return Err(self.faults.record_error(&error.into()).report(WHAT));
         }
-        if let Some(marker) = marker.as_ref().filter(|_| may_block) {
+        if let Some(marker) = &marker
+            && may_block
+            && !self.workarounds.reads_leave_a_thread_idle
+        {
             self.read_reports_behind(queue, marker);
         }
         commands.extend(marker);
