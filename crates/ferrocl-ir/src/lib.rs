@@ -36,7 +36,9 @@ mod validate;
 
 pub use analysis::{Facts, Launch, Prover};
 pub use builder::Builder;
-pub use emit::{LOOPS_CUT_OFF, Module, Needs, Target, VALUE_CHUNK};
+pub use emit::{
+    LOOPS_CUT_OFF, Module, NO_IMPLICIT_BARRIERS, Needs, REPORT_PARAMS, Target, VALUE_CHUNK,
+};
 pub use function::{Definition, Function, Label, Param, Space, Storage, Value, Variable};
 pub use op::{AtomicOp, Math, Op, Sampling};
 pub use statement::{Barrier, Block, Check, Place, Position, Statement, Step, Text};

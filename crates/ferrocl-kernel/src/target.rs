@@ -3,6 +3,7 @@
 use ferrocl_core::constants::FpConfig;
 use ferrocl_core::{Device, Error, Result, Workarounds};
 use ferrocl_ir::{Module, Target};
+pub use ferrocl_ir::{NO_IMPLICIT_BARRIERS, REPORT_PARAMS};
 
 /// The build options of generated code. It refuses a device that can run none.
 pub fn options(device: &Device) -> Result<Vec<&'static str>> {

@@ -12,7 +12,8 @@ mod values;
 
 use self::body::Body;
 pub use self::failure::LOOPS_CUT_OFF;
-pub use self::signature::VALUE_CHUNK;
+pub use self::serial::NO_IMPLICIT_BARRIERS;
+pub use self::signature::{REPORT_PARAMS, VALUE_CHUNK};
 use crate::{Function, Type};
 
 const INLINE: &str = "static __attribute__((always_inline, unused))";

@@ -10,6 +10,10 @@ use crate::analysis::{Kept, first_phase};
 use crate::statement::walk;
 use crate::{Statement, Value, Variable};
 
+/// The first statement of a kernel in groups of one. PoCL puts barriers of its own in the loops that it
+/// thinks a whole group enters together, and can then lose stores. It thinks so of none behind this test.
+pub const NO_IMPLICIT_BARRIERS: &str = "if (get_global_id(0) >= get_global_size(0)) return;";
+
 pub(super) struct Serial {
     group: [usize; 3],
     kept: Kept,
@@ -52,8 +56,7 @@ impl Body<'_> {
             self.line(format!("{ty} all_m{}[{items}];", variable.0));
         }
         self.line("uint waiting_exit = 0;");
-        // PoCL puts barriers of its own in the loops that it thinks a whole group enters together.
-        self.line("if (get_global_id(0) >= get_global_size(0)) return;");
+        self.line(NO_IMPLICIT_BARRIERS);
         self.serial_block(&self.function.body);
     }
 

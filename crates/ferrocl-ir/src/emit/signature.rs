@@ -8,7 +8,8 @@ use crate::{Param, Space, Storage, Value, Variable};
 /// The bytes of each `uint4` in which a vector, array or struct reaches a kernel.
 pub const VALUE_CHUNK: usize = 16;
 
-const REPORT_PARAMS: &str = "global uint* reports, uint report";
+/// The last two parameters of a kernel that can fail.
+pub const REPORT_PARAMS: &str = "global uint* reports, uint report";
 
 impl Body<'_> {
     pub(super) fn inline_function(mut self, first_check: Option<usize>) -> String {

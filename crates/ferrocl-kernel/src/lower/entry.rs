@@ -92,6 +92,25 @@ pub(super) struct WorkItem {
     pub dimensions: Option<usize>,
 }
 
+impl WorkItem {
+    /// It has no axes, and `index` only stands in for its numbers.
+    pub fn of_no_launch(index: Value) -> Self {
+        let (position, shape, local_position, group_position, group) = Default::default();
+        let (guard, dimensions) = (None, None);
+        Self {
+            index,
+            owner: index,
+            position,
+            shape,
+            local_position,
+            group_position,
+            group,
+            guard,
+            dimensions,
+        }
+    }
+}
+
 /// Gives valid IR, or a message that says what is wrong and where.
 pub(crate) fn lower(
     define: fn() -> Definition,
@@ -126,18 +145,9 @@ fn attempt(
     let position = Position { file: routine.file, line: routine.line };
     let shape: Vec<_> = (0..geometry.dimensions).map(|_| code.param(Type::INDEX)).collect();
     let mut inputs: Vec<_> = (0..geometry.dimensions).map(Input::Side).collect();
-    let (empty, group) = (Vec::new, geometry.group[..geometry.dimensions].to_vec());
-    let item = WorkItem {
-        index: shape[0],
-        owner: shape[0],
-        position: empty(),
-        local_position: empty(),
-        group_position: empty(),
-        shape,
-        group,
-        guard: None,
-        dimensions: None,
-    };
+    let (group, unplaced) =
+        (geometry.group[..geometry.dimensions].to_vec(), WorkItem::of_no_launch(shape[0]));
+    let item = WorkItem { shape, group, ..unplaced };
     let mut this = Lowerer::new(code, item, position);
     this.find_work_item(geometry, with_surplus.is_some());
     let arguments =

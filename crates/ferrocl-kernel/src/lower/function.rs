@@ -16,18 +16,7 @@ pub(crate) fn inline(
 ) -> Result<Value, String> {
     let (zero, routine) = (code.zero(Type::INDEX), definition.routine);
     let position = Position { file: routine.file, line: routine.line };
-    // A launch with no axes is no launch.
-    let item = WorkItem {
-        index: zero,
-        owner: zero,
-        position: Vec::new(),
-        shape: Vec::new(),
-        local_position: Vec::new(),
-        group_position: Vec::new(),
-        group: Vec::new(),
-        guard: None,
-        dimensions: None,
-    };
+    let item = WorkItem::of_no_launch(zero);
     let mut this = Lowerer::new(std::mem::take(code), item, position);
     let given = this.inline(definition, arguments.iter().copied().map(Val::from).collect());
     let given = given.and_then(|val| this.coerce(val, result));

@@ -1,6 +1,6 @@
 //! The text of a program.
 
-use ferrocl_core::{Assertions, Device, Error, Result};
+use ferrocl_core::{Assertions, Device, Error, Result, Workarounds};
 use ferrocl_ir::{Builder, Function, Module, Scalar};
 use ferrocl_kernel::{expr, target};
 
@@ -116,18 +116,14 @@ impl Blueprint {
         }
         text += &format!("#define PARAMS {}\n", params.join(", "));
         text += "#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void\n";
-        // PoCL puts barriers of its own in the loops that it thinks a whole group enters together, and
-        // can then lose stores. It thinks so of no loop behind this test.
-        text += match self.group {
-            1 => "#define start_kernel() if (get_global_id(0) >= get_global_size(0)) return\n",
-            _ => "#define start_kernel()\n",
-        };
+        let start = if self.group == 1 { target::NO_IMPLICIT_BARRIERS } else { "" };
+        text += &format!("#define start_kernel() {start}\n");
         if checked.is_empty() {
             text += "#define LAST_PARAMS\n#define end_kernel()\n";
         } else {
             // Even an empty function notices a driver that has cut a loop off.
             module.checked_function("nothing", &Builder::new().finish(&[]), 0);
-            text += "#define LAST_PARAMS , global uint* reports, uint report\n";
+            text += &format!("#define LAST_PARAMS , {}\n", target::REPORT_PARAMS);
             text += "#define end_kernel() nothing(reports, report)\n";
         }
         text += &self.around(&macros);
@@ -214,7 +210,7 @@ impl Writer<'_> {
             self.params.push(format!("{ty} {name}_{k}"));
             call += &format!("{name}_{k}, ");
         }
-        let may_be_cut_off = formula.has_calls() && self.device.is_llvmpipe();
+        let may_be_cut_off = formula.has_calls() && Workarounds::of(self.device)?.cuts_loops_off;
         if function.checks().is_empty() && !may_be_cut_off {
             self.module.function(name, &function);
             return Ok(format!("{call}{passed})"));

@@ -7,19 +7,16 @@ use std::sync::Arc;
 use ferrocl_core::info::Device;
 use ferrocl_core::types::TypeInfo;
 use ferrocl_core::{Error, Result};
+use ferrocl_kernel::target::{NO_IMPLICIT_BARRIERS, REPORT_PARAMS};
 
+use super::loop_limit;
 use super::profile::Profile;
 use super::table::{Shape, Workload};
-use super::{loop_limit, report};
 use crate::custom::GROUP_HEADER;
 use crate::expr::{Code, Unit};
 
 /// Room for the arguments that a kernel has besides its inputs and constants.
 const FIXED_ARGUMENTS: usize = 24;
-
-/// PoCL puts barriers into loops that all work-items take alike, and may then miscompile them. It leaves
-/// alone what follows a test of the work-item's place.
-const GUARD: &str = " if (get_global_id(0) >= get_global_size(0)) return;";
 
 /// Kernel files that make one program.
 pub(crate) struct Algorithm {
@@ -84,8 +81,9 @@ impl ProgramKey {
         self.write_params(&mut text, profile).map_err(Error::other)?;
         text.extend([GROUP_HEADER, include_str!("group.cl"), include_str!("tile.cl")]);
         text.extend(self.algorithm.files.iter().copied());
-        let params = if self.has_reports { report::PARAMS } else { "" };
-        let text = in_every_kernel(&text, params, if shape.group == 1 { GUARD } else { "" });
+        let params = if self.has_reports { format!(", {REPORT_PARAMS}") } else { String::new() };
+        let first = if shape.group == 1 { NO_IMPLICIT_BARRIERS } else { "" };
+        let text = in_every_kernel(&text, &params, first);
         Ok(if profile.limits_loops { loop_limit::with_checks(&text) } else { text })
     }
 

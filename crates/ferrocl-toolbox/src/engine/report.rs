@@ -2,9 +2,6 @@
 
 use ferrocl_core::Assertions;
 
-/// What a checked launch adds to the parameters of a kernel.
-pub(super) const PARAMS: &str = ", global uint* reports, uint report";
-
 /// `explain` words the three numbers that `report.cl` gives, in a report of kind 2. Kind 1 is that of
 /// [`loop_limit`](super::loop_limit).
 pub(super) fn assertions(
