@@ -2,21 +2,11 @@
 // it, and test 32 places in each step, which pays where a group waits for a single search.
 
 #if NVIDIA
-
 #define SEARCHERS 32
-
-INLINE int count_votes(bool vote) {
-    uint votes;
-    __asm__ volatile("{ .reg .pred vote; setp.ne.u32 vote, %1, 0; vote.sync.ballot.b32 %0, vote, -1; }"
-                     : "=r"(votes) : "r"((uint)vote));
-    return popcount(votes);
-}
-
+#define count_votes(vote) (int)popcount(ballot(vote))
 #else
-
 #define SEARCHERS 1
 #define count_votes(vote) (vote)
-
 #endif
 
 // Moves `low` and `high` to the first place between them where `is_before`, an expression of `probe`,

@@ -2,12 +2,15 @@
 //   GROUP       work-items in a group: 1 on a CPU, else a power of two
 //   ITEMS       elements of a tile that each work-item handles
 //   BATCH       loads that each work-item keeps in flight, or that a CPU vectorises
-//   NVIDIA      warps through inline PTX; running groups may wait for one another
+//   NVIDIA      warps through ptx.cl; running groups may wait for one another
 //   SUB_GROUPS  whether the device's sub-groups may be used
 //   SHUFFLE     the name of its sub-group shuffle, if it has one
 //   UNROLLED    whether loops over private arrays must be unrolled to stay in registers
 
-#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#if !NVIDIA
+#define IN_WARPS
+#endif
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) IN_WARPS void
 
 #if UNROLLED
 #define UNROLL _Pragma("unroll")
@@ -38,11 +41,6 @@ INLINE int sub_group(void) { return item() >> 5; }
 INLINE int sub_group_count(void) { return MAX_SUB_GROUPS; }
 INLINE int sub_group_width(void) { return 32; }
 INLINE int lane(void) { return item() & 31; }
-
-INLINE uint shuffle_up(uint word, int distance) {
-    __asm__ volatile("shfl.sync.up.b32 %0, %0, %1, 0, -1;" : "+r"(word) : "r"(distance));
-    return word;
-}
 
 #elif SUB_GROUPS && (defined(SHUFFLE) || ADDS_WORDS)
 
@@ -75,27 +73,16 @@ INLINE int item(void) { return GROUP > 1 ? get_local_id(0) : 0; }
 #define WARPS (GROUP / WARP)
 #define VOTES_IN_MEMORY (!NVIDIA && GROUP > 1)
 
-INLINE void warp_barrier(void) {
-#if NVIDIA
-    __asm__ volatile("bar.warp.sync -1;" ::: "memory");
-#else
-    group_barrier();
+#if !NVIDIA
+INLINE void warp_barrier(void) { group_barrier(); }
 #endif
-}
 
 // One bit for each work-item of the warp that passes the same byte. With VOTES_IN_MEMORY, `votes`
 // is the warp's 256 zeroed words, and the caller zeroes `votes[byte]` again after a warp_barrier.
 INLINE uint warp_match(uint byte, local uint* votes) {
 #if NVIDIA
     uint peers = ~0u;
-    UNROLL for (int bit = 0; bit < 8; bit++) {
-        uint agreeing;
-        __asm__ volatile("{ .reg .pred set; .reg .b32 masked;"
-                         "and.b32 masked, %1, %2; setp.ne.u32 set, masked, 0;"
-                         "vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
-                         : "=r"(agreeing) : "r"(byte), "r"(1u << bit));
-        peers &= agreeing;
-    }
+    UNROLL for (int bit = 0; bit < 8; bit++) peers &= agreeing_in_bit(byte, bit);
     return peers;
 #elif VOTES_IN_MEMORY
     atomic_or(votes + byte, 1u << (item() % WARP));

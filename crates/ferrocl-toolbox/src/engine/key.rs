@@ -79,7 +79,8 @@ impl ProgramKey {
         self.write_settings(&mut text, profile, shape).map_err(Error::other)?;
         self.write_calls(&mut text).map_err(Error::other)?;
         self.write_params(&mut text, profile).map_err(Error::other)?;
-        text.extend([GROUP_HEADER, include_str!("group.cl"), include_str!("tile.cl")]);
+        let warps = if shape.nvidia { profile.warps } else { "" };
+        text.extend([GROUP_HEADER, warps, include_str!("group.cl"), include_str!("tile.cl")]);
         text.extend(self.algorithm.files.iter().copied());
         let params = if self.has_reports { format!(", {REPORT_PARAMS}") } else { String::new() };
         let first = if shape.group == 1 { NO_IMPLICIT_BARRIERS } else { "" };

@@ -26,10 +26,6 @@ INLINE uint claim_tile(global ulong* status, local uint* claimed) {
     return *claimed;
 }
 
-INLINE void prefetch_to_cache(global const void* address) {
-    __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
-
 INLINE ulong place_ahead(void) {
     return (get_group_id(0) + (ulong)TILES_AHEAD) * TILE + item() * ITEMS;
 }

@@ -22,6 +22,8 @@ pub(crate) struct Profile {
     pub limits_loops: bool,
     pub(super) is_llvmpipe: bool,
     pub(super) path: Path,
+    /// The file with the warp instructions of [`Path::Nvidia`].
+    pub(super) warps: &'static str,
     pub(super) group: usize,
     pub(super) sub_groups: bool,
     /// The sub-group shuffle function, where it is used.
@@ -44,8 +46,13 @@ impl Profile {
             && extensions.contains("cl_nv_compiler_options")
             && device.compute_capability_major_nv().is_ok_and(|major| major >= 3)
             && limit >= WARP;
+        let can_play_warps = || {
+            driver == Driver::IntelCpu
+                && device.sub_group_sizes_intel().is_ok_and(|sizes| sizes.contains(&WARP))
+                && limit >= WARP
+        };
         let path = match tuning.path {
-            Some(Path::Nvidia) if !has_warps => {
+            Some(Path::Nvidia) if !has_warps && !can_play_warps() => {
                 let feature = "the toolbox's `nvidia` path, which needs NVIDIA's warps of 32";
                 return Err(Error::unsupported(feature, device));
             }
@@ -80,6 +87,7 @@ impl Profile {
             limits_loops: Workarounds::of(device)?.cuts_loops_off,
             is_llvmpipe,
             path,
+            warps: if has_warps { include_str!("ptx.cl") } else { include_str!("ptx_on_a_cpu.cl") },
             group: if path == Path::Cpu { 1 } else { 1 << limit.ilog2() },
             sub_groups,
             shuffle,

@@ -13,7 +13,8 @@ const VARIABLE: &str = ferrocl_core::sys::variables::TOOLBOX.name;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Path {
-    /// Warp instructions and single-pass scans. It runs on NVIDIA GPUs alone, in groups of 32 or more.
+    /// Warp instructions and single-pass scans. It runs in groups of 32 or more on NVIDIA GPUs, and
+    /// for tests, slowly, on Intel's CPU driver.
     Nvidia,
     /// Work-groups that never wait for one another. It runs on any device.
     Portable,
