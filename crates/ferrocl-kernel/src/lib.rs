@@ -24,6 +24,8 @@
 
 #[doc(hidden)]
 pub mod expr;
+#[doc(hidden)]
+pub mod fit;
 mod launch;
 mod layout;
 mod library;

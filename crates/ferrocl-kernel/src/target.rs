@@ -23,14 +23,19 @@ pub fn options(device: &Device) -> Result<Vec<&'static str>> {
 }
 
 /// An empty program for `device`.
-pub fn module_for(device: &Device) -> Module {
+pub fn module_for(device: &Device) -> Result<Module> {
     let mut target = Target::default();
-    let workarounds = Workarounds::of(device).unwrap_or_default();
+    let workarounds = Workarounds::of(device)?;
     target.cuts_loops_off = workarounds.cuts_loops_off;
     target.miscompares_widened_integers = workarounds.miscompares_widened_integers;
     target.miscompiles_barriers = workarounds.miscompiles_barriers;
     target.has_ptx = device.has_extension("cl_nv_compiler_options");
-    Module::new(target)
+    Ok(Module::new(target))
+}
+
+/// The `k`-th number of a failed launch's report.
+pub fn reported(words: &[u32; 8], k: usize) -> u64 {
+    u64::from(words[2 * k + 1]) | u64::from(words[2 * k + 2]) << 32
 }
 
 /// The program's text. What the device cannot run is refused, in words that its compiler would not give.

@@ -19,9 +19,9 @@ pub struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     /// An empty unit.
-    pub fn new(device: &'a Device) -> Self {
+    pub fn new(device: &'a Device) -> Result<Self> {
         let (structs, macros, constants) = Default::default();
-        Self { device, module: target::module_for(device), structs, macros, constants }
+        Ok(Self { device, module: target::module_for(device)?, structs, macros, constants })
     }
 
     /// Declares a type under its own name, and enables the extensions that its numbers need.

@@ -9,7 +9,8 @@ use ferrocl_core::{Device, Extent, Queue, Result};
 use parking_lot::Mutex;
 
 use super::last::{LastLaunch, Prepared};
-use super::plan::{Plan, Unfit, Variant};
+use crate::fit::Unfit;
+use super::plan::{Plan, Variant};
 use super::profile::Profile;
 use super::size::{Size, padded};
 use super::{Call, Launch};

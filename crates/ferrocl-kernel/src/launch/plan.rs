@@ -13,13 +13,12 @@ use super::passing::{MOST_ARGS, Passed, arg_count, number};
 use super::profile::Profile;
 use super::size::Size;
 use super::{Call, report};
+use crate::fit::{self, Built, MOST_PRIVATE_BYTES, Unfit};
 use crate::lower::{self, Geometry, Input, Lowered, Param};
 use crate::target;
 
 /// Past so many, a launch takes any variant that is right for it, or one that relies on nothing.
 const MOST_VARIANTS: usize = 8;
-/// CPU drivers keep private memory on a thread's stack, for a whole group at once.
-const MOST_PRIVATE_BYTES: usize = 1 << 17;
 const MOST_PRIVATE_BYTES_OF_A_GROUP: usize = 1 << 19;
 
 pub(super) struct Plan {
@@ -44,18 +43,6 @@ pub(super) struct Variant {
     geometry: Geometry,
     /// Whether one OpenCL work-item runs each group.
     is_serial: bool,
-}
-
-/// Why a kernel cannot run.
-pub(super) enum Unfit {
-    InThisGroup(Error),
-    Anywhere(Error),
-}
-
-impl From<Error> for Unfit {
-    fn from(error: Error) -> Self {
-        Self::Anywhere(error)
-    }
 }
 
 impl Call<'_> {
@@ -139,27 +126,16 @@ impl Plan {
         let (device, function, items) =
             (queue.device(), self.lowered.function.specialize(&facts), group.iter().product());
         let (inputs, arg_count) = self.inputs(call, &function)?;
-        let mut module = target::module_for(device);
+        let mut module = target::module_for(device)?;
         let is_serial = module.is_serial(&function);
         check_memory(call, &function, profile, items, is_serial)?;
         // The suffix keeps it apart from OpenCL C's own names.
         let name = call.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_") + "_rs";
         let can_fail = module.kernel(&name, &function, group);
         let source = target::finish(module, device)?;
-        let builder = Program::source(source.clone())
-            .devices(std::slice::from_ref(device))
-            .option(&profile.options);
-        // Some drivers refuse to build a kernel whose group is too large, or to create it.
-        let kernel =
-            builder.build_in(&queue.context().unowned()).and_then(|program| program.kernel(&name));
-        let kernel = kernel.map_err(|error| match error {
-            Error::Build(_) | Error::Driver { .. } => Unfit::InThisGroup(error),
-            _ => Unfit::Anywhere(error),
-        })?;
-        let most = kernel.max_group_size(device)?;
-        if most < items && !is_serial
-            || kernel.local_mem_size(device).map_err(Error::from)? > profile.local_memory as u64
-        {
+        let Built { mut kernels, largest_group: most, local_bytes } =
+            fit::build(queue, Program::source(&source).option(&profile.options))?;
+        if most < items && !is_serial || local_bytes > profile.local_memory {
             let problem = format_args!(
                 "a group of {items} work-items takes more registers or local memory than the device has; it allows {most}"
             );
@@ -172,7 +148,7 @@ impl Plan {
         });
         let deciding_values = values.collect();
         Ok(Variant {
-            kernel,
+            kernel: kernels.remove(0),
             assertions,
             inputs,
             arg_count,

@@ -3,6 +3,8 @@
 use ferrocl_core::Assertions;
 use ferrocl_ir::{Check, Function, LOOPS_CUT_OFF, Scalar};
 
+use crate::target::reported;
+
 const CUT_OFF: &str = "the device ended a loop early: llvmpipe allows a work-item 65,535 turns of all its loops \
                        together; give each work-item less work, or use another driver";
 
@@ -31,9 +33,7 @@ pub fn assertions_of<'a>(
         for (k, ((before, _), ty)) in check.message.pieces.iter().zip(types).enumerate() {
             text += before;
             text += &match ty.filter(|_| k < Check::REPORTED) {
-                Some(ty) => {
-                    shown(ty, u64::from(words[2 * k + 1]) | u64::from(words[2 * k + 2]) << 32)
-                }
+                Some(ty) => shown(ty, reported(words, k)),
                 None => "?".into(),
             };
         }

@@ -99,7 +99,7 @@ impl Blueprint {
         let mut writer = Writer {
             blueprint: self,
             device,
-            module: target::module_for(device),
+            module: target::module_for(device)?,
             params: (0..self.stages.len()).map(output).collect(),
             checked: Vec::new(),
             private_bytes: 0,

@@ -7,4 +7,4 @@ mod programs;
 
 pub(crate) use self::blueprint::{Blueprint, Skeleton, Stage};
 pub(crate) use self::formula::{Argument, Bindings, Closure, Formula, Step, Steps, Trace};
-pub(crate) use self::programs::{Compiled, Programs, Unfit};
+pub(crate) use self::programs::{Compiled, Programs};

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ferrocl_core::constants::ErrorCode;
 use ferrocl_core::{Assertions, Device, Error, Kernel, Program, Queue};
+use ferrocl_kernel::fit::{self, Built, MOST_PRIVATE_BYTES, Unfit};
 use ferrocl_toolbox::DeviceProfile;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
@@ -13,26 +14,11 @@ use super::blueprint::Source;
 
 /// Past this many programs all are dropped, so that new expressions cannot take up ever more memory.
 const MOST_PROGRAMS: usize = 1024;
-/// CPU drivers keep private memory on a thread's stack, for a whole group at once.
-const MOST_PRIVATE_BYTES: usize = 1 << 17;
 
 pub(crate) struct Compiled {
     pub kernel: Kernel,
     /// None if it cannot fail.
     pub assertions: Option<Assertions>,
-}
-
-/// Why a program cannot run.
-pub(crate) enum Unfit {
-    /// A smaller group may do. A refusal that is only remembered has no error.
-    InThisGroup(Option<Error>),
-    Anywhere(Error),
-}
-
-impl From<Error> for Unfit {
-    fn from(error: Error) -> Self {
-        Self::Anywhere(error)
-    }
 }
 
 #[derive(Default)]
@@ -53,7 +39,7 @@ pub(crate) struct Programs(Mutex<FxHashMap<Device, Slots>>);
 
 impl Programs {
     /// Compiles the program for the queue's device, unless that was done before. With `is_last_try`
-    /// it ignores an earlier refusal, so that there is an error to give.
+    /// it ignores an earlier refusal, so that the error has its cause.
     pub fn kernel(
         &self,
         queue: &Queue,
@@ -65,7 +51,7 @@ impl Programs {
         let mut state = slot.lock();
         match &*state {
             State::Compiled(compiled) => return Ok(compiled.clone()),
-            State::TooLarge if !is_last_try => return Err(Unfit::InThisGroup(None)),
+            State::TooLarge if !is_last_try => return Err(too_large("it did not fit before")),
             _ => {}
         }
         let compiled = compile(queue, profile, blueprint).map(Arc::new);
@@ -87,16 +73,16 @@ impl Programs {
     }
 }
 
-/// Most drivers build a kernel that is too large and then report its limits, but Adreno's refuses the
-/// build, and Apple's refuses to make the kernel.
+fn too_large(problem: impl Into<String>) -> Unfit {
+    Unfit::InThisGroup(Error::misuse(ErrorCode::OutOfResources, problem.into()))
+}
+
 fn compile(
     queue: &Queue,
     profile: &DeviceProfile,
     blueprint: &Blueprint,
 ) -> Result<Compiled, Unfit> {
     let (device, group) = (queue.device(), blueprint.group);
-    let too_large =
-        |problem| Unfit::InThisGroup(Some(Error::misuse(ErrorCode::OutOfResources, problem)));
     let Source { text, assertions, private_bytes } = blueprint.source(device)?;
     if private_bytes > MOST_PRIVATE_BYTES / group {
         return Err(too_large(format!(
@@ -105,24 +91,12 @@ fn compile(
             MOST_PRIVATE_BYTES / group
         )));
     }
-    let kernels = Program::source(text)
-        .devices(std::slice::from_ref(device))
-        .option(profile.options().join(" "))
-        .trust_types()
-        .build_in(&queue.context().unowned())
-        .and_then(|program| program.kernels());
-    let kernel = match kernels {
-        Ok(mut kernels) => kernels.remove(0),
-        Err(error @ (Error::Build(_) | Error::Driver { .. })) => {
-            return Err(Unfit::InThisGroup(Some(error)));
-        }
-        Err(error) => return Err(error.into()),
-    };
-    let local_bytes = kernel.local_mem_size(device).map_err(Error::from)?;
-    if kernel.max_group_size(device)? < group || local_bytes > profile.local_memory() as u64 {
+    let source = Program::source(text).option(profile.options().join(" ")).trust_types();
+    let Built { mut kernels, largest_group, local_bytes } = fit::build(queue, source)?;
+    if largest_group < group || local_bytes > profile.local_memory() {
         return Err(too_large(format!(
             "a tensor's kernel takes more registers or local memory than the device has, in groups of {group}"
         )));
     }
-    Ok(Compiled { kernel, assertions })
+    Ok(Compiled { kernel: kernels.remove(0), assertions })
 }

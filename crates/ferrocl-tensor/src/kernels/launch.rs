@@ -5,10 +5,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use ferrocl_core::{Arg, Buffer, Queue, Result, WorkSize};
+use ferrocl_kernel::fit::Unfit;
 use smallvec::SmallVec;
 
 use super::Planner;
-use crate::codegen::{Argument, Bindings, Blueprint, Compiled, Programs, Skeleton, Unfit};
+use crate::codegen::{Argument, Bindings, Blueprint, Compiled, Programs, Skeleton};
 use crate::shape::invalid;
 
 pub(crate) struct Launch {

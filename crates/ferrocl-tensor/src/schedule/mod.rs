@@ -9,12 +9,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ferrocl_core::{Buffer, Context, Error, Queue, Result};
+use ferrocl_kernel::fit::Unfit;
 use ferrocl_toolbox::DeviceProfile;
 
 use self::census::census;
 pub(crate) use self::plan::Destination;
 use self::plan::{Plan, Task};
-use crate::codegen::Unfit;
 use crate::graph::{Kind, Node};
 use crate::kernels::{PlannedKernel, Planner};
 
@@ -125,7 +125,7 @@ fn compiled_plan(
         match compiled {
             Ok(()) => return Ok((tasks, fused)),
             Err(Unfit::Anywhere(error)) => return Err(error),
-            Err(Unfit::InThisGroup(Some(error))) if is_last_try => return Err(error),
+            Err(Unfit::InThisGroup(error)) if is_last_try => return Err(error),
             Err(Unfit::InThisGroup(_)) => planner.group /= 2,
         }
     }

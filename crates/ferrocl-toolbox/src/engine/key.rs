@@ -68,7 +68,7 @@ impl ProgramKey {
 
     /// What the device cannot run is refused, in words that a compiler's log would not give.
     pub fn text(&self, device: &Device, profile: &Profile, shape: Shape) -> Result<String> {
-        let mut unit = Unit::new(device);
+        let mut unit = Unit::new(device)?;
         self.aliases.iter().for_each(|(_, info)| unit.declare(info));
         let results = self
             .functions

@@ -37,9 +37,10 @@ impl Profile {
         let (extensions, driver) = (device.extensions()?, device.platform().driver());
         let mut options = target::options(device)?;
         let is_cpu = device.device_type()?.contains(DeviceType::CPU);
-        // It vectorises across a group's work-items, as a GPU does, and its kernels take 32 at most.
+        let workarounds = Workarounds::of(device)?;
+        // It vectorises across a group's work-items, as a GPU does.
         let is_llvmpipe = device.is_llvmpipe();
-        let largest = if is_llvmpipe { WARP } else { LARGEST_GROUP };
+        let largest = if workarounds.overstates_group_size { WARP } else { LARGEST_GROUP };
         let limit = device.max_work_item_sizes()?.into_iter().take(1).chain(tuning.max_group_size);
         let limit = limit.fold(device.max_work_group_size()?, usize::min).clamp(1, largest);
         let has_warps = driver == Driver::Nvidia
@@ -84,7 +85,7 @@ impl Profile {
             most_arguments: device.max_parameter_size()? / size_of::<u64>(),
             local_memory: device.local_mem_size()?.min(1 << 20) as usize,
             flushes_subnormals: !device.single_fp_config()?.contains(FpConfig::DENORM),
-            limits_loops: Workarounds::of(device)?.cuts_loops_off,
+            limits_loops: workarounds.cuts_loops_off,
             is_llvmpipe,
             path,
             warps: if has_warps { include_str!("ptx.cl") } else { include_str!("ptx_on_a_cpu.cl") },

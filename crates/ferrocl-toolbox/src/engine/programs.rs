@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ferrocl_core::info::Device;
 use ferrocl_core::{Error, Kernel, Program, Queue, Result};
+use ferrocl_kernel::fit::{self, Built, Unfit};
 use parking_lot::Mutex;
 
 use super::Tuning;
@@ -86,8 +87,7 @@ impl Programs {
     }
 
     /// Only the compiler knows the group size and local memory that a kernel can have, so this asks
-    /// for less until the kernels fit. Most drivers build a kernel that is too large and then report
-    /// its limits, but Adreno's refuses the build, and Apple's refuses to make the kernel.
+    /// for less until the kernels fit.
     fn compile(&self, queue: &Queue, key: &ProgramKey, primitive: &str) -> Result<Compiled> {
         let (device, profile) = (queue.device(), &self.profile);
         let (mut group, mut memory) = (profile.group, profile.local_memory);
@@ -97,23 +97,20 @@ impl Programs {
                 group /= 2;
                 continue;
             };
-            let kernels = match self.build(queue, key.text(device, profile, shape)?) {
-                Ok(kernels) => kernels,
-                Err(refusal @ (Error::Build(_) | Error::Driver { .. })) => {
+            let source = Program::source(key.text(device, profile, shape)?);
+            let source = source.option(profile.options.join(" ")).trust_types();
+            let Built { kernels, largest_group, local_bytes } = match fit::build(queue, source) {
+                Ok(built) => built,
+                Err(Unfit::InThisGroup(refusal)) => {
                     first_refusal.get_or_insert(refusal);
                     group = shape.group / 2;
                     continue;
                 }
-                Err(other) => return Err(other),
+                Err(Unfit::Anywhere(error)) => return Err(error),
             };
-            let (mut largest_group, mut memory_used) = (shape.group, 0);
-            for kernel in &kernels {
-                largest_group = largest_group.min(kernel.max_group_size(device)?);
-                memory_used = memory_used.max(kernel.local_mem_size(device)?);
-            }
             if largest_group < shape.group {
                 group = largest_group.checked_ilog2().map_or(0, |power| 1 << power);
-            } else if memory_used <= profile.local_memory as u64 {
+            } else if local_bytes <= profile.local_memory {
                 return Ok(Compiled { shape, kernels });
             } else if memory > profile.local_memory / 8 {
                 memory /= 2;
@@ -124,15 +121,6 @@ impl Programs {
         let bytes = profile.local_memory;
         let feature = format!("`{primitive}` of this type in its {bytes} bytes of local memory");
         Err(first_refusal.unwrap_or_else(|| Error::unsupported(feature, device)))
-    }
-
-    fn build(&self, queue: &Queue, text: String) -> Result<Vec<Kernel>> {
-        Program::source(text)
-            .devices(std::slice::from_ref(queue.device()))
-            .option(self.profile.options.join(" "))
-            .trust_types()
-            .build_in(&queue.context().unowned())?
-            .kernels()
     }
 }
 

@@ -1,6 +1,7 @@
 //! How a kernel fails its own launch, which is then an error at the next wait or read.
 
 use ferrocl_core::Assertions;
+use ferrocl_kernel::target::reported;
 
 /// `explain` words the three numbers that `report.cl` gives, in a report of kind 2. Kind 1 is that of
 /// [`loop_limit`](super::loop_limit).
@@ -9,11 +10,10 @@ pub(super) fn assertions(
     explain: impl Fn([u64; 3]) -> String + Send + Sync + 'static,
 ) -> Assertions {
     Assertions::new(move |words| {
-        let number = |k: usize| u64::from(words[k]) | u64::from(words[k + 1]) << 32;
         let cause = match words[0] {
             1 => "llvmpipe ends a work-item's loops after 65,535 turns, and this call needed more"
                 .into(),
-            _ => explain([1, 3, 5].map(number)),
+            _ => explain(std::array::from_fn(|k| reported(words, k))),
         };
         format!("`{primitive}` has no result: {cause}")
     })
