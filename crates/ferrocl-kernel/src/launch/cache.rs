@@ -9,11 +9,11 @@ use ferrocl_core::{Device, Extent, Queue, Result};
 use parking_lot::Mutex;
 
 use super::last::{LastLaunch, Prepared};
-use crate::fit::Unfit;
 use super::plan::{Plan, Variant};
 use super::profile::Profile;
 use super::size::{Size, padded};
 use super::{Call, Launch};
+use crate::fit::Unfit;
 use crate::lower::{Geometry, Role};
 
 /// AMD's driver keeps 32 bits of a launch's side, so a longer one is cut into rows.

@@ -75,10 +75,17 @@ fn sum_sorted_bins<K: ClType, V: Summable, B: Integer>(
     values: &BufferSlice<V>,
     bins: usize,
 ) -> Result<Buffer<V::Sum>> {
-    let (sorted, values) = sorted_pairs(call, &Source::mapped(call, keys, bin_of)?, values)?;
-    let (source, sum) = (Source::mapped(call, &values, V::widen)?, Operator::<V::Sum>::sum()?);
+    let (all, sum) = (Source::mapped(call, keys, bin_of)?, Operator::<V::Sum>::sum()?);
     let mut sums = call.queue.zeros(bins)?;
-    segment::reduce_into_bins(call, &heads_of(&sorted)?, &source, &sum.combine, &mut sums)?;
+    // Where bins are wider than keys, a copy of them all would be larger than the input.
+    let parts = (size_of::<B>() + size_of::<V>()).div_ceil(size_of::<K>() + size_of::<V>());
+    let step = keys.len().div_ceil(parts);
+    for start in (0..keys.len()).step_by(step) {
+        let (call, part) = (&call.step(), start..keys.len().min(start + step));
+        let (sorted, values) = sorted_pairs(call, &all.range(part.clone()), &values.slice(part)?)?;
+        let source = Source::mapped(call, &values, V::widen)?;
+        segment::reduce_into_bins(call, &heads_of(&sorted)?, &source, &sum.combine, &mut sums)?;
+    }
     Ok(sums)
 }
 

@@ -5,6 +5,8 @@ use ferrocl_core::types::ClType;
 use ferrocl_core::{Buffer, BufferSlice, Result};
 
 use crate::engine::{Algorithm, COLLECTIVE, Call, Launcher, Source, Workload};
+use crate::expr::{Expr, Function, param, trace, trace_once};
+use crate::map::collect;
 use crate::operator::Operator;
 
 pub(crate) const TILES: &str = include_str!("tiles.cl");
@@ -26,6 +28,12 @@ pub(super) struct Axes {
     pub inner: usize,
 }
 
+impl Axes {
+    pub fn lines(self) -> usize {
+        self.outer * self.inner
+    }
+}
+
 /// The total of a source that is not empty.
 pub(super) fn total<A: ClType>(
     call: &Call,
@@ -38,6 +46,21 @@ pub(super) fn total<A: ClType>(
     };
     let partial = totals(call, source, operator, axes, call.profile().most_host_totals())?;
     Ok(pairwise(&call.queue.to_vec(&partial)?, combine))
+}
+
+/// `finish` of the total of each line of a source that is not empty.
+pub(super) fn finished_totals<A: ClType, R: ClType>(
+    call: &Call,
+    source: &Source<A>,
+    operator: &Operator<A>,
+    axes: Axes,
+    finish: impl FnOnce(Expr<A>) -> Expr<R>,
+) -> Result<Buffer<R>> {
+    // The totals of such short lines would take more memory than the source.
+    if axes.len <= STEPS && axes.len * source.bytes_per_element() < size_of::<A>() {
+        return piece_totals(call, source, operator, axes, &trace(|| finish(param()))?);
+    }
+    collect(call, &Source::mapped(call, &totals(call, source, operator, axes, 1)?, finish)?)
 }
 
 /// The total of each column of a matrix that is not empty.
@@ -77,7 +100,7 @@ pub(super) fn totals<A: ClType>(
 ) -> Result<Buffer<A>> {
     debug_assert_eq!(source.len(), axes.outer * axes.len * axes.inner);
     let partial = level(call, source, operator, axes)?;
-    let len = partial.len() / (axes.outer * axes.inner);
+    let len = partial.len() / axes.lines();
     if len <= most {
         return Ok(partial);
     }
@@ -95,7 +118,7 @@ fn level<A: ClType>(
     let ordered = Workload::Ordered { bytes: size_of::<A>() };
     let has_short_rows = axes.outer > 1 && axes.len < profile.shortest_tiled_row();
     if axes.inner > 1 || has_short_rows && !profile.has_groups() {
-        return piece_totals(call, source, operator, axes);
+        return piece_totals(call, source, operator, axes, &trace_once(param::<A>)?);
     }
     if has_short_rows {
         let reduce = call.program(&BY_ROWS, ordered, source).operator(operator).build()?;
@@ -137,13 +160,16 @@ fn row_totals<A: ClType>(program: &Launcher, axes: Axes) -> Result<Buffer<A>> {
     }
 }
 
-fn piece_totals<A: ClType>(
+/// `finish` gives an `R`.
+fn piece_totals<A: ClType, R: ClType>(
     call: &Call,
     source: &Source<A>,
     operator: &Operator<A>,
     Axes { outer, len, inner }: Axes,
-) -> Result<Buffer<A>> {
-    let reduce = call.program(&BY_PIECES, Workload::Piece, source).operator(operator).build()?;
+    finish: &Function,
+) -> Result<Buffer<R>> {
+    let reduce = call.program(&BY_PIECES, Workload::Piece, source).operator(operator);
+    let reduce = reduce.function("finish", finish).alias::<R>("result_t").build()?;
     let steps = STEPS * size_of::<A>().div_ceil(source.bytes_per_element().max(1));
     let pieces = len.div_ceil(steps);
     let interleaved = u32::from(operator.commutes && reduce.shape.group > 1 && inner < 32);

@@ -4,12 +4,11 @@ use ferrocl_core::types::ClType;
 use ferrocl_core::types::Lanes;
 use ferrocl_core::{Buffer, BufferSlice, Queue, Result};
 
-use super::launch::{Axes, totals};
+use super::launch::{Axes, finished_totals, totals};
 use super::position::{least_pair, ranked};
 use crate::Summable;
 use crate::engine::{Call, Source, check_index_type, invalid};
 use crate::expr::Expr;
-use crate::map::collect;
 use crate::operator::{Extreme, Operator};
 use crate::scalar::{Integer, Pair, Scalar};
 use crate::segment::{self, longest_segment};
@@ -147,7 +146,8 @@ impl<'a, T: ClType, O: Integer> Lines<'a, T, O> {
     ) -> Result<Buffer<A>> {
         let source = Source::mapped(call, self.elements, map)?;
         match self.checked()? {
-            Checked::Matrix(axes) => matrix_totals(call, &source, identity, operator, axes),
+            Checked::Matrix(axes) if source.len() == 0 => call.queue.filled(axes.lines(), identity),
+            Checked::Matrix(axes) => totals(call, &source, operator, axes, 1),
             Checked::Segments(offsets) => {
                 segment::reduce(call, offsets, &source, operator, |total, _| total, identity)
             }
@@ -203,11 +203,11 @@ impl<T: Scalar, O: Integer> Lines<'_, T, O> {
             index.eq(none).select(I::MIN_IDENTITY, position(index).cast::<I>())
         };
         match layout {
+            Checked::Matrix(axes) if len == 0 => call.queue.filled(axes.lines(), I::MIN_IDENTITY),
             Checked::Matrix(axes) => {
-                let found = matrix_totals(call, &source, Pair::splat(none), &least, axes)?;
                 let [len, inner] = [axes.len, axes.inner].map(|n| W::from_low_bits(n as u64));
                 let position = |pair| within_line(pair, &|index| index / inner % len);
-                collect(call, &Source::mapped(call, &found, position)?)
+                finished_totals(call, &source, &least, axes, position)
             }
             Checked::Segments(offsets) => {
                 let position =
@@ -215,18 +215,5 @@ impl<T: Scalar, O: Integer> Lines<'_, T, O> {
                 segment::reduce(call, offsets, &source, &least, position, I::MIN_IDENTITY)
             }
         }
-    }
-}
-
-fn matrix_totals<A: ClType>(
-    call: &Call,
-    source: &Source<A>,
-    identity: A,
-    operator: &Operator<A>,
-    axes: Axes,
-) -> Result<Buffer<A>> {
-    match source.len() {
-        0 => call.queue.filled(axes.outer * axes.inner, identity),
-        _ => totals(call, source, operator, axes, 1),
     }
 }

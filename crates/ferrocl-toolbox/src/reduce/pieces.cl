@@ -1,8 +1,8 @@
-// Reduces along the middle axis of an array [outer][line_len][inner], giving [outer][pieces][inner].
-// A piece is one work-item's: `steps` consecutive elements of its line, or when `interleaved` every
-// `pieces`-th, so that neighbouring work-items read neighbouring elements.
+// Reduces along the middle axis of an array [outer][line_len][inner], giving [outer][pieces][inner],
+// each `finish` of a piece's total. A piece is one work-item's: `steps` consecutive elements of its
+// line, or when `interleaved` every `pieces`-th, so that neighbours read neighbouring elements.
 KERNEL reduce_pieces(PARAMS, ulong line_len, ulong inner, ulong pieces, uint steps, uint interleaved,
-                     global acc_t* totals, ulong total_count) {
+                     global result_t* totals, ulong total_count) {
     const ulong start = get_group_id(0) * (ulong)TILE;
     const int count = count_before(total_count, start, TILE);
     for (int i = item(); i < count; i += GROUP) {
@@ -22,6 +22,6 @@ KERNEL reduce_pieces(PARAMS, ulong line_len, ulong inner, ulong pieces, uint ste
             total = combine(total, part);
         }
         for (; step < taken; step++, next += stride) total = combine(total, load(next));
-        totals[start + i] = total;
+        totals[start + i] = finish(total);
     }
 }

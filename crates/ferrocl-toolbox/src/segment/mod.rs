@@ -117,7 +117,7 @@ pub(crate) fn reduce_runs<K: ClType, A: ClType>(
     }
 }
 
-/// Writes the total of each run to the bin that its key names, if there is one. The keys are unsigned
+/// Joins the total of each run to the bin that its key names, if there is one. The keys are unsigned
 /// and sorted, and as many as the values, which are not none.
 pub(crate) fn reduce_into_bins<K: Integer, A: ClType>(
     call: &Call,

@@ -39,6 +39,7 @@ KERNEL total_runs(PARAMS, KEY_PARAMS, uint run, global ulong* run_marks,
 #define OUTPUT_PARAMS global result_t* out
 #else
 #define OUTPUT_PARAMS ulong bins, global value_t* out
+#define ADD_TO_BIN(bin, total) do { if ((bin) < bins) out[bin] = join(out[bin], total); } while (0)
 #endif
 
 // The prefix of the element before `place` in the tile.
@@ -123,8 +124,8 @@ KERNEL scan_segments(PARAMS, KEY_PARAMS, uint run,
 #else
         for (int i = item(); i < count; i += GROUP) {
             const ulong index = start + i;
-            if (tile.is_head[i] && index && KEY(index - 1) < bins) out[KEY(index - 1)] = PREFIX_BEFORE(i);
-            if (index == len - 1 && KEY(index) < bins) out[KEY(index)] = tile.values[i];
+            if (tile.is_head[i] && index) ADD_TO_BIN(KEY(index - 1), PREFIX_BEFORE(i));
+            if (index == len - 1) ADD_TO_BIN(KEY(index), tile.values[i]);
         }
 #endif
         carry = combine(carry, total);

@@ -2,7 +2,7 @@
 #define PREFIXES 0 // heads are where `starts(index, key, previous)`; each element's prefix
 #define RUNS 1     // heads likewise; each segment's total and first key, and their number
 #define OFFSETS 2  // the keys are the segments' offsets; `finish` of each segment's total and start
-#define BINS 3     // heads as for RUNS; each segment's total, at the place that its key gives
+#define BINS 3     // heads as for RUNS; each segment's total, joined to the bin that its key gives
 
 #define KEY_PARAMS global const keys_t* restrict keys, ulong keys_offset, ulong key_count
 #define KEY_ARGS keys, keys_offset, key_count

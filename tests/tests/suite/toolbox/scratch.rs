@@ -71,6 +71,26 @@ fn reductions_and_scans_take_a_twentieth_and_sorts_one_copy() {
 }
 
 #[test]
+fn elements_that_are_narrower_than_their_positions_or_bins_take_one_copy() {
+    require!(Capability::FullSpeed);
+    if skips_turn(1) {
+        return;
+    }
+    scoped(|| {
+        let bytes = Rng::new(3).vec(4 * len(), |rng| rng.u32() as u8);
+        let x = Buffer::from_slice(&bytes)?;
+        let later = within(0.05, 4, || x.rows([2 * len(), 2]).argmax::<u8>().map(sized))?;
+        assert_holds(&later, &Vec::from_iter(bytes.chunks(2).map(|it| u8::from(it[1] > it[0]))));
+
+        let (bins, mut expected) = (1 << 16, vec![0; 1 << 16]);
+        bytes.iter().for_each(|&byte| expected[usize::from(byte) << 8] += u64::from(byte));
+        let binned = || x.sum_by_bin(&x, bins, |key| key.cast::<u32>() << 8).map(sized);
+        assert_holds(&within(1.15, 8, binned)?, &expected);
+        Ok(())
+    });
+}
+
+#[test]
 fn positions_and_quantiles_take_one_copy() {
     require!(Capability::FullSpeed);
     if skips_turn(1) {
