@@ -13,7 +13,7 @@ use super::element::Element;
 pub use ferrocl_tests::is_long;
 
 /// Tunings that between them take every branch of the kernels. In a short run, a CPU driver takes its
-/// own path and the one other that suits it best.
+/// own path and the others that suit it best.
 fn tunings() -> Vec<&'static str> {
     let (portable, small) =
         (scaled("portable", "portable,group=64"), "portable,group=4,no-sub-groups");
@@ -23,11 +23,16 @@ fn tunings() -> Vec<&'static str> {
         }
         (Driver::Nvidia | Driver::Other, true) => vec!["", portable, small, "group=1", "group=32"],
         (Driver::Intel, true) => vec!["", "nvidia", "nvidia,group=32", portable, small],
-        (Driver::Intel, false) => vec!["", "nvidia"],
+        (Driver::Intel, false) => vec!["", portable, "nvidia"],
         (_, true) => vec!["", portable, small],
         (Driver::Rusticl, false) => vec!["", small],
         (_, false) => vec!["", portable],
     }
+}
+
+/// Whether the driver can take the `nvidia` path.
+pub fn has_warps() -> bool {
+    matches!(Driver::current(), Driver::Nvidia | Driver::Intel)
 }
 
 /// Whether this driver runs the `k`-th further case of a test. In a short run, one or two CPU drivers do.

@@ -6,7 +6,7 @@ use ferrocl::Result;
 use ferrocl::prelude::*;
 use ferrocl_tests::{Capability, require};
 
-use super::cases::{assert_holds, is_long, tuned};
+use super::cases::{assert_holds, has_warps, is_long, tuned};
 
 const ROUNDS: usize = (1 << 24) + 3;
 const LEN: usize = 256 * ROUNDS;
@@ -19,7 +19,11 @@ fn on_huge_buffer(check: impl Fn(Buffer<u8>) -> Result<()>) {
     }
     require!(Capability::Allocation(LEN as u64), Capability::FullSpeed);
     let _one_at_a_time = MEMORY.lock();
-    let tunings = if Capability::Gpu.is_present() { &["", "portable"][..] } else { &[""] };
+    let tunings = match (Capability::Gpu.is_present(), has_warps()) {
+        (true, _) => &["", "portable"][..],
+        (false, true) => &["", "nvidia"],
+        (false, false) => &[""],
+    };
     tunings.iter().for_each(|tuning| tuned(tuning, || check(Buffer::iota(LEN)?)));
 }
 

@@ -62,6 +62,20 @@ fn a_custom_operator_keeps_the_order_along_rows_and_columns() {
 }
 
 #[test]
+fn the_first_least_element_of_each_line_is_found() {
+    let least = |line: &Vec<u32>| {
+        (0..).zip(line).min_by_key(|&(_, &v)| v as u8).map_or(u32::MAX, |(place, _)| place)
+    };
+    for_each_matrix(2, |matrix, shape, expected| {
+        let bytes = matrix.convert::<u8>()?;
+        for (lines, expected) in [bytes.rows(shape), bytes.columns(shape)].iter().zip(expected) {
+            assert_holds(&lines.argmin()?, &Vec::from_iter(expected.iter().map(least)));
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn lines_have_extremes() {
     on_own_path(|| {
         let matrix = Buffer::from_slice(&[1i32, -2, 3, -4, 5, -6])?;

@@ -132,8 +132,10 @@ fn results_are_the_same_on_every_run_even_if_the_operator_is_not_associative() {
 
 #[test]
 fn prefixes_cross_several_levels_of_tiles() {
-    require!(Capability::Gpu);
-    on_own_path(|| {
+    if !has_warps() {
+        return ferrocl_tests::skip("the `nvidia` path");
+    }
+    tuned("nvidia", || {
         let maps = Rng::new(2).vec(17_000_000, invertible_map);
         let buffer = Buffer::from_slice(&maps)?;
         let (expected, _) = prefixes(&maps, UNCHANGED, compose, |_| false);

@@ -2,13 +2,30 @@
 
 use ferrocl::Result;
 use ferrocl::prelude::*;
-use ferrocl_tests::{Capability, Rng, require, scoped};
+use ferrocl::toolbox::{Path, Tuning};
+use ferrocl_tests::{Capability, Driver, Rng, require, scoped};
 
 use super::cases::*;
 
 /// Large enough that no fixed allowance hides a second copy.
 fn len() -> usize {
     if Capability::Gpu.is_present() { 1 << 23 } else { 1 << 21 }
+}
+
+/// Runs `check` with a pool of its own. The `nvidia` path takes other memory, so it has every turn.
+fn in_turn(k: usize, check: impl Fn() -> Result<()>) {
+    require!(Capability::FullSpeed);
+    if has_warps() {
+        scoped(|| {
+            Tuning::default().path(Path::Nvidia).apply(&Context::current()?);
+            // A context keeps the status of its first look-back, which is no scratch of a later call.
+            Buffer::<u32>::zeros(100_000)?.inclusive_scan_in_place()?;
+            check()
+        });
+    }
+    if Driver::current() != Driver::Nvidia && !skips_turn(k) {
+        scoped(check);
+    }
 }
 
 /// Runs `call`, and checks its scratch memory against `copies` of an input of `bytes` for each element.
@@ -49,11 +66,7 @@ fn keys() -> Vec<u32> {
 
 #[test]
 fn reductions_and_scans_take_a_twentieth_and_sorts_one_copy() {
-    require!(Capability::FullSpeed);
-    if skips_turn(0) {
-        return;
-    }
-    scoped(|| {
+    in_turn(0, || {
         let mut x = Buffer::from_slice(&keys())?;
         within(0.05, 4, || Ok((x.sum()?, 0)))?;
         within(0.05, 4, || Ok((x.inclusive_scan_in_place()?, 0)))?;
@@ -72,11 +85,7 @@ fn reductions_and_scans_take_a_twentieth_and_sorts_one_copy() {
 
 #[test]
 fn elements_that_are_narrower_than_their_positions_or_bins_take_one_copy() {
-    require!(Capability::FullSpeed);
-    if skips_turn(1) {
-        return;
-    }
-    scoped(|| {
+    in_turn(1, || {
         let bytes = Rng::new(3).vec(4 * len(), |rng| rng.u32() as u8);
         let x = Buffer::from_slice(&bytes)?;
         let later = within(0.05, 4, || x.rows([2 * len(), 2]).argmax::<u8>().map(sized))?;
@@ -92,11 +101,7 @@ fn elements_that_are_narrower_than_their_positions_or_bins_take_one_copy() {
 
 #[test]
 fn positions_and_quantiles_take_one_copy() {
-    require!(Capability::FullSpeed);
-    if skips_turn(1) {
-        return;
-    }
-    scoped(|| {
+    in_turn(1, || {
         let keys = keys();
         let x = Buffer::from_slice(&keys)?;
         let order = within(1.15, 4, || x.argsort::<u32>().map(sized))?.to_vec()?;
@@ -120,11 +125,7 @@ fn positions_and_quantiles_take_one_copy() {
 
 #[test]
 fn sums_by_keys_that_lie_far_apart_and_scatters_take_one_copy() {
-    require!(Capability::FullSpeed);
-    if skips_turn(2) {
-        return;
-    }
-    scoped(|| {
+    in_turn(2, || {
         let (keys, values) = (keys(), Rng::new(2).vec(len(), Rng::u32));
         let on_device = Buffer::from_slice(&values)?;
         // Few sums and many, as the second outgrow the room that is made at first.

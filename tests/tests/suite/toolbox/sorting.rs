@@ -137,7 +137,7 @@ fn an_inconsistent_comparison_leaves_elements_of_the_input_and_touches_no_other_
 #[test]
 fn millions_of_keys_sort() {
     require!(Capability::FullSpeed);
-    if skips_turn(0) {
+    if !has_warps() && skips_turn(0) {
         return;
     }
     let check = || {

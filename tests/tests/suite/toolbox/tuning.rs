@@ -1,6 +1,6 @@
 use ferrocl::prelude::*;
 use ferrocl::toolbox::{Path, Tuning};
-use ferrocl_tests::{Driver, Rng, in_child, scaled, scoped};
+use ferrocl_tests::{Rng, in_child, scaled, scoped};
 
 use super::cases::*;
 
@@ -28,9 +28,7 @@ fn the_environment_tunes_every_context_that_has_no_tuning_of_its_own() {
 fn the_nvidia_path_is_refused_on_other_devices() {
     tuned("nvidia", || {
         match Buffer::<u32>::iota(3) {
-            x if matches!(Driver::current(), Driver::Nvidia | Driver::Intel) => {
-                assert_holds(&x?, &[0, 1, 2]);
-            }
+            x if has_warps() => assert_holds(&x?, &[0, 1, 2]),
             x => assert_refused(x, &["does not support", "nvidia"]),
         }
         Ok(())
