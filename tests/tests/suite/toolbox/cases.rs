@@ -77,8 +77,12 @@ pub fn tuned(tuning: &'static str, check: impl FnOnce() -> Result<()>) {
     with_context(&context, check).unwrap();
 }
 
-pub fn on_own_path(check: impl FnOnce() -> Result<()>) {
-    tuned("", check);
+/// Intel's driver also stands in for NVIDIA's GPU.
+pub fn on_own_path(mut check: impl FnMut() -> Result<()>) {
+    tuned("", &mut check);
+    if Driver::current() == Driver::Intel {
+        tuned("nvidia", check);
+    }
 }
 
 pub fn on_every_path(check: impl Fn() -> Result<()>) {

@@ -3,13 +3,13 @@
 use ferrocl::Result;
 use ferrocl::prelude::*;
 use ferrocl::toolbox::{Path, Tuning};
-use ferrocl_tests::{Capability, Driver, Rng, require, scoped};
+use ferrocl_tests::{Capability, Rng, require, scoped};
 
 use super::cases::*;
 
 /// Large enough that no fixed allowance hides a second copy.
 fn len() -> usize {
-    if Capability::Gpu.is_present() { 1 << 23 } else { 1 << 21 }
+    if has_warps() || Capability::Gpu.is_present() { 1 << 23 } else { 1 << 21 }
 }
 
 /// Runs `check` with a pool of its own. The `nvidia` path takes other memory, so it has every turn.
@@ -18,12 +18,9 @@ fn in_turn(k: usize, check: impl Fn() -> Result<()>) {
     if has_warps() {
         scoped(|| {
             Tuning::default().path(Path::Nvidia).apply(&Context::current()?);
-            // A context keeps the status of its first look-back, which is no scratch of a later call.
-            Buffer::<u32>::zeros(100_000)?.inclusive_scan_in_place()?;
             check()
         });
-    }
-    if Driver::current() != Driver::Nvidia && !skips_turn(k) {
+    } else if !skips_turn(k) {
         scoped(check);
     }
 }
@@ -125,7 +122,7 @@ fn positions_and_quantiles_take_one_copy() {
 
 #[test]
 fn sums_by_keys_that_lie_far_apart_and_scatters_take_one_copy() {
-    in_turn(2, || {
+    in_turn(1, || {
         let (keys, values) = (keys(), Rng::new(2).vec(len(), Rng::u32));
         let on_device = Buffer::from_slice(&values)?;
         // Few sums and many, as the second outgrow the room that is made at first.
