@@ -100,6 +100,17 @@ fn a_long_loop_has_flat_memory_and_stops_compiling() {
 }
 
 #[test]
+fn a_heavy_graph_is_cut_before_its_broadcasts() {
+    scoped(|| {
+        let long = || (0..140).fold(vector(&[0, 1]), |x, _| x + 1).reshape([2, 1]);
+        // No device could store this.
+        let pairs = long().insert_axis(1).broadcast([2, 1, 1 << 40]) - long();
+        assert_eq!(pairs.slice((.., .., 7)).to_vec()?, [0, -1, 1, 0]);
+        Ok(())
+    });
+}
+
+#[test]
 fn threads_share_a_lazy_tensor() {
     scoped(|| {
         let shared = vector(&[1, 2]) + 1;

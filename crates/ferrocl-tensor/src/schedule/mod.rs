@@ -12,7 +12,7 @@ use ferrocl_core::{Buffer, Context, Error, Queue, Result};
 use ferrocl_kernel::fit::Unfit;
 use ferrocl_toolbox::DeviceProfile;
 
-use self::census::census;
+use self::census::{Entry, census};
 pub(crate) use self::plan::Destination;
 use self::plan::{Plan, Task};
 use crate::graph::{Kind, Node};
@@ -81,12 +81,29 @@ pub(crate) fn limit_growth(node: &Arc<Node>) -> Result<()> {
         .filter(|it| !matches!(it.kind(), Some(Kind::Constant(_))))
         .any(|it| it.node.len >= node.len)
         && !matches!(entries[entries.len() - 1].kind(), Some(Kind::View(_)));
+    let source = heavy_source(&entries).filter(|source| !is_compact && source.len < node.len);
     drop(entries);
     node.weight.store(weight, Relaxed);
-    if weight >= if is_compact { HEAVY_GRAPH } else { HEAVIEST_GRAPH } {
-        store(node)?;
+    if weight < if is_compact { HEAVY_GRAPH } else { HEAVIEST_GRAPH } {
+        return Ok(());
     }
-    Ok(())
+    match source {
+        // The node may be far too large to store, as all pairs of two vectors are.
+        Some(source) => store(&source).and_then(|_| limit_growth(node)),
+        None => store(node).map(drop),
+    }
+}
+
+/// The smallest node that is broadcast, and that has a good part of a heavy graph's weight.
+fn heavy_source(entries: &[Entry]) -> Option<Arc<Node>> {
+    let views = entries.iter().filter(|it| matches!(it.kind(), Some(Kind::View(_))));
+    let sources = views.filter_map(|view| {
+        Some(&entries[view.operands[0]]).filter(|source| source.node.len < view.node.len)
+    });
+    sources
+        .filter(|it| it.operation.is_some() && it.node.weight.load(Relaxed) >= HEAVIEST_GRAPH / 4)
+        .min_by_key(|it| it.node.len)
+        .map(|it| it.node.clone())
 }
 
 fn run(
