@@ -148,6 +148,9 @@ fn closures_fuse_and_broadcast() {
 fn created_tensors_have_numpys_elements() {
     scoped(|| {
         assert_eq!(Tensor::range(1.0f32, 0.0, -0.25).to_vec()?, [1.0, 0.75, 0.5, 0.25]);
+        for (end, step, len) in [(1.0f32, 0.01, 100), (-0.3, -0.1, 3), (1.001, 0.01, 101)] {
+            assert_eq!(Tensor::range(0.0, end, step).len()?, len);
+        }
         let square = Tensor::<u8>::ones([3, 3]);
         let marks = square.tril(-1) + square.triu(2) * 2 + Tensor::eye(3) * 4;
         assert_eq!(marks.to_vec()?, [4, 0, 2, 1, 4, 0, 1, 1, 4]);

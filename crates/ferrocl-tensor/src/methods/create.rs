@@ -119,12 +119,13 @@ impl<T: Integer> Tensor<T> {
 }
 
 impl<T: Float> Tensor<T> {
-    /// `start`, `start + step` and on, up to but not including `end`.
+    /// `start`, `start + step` and on, up to but not including `end`. For `f32` and halves, a number
+    /// that only the rounding of the three puts before `end` is left out.
     #[doc(alias = "arange")]
     #[track_caller]
     pub fn range(start: T, end: T, step: T) -> Self {
         let [start, end, step] = [start, end, step].map(T::to_f64);
-        let numbers = match ((end - start) / step).ceil() {
+        let numbers = match count_steps(T::ELEMENT, start, end, step) {
             len if len.is_finite() => steps(T::ELEMENT, len as usize, start, step),
             _ => Err(invalid(format!("steps of {step} do not lead from {start} to {end}"))),
         };
@@ -165,6 +166,19 @@ impl<T: Float> Tensor<T> {
 
 fn generated(ty: Scalar, shape: &[usize], kind: Kind) -> Result<Array> {
     Array::generated(ty, shape, kind, &Queue::current()?)
+}
+
+/// How many steps start before `end`. An `f32` of 0.01 is a little less than that, and 100 still reach 1.
+fn count_steps(ty: Scalar, start: f64, end: f64, step: f64) -> f64 {
+    let exact = (end - start) / step;
+    let epsilon = match ty {
+        Scalar::F16 => 1.0 / 1024.0,
+        Scalar::F32 => f32::EPSILON.into(),
+        // NumPy allows for no rounding of these.
+        _ => 0.0,
+    };
+    let rounding = (epsilon * (start.abs() + end.abs()) / step.abs()).min(1.0 / 16.0);
+    if exact >= 1.0 && exact.fract() <= rounding { exact.floor() } else { exact.ceil() }
 }
 
 /// In the type that `ty` is computed in.
