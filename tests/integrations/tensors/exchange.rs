@@ -31,6 +31,9 @@ fn a_slice_can_be_assigned_from_its_own_tensor() {
         let a = vector(&[1, 2, 3, 4]);
         let front = a.slice(..3);
         assert_eq!(a.assign(1.., front).to_vec()?, [1, 1, 2, 3]);
+        let a = vector(&[1, 2, 3, 4]).reshape([2, 2]);
+        let last_row = a.slice(1..);
+        assert_eq!(a.assign(0, last_row).to_vec()?, [3, 4, 3, 4]);
         Ok(())
     });
 }

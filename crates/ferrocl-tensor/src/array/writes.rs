@@ -14,7 +14,12 @@ impl Array {
     pub(crate) fn assign(self, picks: &[Pick], value: Self) -> Result<Self> {
         self.check_context(&value)?;
         let (part, layout) = self.sliced(picks)?;
-        let spread = value.broadcast_to(&part)?;
+        // As in NumPy, the value may have more axes than the slice, if those have one element.
+        let spread = match value.shape.split_at(value.rank().saturating_sub(part.len())) {
+            (extra, rest) if extra.iter().all(|&side| side == 1) => value.reshape(rest)?,
+            _ => value.clone(),
+        };
+        let spread = spread.broadcast_to(&part)?;
         // A small value that is computed from this array would hold it, and so have it copied.
         if value.len <= self.len / 2 && value.operation().is_some_and(|it| !it.operands.is_empty())
         {
