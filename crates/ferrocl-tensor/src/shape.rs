@@ -58,6 +58,15 @@ pub(crate) fn invalid(message: String) -> Error {
     Error::misuse(ErrorCode::InvalidValue, message)
 }
 
+/// Names the shape in a refusal to store it, which counts only bytes or work-groups.
+#[cold]
+pub(crate) fn unstored(shape: &[usize], mut error: Error) -> Error {
+    if let Error::Misuse { message, .. } = &mut error {
+        *message = format!("a tensor of shape {shape:?} must be stored: {message}");
+    }
+    error
+}
+
 /// The number of elements. The sides of an empty shape are limited too, as strides multiply them.
 pub(crate) fn checked_len(shape: &[usize]) -> Result<usize> {
     if shape.len() > MOST_AXES {

@@ -59,7 +59,10 @@ fn sizes_that_overflow_are_refused() {
         refused(huge.insert_axis(1) * &huge, "too many elements");
         refused(a.repeat(0, usize::MAX), "too many elements");
         refused(a.broadcast([usize::MAX, 2]), "too many elements");
-        assert!(huge.to_vec().is_err());
+        let (error, line) = (huge.to_vec().unwrap_err().to_string(), line!());
+        let words = format!("mistakes.rs:{line}: a tensor of shape [1099511627776] must be stored");
+        assert!(error.starts_with("`to_vec` at") && error.contains(&words), "{error}");
+        refused(huge.roll(0, 1), "shape [1099511627776] must be stored");
         assert_eq!(a.slice(step(.., isize::MIN)).shape()?, [1]);
         let error = Tensor::from_slice(&[1, 2, 3], [2, 2]).unwrap_err().to_string();
         assert!(error.contains("shape [2, 2] has 4 elements, but there are 3"), "{error}");

@@ -7,7 +7,7 @@ use super::{Array, Pick};
 use crate::element::stored_as;
 use crate::layout::Layout;
 use crate::schedule::{self, Destination};
-use crate::shape::{axis_of, checked_len, invalid, with_side};
+use crate::shape::{axis_of, checked_len, invalid, unstored, with_side};
 
 impl Array {
     /// This array with a slice replaced, in the same memory if nothing else holds it.
@@ -50,7 +50,8 @@ impl Array {
         #[allow(unsafe_code)]
         // SAFETY: the parts cover the shape, and an error drops the buffer unread.
         let mut bytes: Buffer<u8> =
-            unsafe { first.queue().uninit(len * stored_as(first.ty).size())? };
+            unsafe { first.queue().uninit(len * stored_as(first.ty).size()) }
+                .map_err(|error| unstored(&shape, error))?;
         let (strides, mut start) = (Layout::row_major(&shape).strides, 0);
         for part in parts {
             let layout = Layout::new(start * strides[axis], &strides, &part.shape);

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::Planner;
 use crate::codegen::{Argument, Bindings, Blueprint, Compiled, Programs, Skeleton};
-use crate::shape::invalid;
+use crate::shape::{invalid, unstored};
 
 pub(crate) struct Launch {
     blueprint: Arc<Blueprint>,
@@ -27,9 +27,11 @@ impl Launch {
     pub fn compile(&mut self, planner: &Planner, is_last_try: bool) -> Result<(), Unfit> {
         let (groups, most) = (self.groups, i32::MAX as usize);
         if groups > most {
-            return Err(invalid(format!(
-                "a tensor needs {groups} work-groups; the most is {most}"
-            ))
+            let error = invalid(format!("it needs {groups} work-groups; the most is {most}"));
+            return Err(match self.bindings.outputs.iter().flatten().last() {
+                Some(node) => unstored(&node.shape, error),
+                None => error,
+            }
             .into());
         }
         let programs = planner.queue.context().local::<Programs>();
@@ -47,8 +49,10 @@ impl Launch {
                 .write(queue, std::slice::from_mut(supplied.expect("the plan is for a buffer")));
         }
         let nodes = || self.bindings.outputs.iter().flatten();
-        // SAFETY: a launch writes each element of its output nodes, or fails, after which they cannot be read.
-        let memories = nodes().map(|node| unsafe { queue.uninit(node.bytes()) });
+        let memories = nodes().map(|node| {
+            // SAFETY: a launch writes each element of its output nodes, or fails, after which they cannot be read.
+            unsafe { queue.uninit(node.bytes()) }.map_err(|error| unstored(&node.shape, error))
+        });
         let mut memories = memories.collect::<Result<SmallVec<[_; 1]>>>()?;
         self.write(queue, &mut memories)?;
         nodes().zip(memories).for_each(|(node, memory)| node.store(Arc::new(memory)));

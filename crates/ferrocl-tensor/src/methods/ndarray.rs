@@ -21,8 +21,9 @@ impl<T: Element> Tensor<T> {
     }
 
     /// The elements on the host, in a row-major array of this shape.
+    #[track_caller]
     pub fn to_array(&self) -> Result<ArrayD<T>> {
-        ArrayD::from_shape_vec(self.shape()?, self.to_vec()?)
+        ArrayD::from_shape_vec(self.shape()?, self.stored("to_array")?.to_vec()?)
             .map_err(|error| Error::other(error.to_string()))
     }
 }

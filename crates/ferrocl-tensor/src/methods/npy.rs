@@ -44,8 +44,10 @@ impl<T: Element> Tensor<T> {
     }
 
     /// Saves a `.npy` file. One that was there stays whole until the new one is complete.
+    #[track_caller]
     pub fn save_npy(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, shape, stored) = (path.as_ref(), self.shape()?, self.elements()?.to_vec()?);
+        let (path, shape) = (path.as_ref(), self.shape()?);
+        let stored = self.stored("save_npy")?.elements()?.to_vec()?;
         let written = with_file_type!(T::ELEMENT, N => write::<N>(path, shape, bytemuck::cast_slice(&stored)));
         written.map_err(|error| Error::io(path, error))
     }

@@ -31,9 +31,15 @@ impl<T: Element> Tensor<T> {
     /// Enqueues the kernels that it needs, and gives the same tensor, now stored. It does not wait.
     ///
     /// A loop that calls this on what it carries to the next turn runs the same kernels each turn.
+    #[track_caller]
     pub fn eval(&self) -> Result<Self> {
-        schedule::store(&self.array()?.0)?;
-        Ok(self.clone())
+        Ok(self.stored("eval")?.clone())
+    }
+
+    /// Stores it for the call `name`, which a refusal names with the caller's line.
+    #[track_caller]
+    pub(super) fn stored(&self, name: &str) -> Result<&Self> {
+        located(name, schedule::store(&self.array()?.0)).map(|_| self)
     }
 
     /// The kernels that [`eval`](Self::eval) would launch now, in order. It runs and compiles nothing.
@@ -53,8 +59,9 @@ impl<T: Element> Tensor<T> {
     }
 
     /// The elements on the host, in row-major order.
+    #[track_caller]
     pub fn to_vec(&self) -> Result<Vec<T>> {
-        Ok(T::from_stored(self.elements()?.to_vec()?))
+        Ok(T::from_stored(self.stored("to_vec")?.elements()?.to_vec()?))
     }
 
     /// The only element.
@@ -65,17 +72,20 @@ impl<T: Element> Tensor<T> {
             let message = format!("shape {:?} has {} elements, not one", array.shape, array.len);
             return located("item", Err(invalid(message)));
         }
-        Ok(self.to_vec()?[0])
+        Ok(self.stored("item")?.to_vec()?[0])
     }
 
     /// Borrows the elements on the device, in row-major order, for the toolbox or a kernel to read.
+    #[track_caller]
     pub fn elements(&self) -> Result<SliceRef<'_, T::Stored>> {
-        self.array()?.elements()
+        self.stored("elements")?.array()?.elements()
     }
 
     /// The elements as a buffer, in row-major order. They are copied only if another tensor still
     /// needs them.
+    #[track_caller]
     pub fn into_buffer(self) -> Result<Buffer<T::Stored>> {
+        let _ = self.stored("into_buffer")?;
         self.array.map_err(report)?.into_buffer()
     }
 }
