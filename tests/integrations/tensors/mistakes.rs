@@ -56,6 +56,8 @@ fn sizes_that_overflow_are_refused() {
         let (a, huge) = (vector(&[1.0f32, 2.0]), Tensor::<f32>::ones([1 << 40]));
         refused(Tensor::<u8>::zeros([usize::MAX, 2]), "too many elements");
         refused(Tensor::<u8>::zeros([0, usize::MAX, 2]), "too many elements");
+        refused(Tensor::<u8>::ones([usize::MAX, 2]), "`ones` at");
+        refused(Tensor::<u8>::eye(1 << 40), "`eye` at");
         refused(huge.insert_axis(1) * &huge, "too many elements");
         refused(a.repeat(0, usize::MAX), "too many elements");
         refused(a.broadcast([usize::MAX, 2]), "too many elements");

@@ -6,7 +6,7 @@ use ferrocl_ir::{Op, Scalar};
 use ferrocl_toolbox::prelude::*;
 
 use crate::array::Array;
-use crate::element::computed_as;
+use crate::element::{computed_as, pattern_of};
 use crate::graph::Kind;
 use crate::shape::{checked_len, invalid};
 use crate::tensor::located;
@@ -64,7 +64,8 @@ impl<T: Element> Tensor<T> {
     /// Every element is 1, or true.
     #[track_caller]
     pub fn ones(shape: impl AsRef<[usize]>) -> Self {
-        Self::zeros(shape).derive("ones", |zeros| zeros.like(1.0))
+        let one = Kind::Constant(pattern_of(T::ELEMENT, 1.0));
+        Self::made("ones", generated(T::ELEMENT, shape.as_ref(), one))
     }
 
     /// A tensor of this one's shape and context, of which every element is `value`.
@@ -77,9 +78,9 @@ impl<T: Element> Tensor<T> {
     /// The identity matrix.
     #[track_caller]
     pub fn eye(side: usize) -> Self {
-        Self::zeros([side, side]).derive("eye", |a| {
-            a.coordinates(0)?.binary(Op::Eq, &a.coordinates(1)?)?.cast(T::ELEMENT)
-        })
+        let ones = generated(Scalar::I64, &[side, side], Kind::Index)
+            .and_then(|a| a.coordinates(0)?.binary(Op::Eq, &a.coordinates(1)?)?.cast(T::ELEMENT));
+        Self::made("eye", ones)
     }
 }
 
