@@ -137,6 +137,7 @@ fn tensors_print_as_numpys_do() {
             [text(&[2.0f32], &[]), text(&[1e7f32], &[]), text(&[true], &[])],
             ["2.0", "1e+07", "True"]
         );
+        assert_eq!([text(&[1e-4f32], &[]), text(&[1e-4f64], &[])], ["1e-04", "0.0001"]);
         assert_eq!(text::<u8>(&[], &[0, 3]), "[]");
         assert_eq!(
             text(&Vec::from_iter((0..14).map(|k| k as f32 / 8.0)), &[14]),

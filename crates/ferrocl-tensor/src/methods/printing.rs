@@ -154,7 +154,7 @@ impl Real {
 
     /// As a tensor with no axes shows it.
     fn alone(&self) -> String {
-        let has_exponent = self.exact != 0.0 && !(1e-4..self.large).contains(&self.shortest.abs());
+        let has_exponent = self.exact != 0.0 && !(1e-4..self.large).contains(&self.exact.abs());
         let (whole, fraction, exponent) = self.digits(has_exponent, usize::MAX);
         match self.word() {
             Some(word) => word.into(),
