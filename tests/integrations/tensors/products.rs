@@ -2,6 +2,7 @@
 
 use ferrocl::prelude::*;
 use ferrocl::tensor::{Float, KernelKind, step};
+use ferrocl::toolbox::{Path, Tuning};
 use ferrocl_tests::{Capability, Driver, Rng, is_long, require, scaled, scoped};
 use ndarray::{Array1, Array2, Ix2};
 
@@ -94,6 +95,25 @@ fn floats_keep_all_their_bits() {
         let a = Tensor::from_slice(&[1.0 + f32::EPSILON; 64], [8, 8])?;
         let identity = Tensor::from_array(&Array2::<f32>::eye(8))?;
         assert_eq!(a.matmul(&identity).to_vec()?, a.to_vec()?);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_reshape_that_is_yet_to_share_memory_has_its_alignment() {
+    require!(Capability::Fp64);
+    scoped(|| {
+        Tuning::default().path(Path::Portable).apply(&Context::current()?);
+        // A vector's memory need not suit loads of four doubles.
+        let buffers = Vec::from_iter((0..16).map(|k| Buffer::from_vec(vec![1.0; 64 + k]).unwrap()));
+        for buffer in buffers.into_iter().filter(|it| it.alignment() < 32).take(1) {
+            let len = buffer.len();
+            let flat = Tensor::<f64>::from_buffer(buffer, [len])?.reshape([1, len]);
+            let a = flat.slice((.., ..64)).reshape([8, 8]);
+            // `take` has the reshape stored, which shares the buffer.
+            let sum = flat.take(1, &vector(&[0])) + a.matmul(&a);
+            assert!(!sum.kernels()?.iter().any(|it| it.source.contains("#define A_VECTORS 1")));
+        }
         Ok(())
     });
 }

@@ -224,6 +224,10 @@ impl<'a> Plan<'a> {
             layout = layout.through(shape, view, &entry.node.shape).ok_or(Blocked(id))?;
             id = entry.operands[0];
         }
+        // A reshape will share its source's memory, whose alignment decides the loads.
+        while let Some(source) = self.same_elements(id) {
+            id = source;
+        }
         Ok(Matrices {
             node: self.entries[id].node.clone(),
             offset: layout.offset,
