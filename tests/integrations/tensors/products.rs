@@ -105,15 +105,18 @@ fn a_reshape_that_is_yet_to_share_memory_has_its_alignment() {
     scoped(|| {
         Tuning::default().path(Path::Portable).apply(&Context::current()?);
         // A vector's memory need not suit loads of four doubles.
-        let buffers = Vec::from_iter((0..16).map(|k| Buffer::from_vec(vec![1.0; 64 + k]).unwrap()));
-        for buffer in buffers.into_iter().filter(|it| it.alignment() < 32).take(1) {
-            let len = buffer.len();
-            let flat = Tensor::<f64>::from_buffer(buffer, [len])?.reshape([1, len]);
-            let a = flat.slice((.., ..64)).reshape([8, 8]);
-            // `take` has the reshape stored, which shares the buffer.
-            let sum = flat.take(1, &vector(&[0])) + a.matmul(&a);
-            assert!(!sum.kernels()?.iter().any(|it| it.source.contains("#define A_VECTORS 1")));
-        }
+        let buffers = (0..16).map(|k| Buffer::from_vec(vec![1.0; 64 + k]).unwrap());
+        let Some(buffer) = Vec::from_iter(buffers).into_iter().find(|it| it.alignment() < 32)
+        else {
+            ferrocl_tests::skip("a device that uses a vector's own memory");
+            return Ok(());
+        };
+        let len = buffer.len();
+        let flat = Tensor::<f64>::from_buffer(buffer, [len])?.reshape([1, len]);
+        let a = flat.slice((.., ..64)).reshape([8, 8]);
+        // `take` has the reshape stored, which shares the buffer.
+        let sum = flat.take(1, &vector(&[0])) + a.matmul(&a);
+        assert!(!sum.kernels()?.iter().any(|it| it.source.contains("#define A_VECTORS 1")));
         Ok(())
     });
 }
