@@ -10,8 +10,6 @@ use crate::{Driver, notice, start_child};
 pub enum Bug {
     /// A loop of more than 65,535 iterations in a kernel.
     LongLoops,
-    /// One long kernel of arithmetic on `char`s.
-    ByteArithmetic,
     /// Math options given to the linker.
     LinkOptions,
     /// Linking two definitions of one function.
@@ -36,7 +34,6 @@ impl Bug {
             (LongLoops, Rusticl) => {
                 (Panic("left: 0"), "silently ends a loop after 65,535 iterations")
             }
-            (ByteArithmetic, Rusticl) => (Fatal, "crashes in LLVM's code generator"),
             (LinkOptions, Pocl3 | Pocl7) => {
                 (Panic("CL_INVALID_LINKER_OPTIONS"), "refuses math options when linking")
             }

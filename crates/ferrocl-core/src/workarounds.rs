@@ -78,6 +78,8 @@ pub struct Workarounds {
     pub misaligns_packed_fields: bool,
     /// rusticl 22 takes an `int` that was widened to a `long` for greater than any small constant.
     pub miscompares_widened_integers: bool,
+    /// llvmpipe's compiler crashes on a choice between a constant and a `char` that was widened to an `int`.
+    pub crashes_on_widened_bytes: bool,
     /// llvmpipe reports larger groups than the 32 work-items that its kernels take.
     pub overstates_group_size: bool,
 }
@@ -142,6 +144,7 @@ impl Workarounds {
         Ok(Self {
             cuts_loops_off: is_llvmpipe,
             misaligns_packed_fields: is_llvmpipe,
+            crashes_on_widened_bytes: is_llvmpipe,
             overstates_group_size: is_llvmpipe,
             ..of_driver
         })

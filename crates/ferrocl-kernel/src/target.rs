@@ -28,6 +28,7 @@ pub fn module_for(device: &Device) -> Result<Module> {
     let workarounds = Workarounds::of(device)?;
     target.cuts_loops_off = workarounds.cuts_loops_off;
     target.miscompares_widened_integers = workarounds.miscompares_widened_integers;
+    target.crashes_on_widened_bytes = workarounds.crashes_on_widened_bytes;
     target.miscompiles_barriers = workarounds.miscompiles_barriers;
     target.has_ptx = device.has_extension("cl_nv_compiler_options");
     Ok(Module::new(target))

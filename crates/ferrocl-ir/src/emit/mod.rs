@@ -30,6 +30,8 @@ pub struct Target {
     pub miscompiles_barriers: bool,
     /// Whether it compares a `long` that was an `int` wrongly with a constant, as rusticl 22 does.
     pub miscompares_widened_integers: bool,
+    /// Whether it crashes on a choice between a constant and a widened `char`, as llvmpipe does.
+    pub crashes_on_widened_bytes: bool,
 }
 
 /// The optional features that a module's code uses.

@@ -1,7 +1,7 @@
 //! The OpenCL C of each operation on scalars.
 
 use super::{INLINE, Module, types::literal};
-use crate::{Op, Scalar};
+use crate::{Op, Scalar, Type};
 
 impl Module {
     /// An expression that gives the result once it is converted to `result`. The first operand is a `ty`.
@@ -43,6 +43,7 @@ impl Module {
             _ if ty.is_float() => float_template(op, result),
             _ => integer_template(op, ty),
         };
+        let may_be_chosen = template.contains('?') || matches!(op, Op::Cast(_));
         let limit = |number: i128| literal(result, number as u64);
         let mut pieces = template.split('$');
         let mut text = pieces.next().unwrap_or_default().to_owned();
@@ -56,11 +57,22 @@ impl Module {
                 "M" => (ty.bits() - 1).to_string(),
                 "U" => ty.unsigned().name().into(),
                 "W" => if ty.size() == 8 { "ulong" } else { "uint" }.into(),
-                operand => operands[usize::from(operand.as_bytes()[0] - b'0')].clone(),
+                operand => match &operands[usize::from(operand.as_bytes()[0] - b'0')] {
+                    text if may_be_chosen => self.promoted(ty.into(), text),
+                    text => text.clone(),
+                },
             };
             text += rest;
         }
         text
+    }
+
+    /// A value of type `ty`, where C would promote it and `?:` may then choose it.
+    pub(super) fn promoted(&self, ty: Type, value: &str) -> String {
+        match self.target.crashes_on_widened_bytes && ty == Scalar::I8.into() {
+            true => format!("(((uchar){value} ^ 128) - 128)"),
+            false => value.into(),
+        }
     }
 
     fn helper(&mut self, definition: &str, call: &'static str) -> &'static str {

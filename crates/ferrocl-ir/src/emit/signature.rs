@@ -25,7 +25,13 @@ impl Body<'_> {
         let mut returned = String::from("void");
         for (k, &result) in function.results.iter().enumerate().rev() {
             let (ty, value) = (self.module.type_name(function.type_of(result)), self.value(result));
-            let value = if first_check.is_some() { format!("failed ? 0 : {value}") } else { value };
+            let value = match first_check {
+                Some(_) => format!(
+                    "failed ? 0 : {}",
+                    self.module.promoted(function.type_of(result), &value)
+                ),
+                None => value,
+            };
             if k == 0 {
                 self.line(format!("return {value};"));
                 returned = ty;

@@ -223,7 +223,10 @@ impl Body<'_> {
             (Op::GlobalId(axis), ..) => format!("get_global_id({axis})"),
             (Op::LocalId(axis), ..) => format!("get_local_id({axis})"),
             (Op::GroupId(axis), ..) => format!("get_group_id({axis})"),
-            (Op::Select, ..) => format!("{} ? {} : {}", texts[0], texts[1], texts[2]),
+            (Op::Select, ..) => {
+                let [a, b] = [1, 2].map(|k| self.module.promoted(result, &texts[k]));
+                format!("{} ? {a} : {b}", texts[0])
+            }
             (Op::Extract(index), ..) => format!("{}{}", texts[0], member(first, index)),
             (Op::Construct(_), _, Type::Vector(..)) => format!("({name})({})", list(texts)),
             (Op::Construct(_), _, Type::Array(_)) => format!("{{{{{}}}}}", list(texts)),

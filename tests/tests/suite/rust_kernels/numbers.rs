@@ -2,7 +2,7 @@
 
 use ferrocl::prelude::*;
 use ferrocl::types::Half;
-use ferrocl_tests::{Bug, Capability, is_long, known_bug, require};
+use ferrocl_tests::{Capability, is_long, require};
 
 macro_rules! assert_integers_agree {
     ($($ty:ident)*) => {$({
@@ -25,17 +25,10 @@ macro_rules! assert_integers_agree {
 
 #[test]
 fn integer_methods_agree() {
-    assert_integers_agree!(i16 u32 i64);
+    assert_integers_agree!(i8 i16 u32 i64);
     if is_long() {
         assert_integers_agree!(u8 u16 i32 u64);
     }
-}
-
-#[test]
-fn methods_of_signed_bytes_agree() {
-    known_bug(Bug::ByteArithmetic, || {
-        assert_integers_agree!(i8);
-    });
 }
 
 #[test]
