@@ -26,6 +26,8 @@ pub struct Workarounds {
     pub hangs_destroying_queues: bool,
     /// Intel's CPU driver leaks kilobytes each time that it runs a command buffer.
     pub leaks_on_replay: bool,
+    /// Intel's CPU compiler vectorises a loop like `a[k % 8] += x[k]` as if each turn had its own element.
+    pub misvectorises_loops: bool,
     /// rusticl completes no command of a flush until all have started, unless it is waited for.
     pub completes_in_batches: bool,
     /// rusticl maps a buffer by copying it.
@@ -125,6 +127,7 @@ impl Workarounds {
                 out_of_order_waits_deadlock: true,
                 hangs_destroying_queues: true,
                 leaks_on_replay: true,
+                misvectorises_loops: true,
                 reads_leave_a_thread_idle: true,
                 ..Self::default()
             },

@@ -29,6 +29,7 @@ pub fn module_for(device: &Device) -> Result<Module> {
     target.cuts_loops_off = workarounds.cuts_loops_off;
     target.miscompares_widened_integers = workarounds.miscompares_widened_integers;
     target.crashes_on_widened_bytes = workarounds.crashes_on_widened_bytes;
+    target.misvectorises_loops = workarounds.misvectorises_loops;
     target.miscompiles_barriers = workarounds.miscompiles_barriers;
     target.has_ptx = device.has_extension("cl_nv_compiler_options");
     Ok(Module::new(target))

@@ -147,6 +147,10 @@ impl<'a> Body<'a> {
         if is_loop && is_worth_unrolling(self.function, statement) {
             self.line("#pragma unroll");
         }
+        let mut stores_element = |inner: &Statement| matches!(inner, Statement::Store(place, _) if place.indices().next().is_some());
+        if is_loop && self.module.target.misvectorises_loops && statement.any(&mut stores_element) {
+            self.line("#pragma clang loop vectorize(disable)");
+        }
         self.open.push(Open { label, is_loop, targets: [None, None] });
         for head in heads {
             self.line(head);

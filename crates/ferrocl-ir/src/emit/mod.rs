@@ -32,6 +32,8 @@ pub struct Target {
     pub miscompares_widened_integers: bool,
     /// Whether it crashes on a choice between a constant and a widened `char`, as llvmpipe does.
     pub crashes_on_widened_bytes: bool,
+    /// Whether it loses updates in a loop like `a[k % 8] += x[k]`, as Intel's CPU driver does.
+    pub misvectorises_loops: bool,
 }
 
 /// The optional features that a module's code uses.

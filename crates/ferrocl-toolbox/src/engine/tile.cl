@@ -31,7 +31,8 @@ INLINE int count_before(ulong end, ulong start, int size) { return min(end - sta
     } while (0)
 
 #if QUAD_LOADS
-// As many whole quads as there are, and then `cursor` is at what is left.
+// As many whole quads as there are, and then `cursor` is at what is left. The loop of `body` is always
+// unrolled: Intel's CPU compiler would vectorise it, and lose the first of two updates to a slot.
 #define QUAD_BATCH (ITEMS < 64 ? (ITEMS + 3) / 4 : 16)
 #define WHOLE_BATCHES(start, count, body)                                      \
     const int quads = (start) % 4 ? 0 : (count) / 4;                           \
@@ -45,7 +46,7 @@ INLINE int count_before(ulong end, ulong start, int size) { return min(end - sta
             batch[k][2] = load_lane(quad, 2);                                  \
             batch[k][3] = load_lane(quad, 3);                                  \
         }                                                                      \
-        UNROLL for (int k = 0; k < QUAD_BATCH; k++) {                          \
+        _Pragma("unroll") for (int k = 0; k < QUAD_BATCH; k++) {               \
             if (cursor + k * GROUP >= quads) continue;                         \
             UNROLL for (int part = 0; part < 4; part++) {                      \
                 const int i = 4 * (cursor + k * GROUP) + part, slot = k % BATCH; \

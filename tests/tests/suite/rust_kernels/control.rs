@@ -206,3 +206,22 @@ fn a_short_loop_has_one_copy_of_its_array() {
     let source = ferrocl_tests::scoped(|| tables::source(Launch::new(), &mut Buffer::zeros(1)?));
     assert_eq!(source.matches("{0}").count(), 1, "{source}");
 }
+
+#[test]
+fn a_loop_that_returns_to_an_element_loses_no_update() {
+    #[kernel]
+    fn interleaved_sum(x: &[u32], sum: &mut u32) {
+        let mut parts = [0; 8];
+        for k in 0..1000 {
+            parts[k % 8] += x[k];
+        }
+        *sum = parts.iter().sum();
+    }
+    // Intel's CPU driver runs 16 of these work-items as vectors, and the rest singly.
+    let sums = ferrocl_tests::scoped(|| {
+        let (x, mut sums) = (Buffer::from_slice(&[3; 1000])?, Buffer::zeros(20)?);
+        interleaved_sum::launch(Launch::new().group(20), &x, &mut sums)?;
+        sums.to_vec()
+    });
+    assert_eq!(sums, [3000; 20]);
+}

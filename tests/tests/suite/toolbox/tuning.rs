@@ -59,3 +59,11 @@ fn sums_need_no_shuffles() {
         Ok(())
     });
 }
+
+#[test]
+fn a_small_group_adds_every_quad_of_narrow_elements() {
+    tuned("portable,group=4,no-sub-groups", || {
+        assert_eq!(Buffer::filled(1000, 1u16)?.sum_as::<f32>()?, 1000.0);
+        Ok(())
+    });
+}
