@@ -25,6 +25,7 @@ Usage: cargo xtask COMMAND
   test [FILTER]                Run the tests on the default device
   test --driver NAME [FILTER]  ... on pocl3, pocl7, intel, rusticl, oclgrind or strict
   test --all-drivers [FILTER]  ... on all six
+  install                      Install what the tests on all six need
   compilers                    Compile the programs of the last test run for AMD's and Intel's GPUs
   layers                       Check that ferrocl-core's modules import in one direction
   sanitize [FILTER]            Run the tests under AddressSanitizer (nightly Rust, PoCL)
@@ -54,6 +55,7 @@ fn dispatch(arguments: &[&str]) -> Result {
         ["test", rest @ ..] => test::on_default_device(filter(rest)?),
         ["sanitize", rest @ ..] => test::sanitize(filter(rest)?),
         ["bench", rest @ ..] => bench::run(rest),
+        ["install"] => test::install_for(&Driver::ALL),
         ["compilers"] => compilers::check(),
         ["layers"] => layers::check(),
         ["package"] => package::check(),

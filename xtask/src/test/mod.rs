@@ -32,18 +32,29 @@ pub fn on_default_device(filter: Option<&str>) -> Result {
 }
 
 pub fn on_drivers(drivers: &[Driver], filter: Option<&str>) -> Result {
-    let (mut packages, mut targets) = (TEST_PACKAGES.to_vec(), PACKAGES.to_vec());
-    // MPI is a large install, so only the full run has it.
-    if drivers == Driver::ALL {
+    install_for(drivers)?;
+    let mut targets = PACKAGES.to_vec();
+    targets.extend(has_mpi(drivers).then_some(mpi::FEATURE));
+    let session = |driver: &Driver| Session::new(driver.name(), driver.select()?, filter);
+    run(drivers.iter().map(session).collect::<Result<_>>()?, &targets)
+}
+
+/// Installs the drivers, and the packages that the tests need beside them.
+pub fn install_for(drivers: &[Driver]) -> Result {
+    let mut packages = TEST_PACKAGES.to_vec();
+    if has_mpi(drivers) {
         packages.extend(mpi::PACKAGES);
-        targets.push(mpi::FEATURE);
     }
     packages.extend(drivers.iter().flat_map(|driver| driver.debian_packages()));
     packages.sort_unstable();
     packages.dedup();
     install::debian(&packages, "the tests")?;
-    let session = |driver: &Driver| Session::new(driver.name(), driver.select()?, filter);
-    run(drivers.iter().map(session).collect::<Result<_>>()?, &targets)
+    drivers.iter().try_for_each(|driver| driver.select().map(drop))
+}
+
+/// MPI is a large install, so only the full run has it.
+fn has_mpi(drivers: &[Driver]) -> bool {
+    drivers == Driver::ALL
 }
 
 /// The first session also runs whatever needs only one driver.
