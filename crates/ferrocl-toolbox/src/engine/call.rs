@@ -135,7 +135,9 @@ pub(crate) fn check_index_type<I: Integer>(greatest: usize, len: usize) -> Resul
         return Ok(());
     }
     let name = I::INFO.rust_name;
-    Err(invalid(format!("`{name}` cannot hold the positions of {len} elements; use a wider type")))
+    Err(invalid(format!(
+        "`{name}` cannot hold {greatest}, which {len} elements need; use a wider type"
+    )))
 }
 
 pub(crate) fn same_length(what: &str, first: usize, second: usize) -> Result<()> {

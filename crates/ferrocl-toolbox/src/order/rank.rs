@@ -9,8 +9,8 @@ use crate::scalar::{Integer, Kind, Scalar};
 use crate::sort::{Order, first_keys, first_positions};
 
 /// What a sort would put in certain places, found in a few passes that leave the elements as they
-/// are. Floats are in the order of `total_cmp`, so NaN counts as the greatest. A call that returns
-/// numbers to the host waits for the device.
+/// are. Floats are in the order of `total_cmp`, so a NaN is the greatest or the least, by its sign. A
+/// call that returns numbers to the host waits for the device.
 ///
 /// ```
 /// # use ferrocl_core::{Buffer, with_default};

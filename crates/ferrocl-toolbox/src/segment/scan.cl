@@ -64,11 +64,17 @@ KERNEL scan_segments(PARAMS, KEY_PARAMS, uint run,
 #else
     const uint group = get_group_id(0), share = (group + GROUP - 1) / GROUP;
     acc_t earlier = identity(), carry;
-    for (uint k = item() * share; k < min(item() * share + share, group); k++) {
-        acc_t other;
-        other.marks = run_marks[k];
-        other.value = run_values[k];
-        earlier = combine(earlier, other);
+    const uint end = min(item() * share + share, group);
+    // In parts, which keeps the chain of roundings short.
+    for (uint first = item() * share; first < end; first += 64) {
+        acc_t part = identity();
+        for (uint k = first; k < min(first + 64, end); k++) {
+            acc_t other;
+            other.marks = run_marks[k];
+            other.value = run_values[k];
+            part = combine(part, other);
+        }
+        earlier = combine(earlier, part);
     }
     group_scan(ARGS, earlier, &carry, scratch);
 #endif

@@ -13,8 +13,8 @@ use self::Order::{Ascending, Descending};
 pub(crate) use self::copy::{FEW, first_keys, first_positions, sorted_copy, sorted_pairs};
 use self::merge::Segments;
 pub(crate) use self::merge::{merge, merge_pairs};
-use self::order::rank_of_bits;
 pub(crate) use self::order::{Order, ascending};
+use self::order::{rank_of_bits, rank_of_computed};
 use self::radix::Radix;
 use crate::engine::{Call, same_length};
 use crate::expr::{Expr, param, trace};
@@ -62,14 +62,15 @@ pub trait Sort<K: ClType>: Operand<Element = K> {
         sort::<K, u8>(&call, keys, None, Descending)
     }
 
-    /// Sorts the elements by the number that `key` gives for each, least first.
+    /// Sorts the elements by the number that `key` gives for each, least first. Both zeros are one
+    /// key, and so are all NaNs, which go last.
     #[track_caller]
     fn sort_by_key<N: Scalar>(&mut self, key: impl FnOnce(Expr<K>) -> Expr<N>) -> Result<()>
     where
         Self: OperandMut,
     {
         let (call, x) = Call::on_mut("sort_by_key", self)?;
-        let rank = trace(|| Ascending.rank(key(param())))?;
+        let rank = trace(|| rank_of_computed(key(param())))?;
         Radix { call: &call, rank, rank_bytes: size_of::<N>() }.sort::<K, u8>(x, None)
     }
 

@@ -42,6 +42,19 @@ pub(super) fn rank_of_bits<B: Integer>(bits: Expr<B>, [flip, negative_flip]: [B;
     bits ^ (-top_bit & negative_flip) ^ flip
 }
 
+/// The ascending rank of a key that each kernel computes anew. Compilers choose the sign of a NaN, and of
+/// the `max` of two zeros, in each place, and a sort whose kernels disagree would lose elements.
+pub(super) fn rank_of_computed<T: Scalar>(key: Expr<T>) -> Expr<T::Bits> {
+    let rank = Order::Ascending.rank(key);
+    if T::TYPE.kind != Kind::Float {
+        return rank;
+    }
+    let literal = |bits| Expr::literal(T::Bits::from_low_bits(bits));
+    let is_zero = (key.reinterpret::<T::Bits>() << literal(1)).eq(literal(0));
+    let of_zero = literal(1 << (8 * size_of::<T>() - 1));
+    key.ne(key).select(literal(u64::MAX), is_zero.select(of_zero, rank))
+}
+
 /// Whether `a` goes before `b` in an ascending sort.
 pub(crate) fn ascending<T: Scalar>(a: Expr<T>, b: Expr<T>) -> Expr<bool> {
     match T::TYPE.kind {

@@ -169,6 +169,10 @@ impl Radix<'_> {
         if profile.expected_tile(workload) < DIGITS {
             return Ok(false);
         }
+        // A row of the table would be a sixth of a tile of single bytes.
+        if size_of::<K>() + element_size(payload) == 1 {
+            return Ok(false);
+        }
         let program = self.program(&SWEPT, workload, source, payload)?;
         let program = program
             .index_type(len)

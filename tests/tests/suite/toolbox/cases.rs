@@ -23,7 +23,7 @@ fn tunings() -> Vec<&'static str> {
         }
         (Driver::Nvidia | Driver::Other, true) => vec!["", portable, small, "group=1", "group=32"],
         (Driver::Intel, true) => vec!["", "nvidia", "nvidia,group=32", portable, small],
-        (Driver::Intel, false) => vec!["", portable, "nvidia"],
+        (Driver::Intel, false) => vec!["", "nvidia"],
         (_, true) => vec!["", portable, small],
         (Driver::Rusticl, false) => vec!["", small],
         (_, false) => vec!["", portable],

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use ferrocl::prelude::*;
-use ferrocl_tests::{Rng, scaled, scoped};
+use ferrocl_tests::{Capability, Rng, require, scaled, scoped};
 
 use super::cases::*;
 use super::element::Element;
@@ -113,6 +113,21 @@ fn offsets_in_any_order_fail_a_reduction_and_touch_no_other_memory() {
             x.segments(&offsets).sum()?.to_vec(),
             &["`sum`", "which are no range within"],
         );
+        Ok(())
+    });
+}
+
+#[test]
+fn the_float_sum_of_a_long_segment_does_not_drift() {
+    require!(Capability::FullSpeed);
+    if skips_turn(1) {
+        return;
+    }
+    on_own_path(|| {
+        let len = 1u32 << 26;
+        let (x, offsets) = (Buffer::filled(len as usize, 0.1f32)?, Buffer::from_slice(&[0, len])?);
+        let error = x.segments(&offsets).sum()?.get(0)? / (0.1 * len as f32) - 1.0;
+        assert!(error.abs() < 2e-6, "{error}");
         Ok(())
     });
 }

@@ -173,3 +173,19 @@ fn very_wide_values_move_with_their_keys() {
         Ok(())
     });
 }
+
+#[test]
+fn a_computed_key_loses_no_element_to_the_sign_of_a_nan_or_a_zero() {
+    on_every_path_in_turn(0, || {
+        let mut x = Rng::new(3).vec(scaled(20_007, 300), |rng| match rng.range(0..8) {
+            0 => f32::from_bits(rng.u32() | f32::NAN.to_bits()),
+            1 => *rng.pick(&[0.0, -0.0]),
+            _ => f32::ordinary(rng),
+        });
+        let mut buffer = Buffer::from_slice(&x)?;
+        buffer.sort_by_key(|v| -v * v.abs())?;
+        x.sort_by(|a, b| b.partial_cmp(a).unwrap_or(a.is_nan().cmp(&b.is_nan())));
+        assert_holds(&buffer, &x);
+        Ok(())
+    });
+}

@@ -52,12 +52,14 @@ fn groups_of_one_or_of_an_odd_limit_give_right_results() {
 }
 
 #[test]
-fn sums_need_no_shuffles() {
-    tuned("portable,group=64,no-shuffles", || {
-        let x = Buffer::filled(large(), -1i32)?;
-        assert_holds(&x.exclusive_scan()?, &Vec::from_iter((0..x.len() as i32).map(|i| -i)));
-        Ok(())
-    });
+fn sums_take_sub_groups_with_or_without_shuffles() {
+    for tuning in ["portable,group=64", "portable,group=64,no-shuffles"] {
+        tuned(tuning, || {
+            let x = Buffer::filled(large(), -1i32)?;
+            assert_holds(&x.exclusive_scan()?, &Vec::from_iter((0..x.len() as i32).map(|i| -i)));
+            Ok(())
+        });
+    }
 }
 
 #[test]
