@@ -27,7 +27,9 @@ pub(crate) fn longest_segment<I: Integer>(
     len: usize,
 ) -> Result<usize> {
     let (segments, all) = (segment_count(offsets)?, call.read(offsets)?);
-    let ends = || vec![all.range(0..segments), all.range(1..segments + 1)];
+    // A lone offset is checked as an empty segment.
+    let step = segments.min(1);
+    let ends = || vec![all.range(0..segments + 1 - step), all.range(step..segments + 1)];
     // As `u64`, a negative offset is past the end of anything.
     let length = || -> Expr<u64> {
         let [start, end] = [param::<I>(), param()].map(Expr::cast::<u64>);
@@ -37,7 +39,7 @@ pub(crate) fn longest_segment<I: Integer>(
     match total_if_any(call, &Source::new(ends(), |_| length())?, &greatest)? {
         Some(u64::MAX) => {
             let at = find(call, ends(), || length().eq(u64::MAX))?.unwrap_or(0);
-            let (start, end) = (call.queue.get(offsets, at)?, call.queue.get(offsets, at + 1)?);
+            let (start, end) = (call.queue.get(offsets, at)?, call.queue.get(offsets, at + step)?);
             Err(invalid(bad_segment(at, start, end, len)))
         }
         longest => Ok(longest.unwrap_or(0) as usize),

@@ -89,6 +89,7 @@ fn offsets_that_fall_or_pass_the_end_are_named_and_nothing_is_written() {
             (&[0, 3, 2, 4][..], ["segment 1", "3..2"]),
             (&[0, 2, 5], ["segment 1", "within 4 elements"]),
             (&[-1, 2], ["segment 0", "-1..2"]),
+            (&[5], ["5..5", "within 4 elements"]),
             (&[], ["no offsets", "n + 1"]),
         ] {
             let offsets = Buffer::<i32>::from_slice(offsets)?;
