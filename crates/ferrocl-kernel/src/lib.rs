@@ -63,7 +63,7 @@ pub mod __macros {
     pub use crate::library::numeric::CastTo;
     pub use crate::link::{
         AnyConstant, BuiltinData, Callee, Constant, Definition, DeviceFunction, Link, Method,
-        Missing, Rival, Site, same, searched,
+        Missing, NoMethods, Rival, Site, rivalled, same, searched,
     };
     pub use crate::syntax::{Message, Node, Pattern, Receiver, Routine};
 }

@@ -160,7 +160,7 @@ fn links_of(block: &ItemImpl, method: &ImplItemFn, mut body: Body<'_>) -> Result
             pub struct __Marker;
 
             impl #generics #library::Method<#hash, __IS_KNOWN, #right, __Marker> for #owner #clause {
-                type StandIn = ();
+                type StandIn = #library::NoMethods;
 
                 fn link() -> #library::Link {
                     #unshadowed

@@ -13,19 +13,21 @@ use syn::ext::IdentExt;
 
 use super::calls::{KNOWN, is_among};
 
-/// These come from the standard library's traits, which a rival would tie with. An array's `map`
-/// cannot be named without its closure.
-const OF_STANDARD_TRAITS: &str = "clamp clone from index into into_iter map max min neg not";
-/// These come from `Real` on floats, and from no trait on other types.
-const OF_REAL: &str = "from_f64 to_f32 to_f64";
-
 /// A function's calls of methods with standard names, by name and number of arguments.
 #[derive(Default)]
 pub(super) struct Rivals(BTreeMap<(Ident, usize), Vec<TokenStream>>);
 
-fn has_rival(name: &Ident) -> bool {
-    let name = name.unraw().to_string();
-    is_among(KNOWN, &name) && !is_among(OF_STANDARD_TRAITS, &name)
+/// The module `rivalled`'s name for the types that get a rival of this method. A standard trait's
+/// method would tie with one too, so the types that have it from such a trait are left out.
+fn rivalled(name: &Ident) -> Option<TokenStream> {
+    match name.unraw().to_string().as_str() {
+        // A user's method of these names ties with the standard one, or the launch refuses it.
+        "from" | "into" | "index" | "neg" | "not" => None,
+        "from_f64" | "to_f32" | "to_f64" => Some(quote!(WithoutReal)),
+        "clamp" | "max" | "min" => Some(quote!(WithoutOrd)),
+        "into_iter" => Some(quote!(WithoutIntoIterator)),
+        name => is_among(KNOWN, name).then(|| quote!(All)),
+    }
 }
 
 fn declaration(
@@ -34,20 +36,20 @@ fn declaration(
     params: TokenStream,
     is_sized: bool,
 ) -> TokenStream {
-    let is_of_real = is_among(OF_REAL, &name.unraw().to_string());
+    let Some(types) = rivalled(name) else { return quote!() };
     let (of_trait, of_type) = match is_sized {
         true => (quote!(: ::core::marker::Sized), quote!()),
         false => (quote!(), quote!(+ ?::core::marker::Sized)),
     };
     quote! {
         trait DeviceCodeHasOnlyTheStandardMethodOfThisName #of_trait { fn #name(#params) {} }
-        impl<__T: #library::Rival<#is_of_real> #of_type> DeviceCodeHasOnlyTheStandardMethodOfThisName for __T {}
+        impl<__T: #library::Rival<#library::rivalled::#types> #of_type> DeviceCodeHasOnlyTheStandardMethodOfThisName for __T {}
     }
 }
 
 /// The path of an associated function, with its rival in scope.
 pub(super) fn beside_rival(library: &TokenStream, name: &Ident, path: &syn::Expr) -> TokenStream {
-    let rival = has_rival(name).then(|| declaration(library, name, quote!(), true));
+    let rival = (name != "clone").then(|| declaration(library, name, quote!(), true));
     quote!({ #rival #path })
 }
 
@@ -60,25 +62,30 @@ impl Rivals {
         name: &Ident,
         arguments: usize,
     ) {
-        if has_rival(name) {
-            let anything = std::iter::repeat_n(quote!(loop {}), arguments);
-            let mut call = quote_spanned!(name.span()=> #receiver.#name(#(#anything),*););
-            if name == "contains" {
-                // It would also pass over an element's own `==`.
-                call.extend(quote_spanned!(name.span()=> #library::searched(&#receiver);));
-            }
-            self.0.entry((name.clone(), arguments)).or_default().push(call);
+        if rivalled(name).is_none() {
+            return;
         }
+        // An array's `map` cannot infer its closure's type from nothing.
+        let anything = if name == "map" { quote!(|_| loop {}) } else { quote!(loop {}) };
+        let all = std::iter::repeat_n(anything, arguments);
+        let mut call = quote_spanned!(name.span()=> #receiver.#name(#(#all),*););
+        if name == "contains" {
+            // It would also pass over an element's own `==`.
+            call.extend(quote_spanned!(name.span()=> #library::searched(&#receiver);));
+        }
+        self.0.entry((name.clone(), arguments)).or_default().push(call);
     }
 
     /// Each call beside a rival for each way to take `self`, since only those of one way can tie.
     pub fn statements(&self, library: &TokenStream) -> TokenStream {
         let mut all = TokenStream::new();
         for ((name, arguments), calls) in &self.0 {
-            for (receiver, is_sized) in
-                [(quote!(self), true), (quote!(&self), false), (quote!(&mut self), false)]
-            {
-                let params = std::iter::repeat_n(quote!(_: ()), *arguments);
+            let mut ways = vec![(quote!(self), true), (quote!(&mut self), false)];
+            // `Clone` takes `&self`, and so is that way's rival itself.
+            ways.extend((name != "clone").then(|| (quote!(&self), false)));
+            let param = if name == "map" { quote!(_: fn(())) } else { quote!(_: ()) };
+            for (receiver, is_sized) in ways {
+                let params = std::iter::repeat_n(&param, *arguments);
                 let rival = declaration(library, name, quote!(#receiver #(, #params)*), is_sized);
                 all.extend(quote!({ #rival #(#calls)* }));
             }

@@ -6,15 +6,15 @@ use std::ops::{
     Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign,
 };
 
-use crate::link::{Builtin, Operand, Rival};
+use crate::link::{Builtin, Operand, Rival, rivalled};
 use crate::{Float, Scalar};
 
 /// An integer of fixed width, `f32` or `f64`, with the operators that all of them have, and `min` and `max`.
 pub trait Numeric:
     Scalar
-    + Builtin<StandIn = Self>
+    + Builtin
     + Operand
-    + Rival<false>
+    + Rival<rivalled::All>
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>

@@ -12,14 +12,25 @@ use crate::Atomic;
     message = "this function of `{Self}` cannot run on a device",
     note = "if it is your own, put #[device] on its `impl` block"
 )]
-pub trait Builtin {
-    /// What its methods' rivals are tried on: itself, or `()` if there is no need.
-    type StandIn: ?Sized;
-}
+pub trait Builtin {}
+
+/// The stand-in on which only a rival is found.
+#[derive(Clone, Copy)]
+pub struct NoMethods;
 
 /// A type for which the macros declare rivals of its methods, to see that no trait of the user's takes
-/// their place. `IS_OF_REAL` says whether floats have that method from `Real`.
-pub trait Rival<const IS_OF_REAL: bool> {}
+/// their place.
+pub trait Rival<Rivalled> {}
+
+/// The sets of types that get a method's rival.
+pub mod rivalled {
+    pub struct All;
+    pub struct WithoutReal;
+    /// Only floats: the launch refuses `min`, `max` and `clamp` of the others.
+    pub struct WithoutOrd;
+    /// Only vectors, which would iterate as their arrays.
+    pub struct WithoutIntoIterator;
+}
 
 /// A type whose operators are those of numbers, or a reference to one.
 #[diagnostic::on_unimplemented(
@@ -35,7 +46,7 @@ pub trait Operand {}
 )]
 pub trait Searchable {}
 
-impl Searchable for () {}
+impl Searchable for NoMethods {}
 #[diagnostic::do_not_recommend]
 impl<T: Operand> Searchable for [T] {}
 #[diagnostic::do_not_recommend]
@@ -48,9 +59,10 @@ pub fn searched(_: &(impl Searchable + ?Sized)) {}
 pub struct Native;
 pub struct Referenced<Marker>(Marker);
 
+/// One impl for all, so that a literal has a stand-in before its type is settled.
 #[diagnostic::do_not_recommend]
-impl<T: Builtin + ?Sized, const NAME: u64> Method<NAME, true, (), Native> for T {
-    type StandIn = T::StandIn;
+impl<T: Rival<rivalled::All> + ?Sized, const NAME: u64> Method<NAME, true, (), Native> for T {
+    type StandIn = Self;
 
     fn link() -> Link {
         Link::Builtin
@@ -62,7 +74,7 @@ impl<T: Builtin + ?Sized, const NAME: u64> Method<NAME, true, (), Native> for T 
 impl<T: Builtin + Operand, Right: Operand, const NAME: u64> Method<NAME, false, Right, Native>
     for T
 {
-    type StandIn = ();
+    type StandIn = NoMethods;
 
     fn link() -> Link {
         Link::Builtin
@@ -94,17 +106,21 @@ references!((), (mut));
 macro_rules! builtin {
     (data $([$($params:tt)*] $ty:ty),*) => {$(
         builtin!(floats [$($params)*] $ty);
-        impl<$($params)*> Rival<true> for $ty {}
+        impl<$($params)*> Rival<rivalled::WithoutReal> for $ty {}
     )*};
     (floats $([$($params:tt)*] $ty:ty),*) => {$(
-        impl<$($params)*> Builtin for $ty {
-            type StandIn = Self;
-        }
-        impl<$($params)*> Rival<false> for $ty {}
+        impl<$($params)*> Builtin for $ty {}
+        impl<$($params)*> Rival<rivalled::All> for $ty {}
     )*};
     (others $([$($params:tt)*] $ty:ty),*) => {$(
-        impl<$($params)*> Builtin for $ty {
-            type StandIn = ();
+        impl<$($params)*> Builtin for $ty {}
+        #[diagnostic::do_not_recommend]
+        impl<$($params)*, const NAME: u64> Method<NAME, true, (), Native> for $ty {
+            type StandIn = NoMethods;
+
+            fn link() -> Link {
+                Link::Builtin
+            }
         }
     )*};
 }
@@ -126,7 +142,12 @@ builtin!(others [T] slice::ChunksExact<'_, T>, [T] slice::ChunksExactMut<'_, T>)
 builtin!(others [I] iter::Rev<I>, [I] iter::StepBy<I>, [I] iter::Enumerate<I>, [I] iter::Take<I>, [I] iter::Skip<I>);
 builtin!(others [I] iter::Copied<I>, [I] iter::Cloned<I>, [A, B] iter::Zip<A, B>, [I, F] iter::Map<I, F>);
 
-impl<const IS_OF_REAL: bool> Rival<IS_OF_REAL> for () {}
+impl Rival<rivalled::WithoutOrd> for Half {}
+impl Rival<rivalled::WithoutOrd> for f32 {}
+impl Rival<rivalled::WithoutOrd> for f64 {}
+impl<T: Lanes<N>, const N: usize> Rival<rivalled::WithoutIntoIterator> for Vector<T, N> {}
+
+impl<Rivalled> Rival<Rivalled> for NoMethods {}
 
 impl<T: Lanes<N> + Operand, const N: usize> Operand for Vector<T, N> {}
 impl<T: Operand, const N: usize> Operand for [T; N] {}

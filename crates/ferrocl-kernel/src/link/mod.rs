@@ -14,7 +14,7 @@ use std::marker::PhantomData;
 use ferrocl_ir::Type;
 
 pub(crate) use self::builtin::{Builtin, Native, Operand};
-pub use self::builtin::{Rival, searched};
+pub use self::builtin::{NoMethods, Rival, rivalled, searched};
 pub(crate) use self::data::Data;
 pub use self::data::{AnyConstant, Constant};
 use crate::lower::Intrinsic;
@@ -72,7 +72,7 @@ pub struct Definition {
     note = "for a type parameter, add the bound `Real` or `Numeric`"
 )]
 pub trait Method<const NAME: u64, const IS_KNOWN: bool, Right, Marker> {
-    /// As `Builtin::StandIn`, behind the same references.
+    /// What its rivals are tried on: itself, or `NoMethods` if there is no need, behind the same references.
     type StandIn: ?Sized;
 
     fn link() -> Link;

@@ -49,6 +49,20 @@ mod mem { pub fn swap(_: &mut f32, _: &mut f32) {} }
 #[kernel] fn own_abs(n: &mut u16) { *n = (*n).abs(); } //~ E0034 multiple applicable items
 #[kernel] fn own_path(n: &mut u16) { *n = u16::from_f32(1.0); } //~ E0034 multiple applicable items
 #[kernel] fn own_module(x: &mut f32, y: &mut f32) { mem::swap(x, y); } //~ E0308 mismatched types
+trait Lanewise: Sized { fn map(self, f: impl Fn(f32) -> f32) -> Self { self } fn into_iter(self) -> std::ops::Range<u32> { 0..1 } }
+trait Bounds { fn min(&self, x: f32) -> f32 { 7.0 } fn clamp(&mut self, low: f32, high: f32) {} }
+trait Twin: Sized { fn clone(self) -> Self { self } }
+impl Lanewise for Float2 {}
+impl Bounds for f64 {}
+impl Bounds for ferrocl::types::Half {}
+impl Twin for i16 {}
+#[kernel] fn own_map(v: &mut Float2) { *v = (*v).map(|x| x + 1.0); } //~ E0034 multiple applicable items
+#[kernel] fn own_items(v: Float2, n: &mut u32) { *n = v.into_iter().sum(); } //~ E0034 multiple applicable items
+#[kernel] fn own_min(a: &f64, x: &mut f32) { *x = a.min(1.0); } //~ E0034 multiple applicable items
+#[kernel] fn own_clamp(h: &mut ferrocl::types::Half) { h.clamp(0.0, 1.0); } //~ E0034 multiple applicable items
+#[kernel] fn own_clone(n: &mut i16) { *n = (*n).clone(); } //~ E0034 multiple applicable items
+#[kernel] fn standard_traits_win(a: &u32, v: &[f32; 2], x: &mut f32) { *x = v.map(|x| x.max(0.0))[0].clone() + v.into_iter().sum::<f32>() + *a.min(&1) as f32; }
+#[kernel] fn unsettled(x: &mut f32) { *x = 3.min(4) as f32 + 1.5.clone() as f32 + [1, 2].map(|n| n.clamp(0, 1))[0] as f32; }
 #[kernel] fn standard_wins(v: &[f32], x: &mut f32) { *x = v[v.len() - 1].abs().sqrt() + (0..3).contains(&v.len()) as u8 as f32; }
 
 #[kernel] fn search(all: &[Body], b: &Body, x: &mut u8) { *x = all.contains(b) as u8; } //~ E0277 `contains` looks only among numbers
