@@ -1,10 +1,15 @@
 //! Each scenario, under many schedules of its threads.
 
+use std::sync::{Mutex, PoisonError};
+
 use ferrocl_interleavings::{copying, ordering};
 use shuttle::scheduler::RandomScheduler;
 use shuttle::{Config, Runner};
 
 fn explore(scenario: fn(), schedules: usize) {
+    // The library's statics hold shuttle's atomics here, which only one real thread may use at a time.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let mut config = Config::new();
     // The driver's calls run on these stacks.
     config.stack_size = 1 << 20;
