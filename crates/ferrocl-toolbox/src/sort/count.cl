@@ -1,6 +1,7 @@
 // Where each group's elements go in a pass of a radix sort. Each group takes `run` elements, and
 // `count_digits` fills a table of how many have each digit. With SCANNED it is [digit][group], and the
 // host scans it. Otherwise the groups are few: it is [group][digit], and each adds it up for itself.
+// It has the first USED_DIGITS digits, which without SCANNED are all.
 
 #if SCANNED
 #define ENTRY(group, digit) table[(digit) * (ulong)get_num_groups(0) + (group)]
@@ -26,7 +27,7 @@ KERNEL count_digits(PARAMS, uint run, uint shift, global index_t* table) {
     FOR_EACH_VALUE(start, count, count_locally(counts + DIGIT(value)));
 #endif
     group_barrier();
-    for (int digit = item(); digit < DIGITS; digit += GROUP)
+    for (int digit = item(); digit < USED_DIGITS; digit += GROUP)
         ENTRY(get_group_id(0), digit) = counts[digit];
 }
 
@@ -35,7 +36,8 @@ INLINE void find_starts(PARAMS, global const index_t* restrict table, index_t* n
                         local uint* scratch) {
     const uint group = get_group_id(0), first_digit = item() * DIGITS_EACH;
 #if SCANNED
-    for (int d = 0; d < DIGITS_EACH; d++) next[d] = ENTRY(group, first_digit + d);
+    for (int d = 0; d < DIGITS_EACH; d++)
+        next[d] = ENTRY(group, min(first_digit + d, USED_DIGITS - 1u));
 #else
     uint mine = 0, total;
     for (int d = 0; d < DIGITS_EACH; d++) {

@@ -62,6 +62,7 @@ struct Counted<'a> {
     program: Launcher<'a>,
     run: usize,
     is_scanned: bool,
+    used_digits: usize,
 }
 
 pub(super) struct Radix<'a> {
@@ -104,7 +105,7 @@ impl Radix<'_> {
     }
 
     /// One pass from `source`, of which `out` gets as many elements as it holds. `classes` is a number
-    /// of digits that is known to fill it.
+    /// of digits that is known to fill it, and the highest digit that there is.
     pub fn distribute<K: ClType>(
         &self,
         source: &Source<K>,
@@ -214,16 +215,18 @@ impl Radix<'_> {
             len.div_ceil(run.max(if in_tiles { profile.expected_tile(workload) } else { 0 }));
         let is_scanned =
             groups > profile.most_radix_groups() || index_size > 4 || classes.is_some();
+        let used_digits = classes.map_or(DIGITS, |classes| classes + 1);
         let program = self
             .program(&COUNTED, workload, source, out.payload())?
             .index_type(len)
             .define("SWEEPS", false)
             .define("KEEPS_KEYS", matches!(out, Outputs::Keys(..)))
             .define("CLASSES", classes.unwrap_or(0))
+            .define("USED_DIGITS", used_digits)
             .define("SCANNED", is_scanned)
             .build()?;
         let run = if in_tiles { profile.run(program.shape, run) } else { run };
-        Ok(Counted { run, program, is_scanned })
+        Ok(Counted { run, program, is_scanned, used_digits })
     }
 }
 
@@ -246,7 +249,7 @@ impl Counted<'_> {
         // SAFETY: the table has a row for each group, which `count_digits` fills. Both kernels take the
         // same digits from the same elements.
         unsafe {
-            let mut table = call.queue.uninit::<I>(DIGITS * groups)?;
+            let mut table = call.queue.uninit::<I>(self.used_digits * groups)?;
             program.launch("count_digits", groups, &[&(self.run as u32), &shift, &&mut table])?;
             if self.is_scanned {
                 let sum = Operator::<I>::sum()?;

@@ -98,7 +98,7 @@ fn elements_that_are_narrower_than_their_positions_or_bins_take_one_copy() {
 
 #[test]
 fn positions_and_quantiles_take_one_copy() {
-    in_turn(1, || {
+    in_turn(0, || {
         let keys = keys();
         let x = Buffer::from_slice(&keys)?;
         let order = within(1.15, 4, || x.argsort::<u32>().map(sized))?.to_vec()?;
