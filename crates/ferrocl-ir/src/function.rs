@@ -135,6 +135,18 @@ impl Function {
         self.values[value.0].0
     }
 
+    /// The type that the C keeps a value in, and takes it in if it is a parameter.
+    pub fn kept_as(&self, value: Value) -> Type {
+        if self.is_narrowed(value) { Scalar::I32.into() } else { self.type_of(value) }
+    }
+
+    /// Whether a wider or unsigned integer is kept in an `int`. Compilers know that an `int` does
+    /// not wrap, and so make better addresses and vectors of it.
+    pub(crate) fn is_narrowed(&self, value: Value) -> bool {
+        self.small.get(value.0) == Some(&true)
+            && matches!(self.whole_number(value), Some(Scalar::U32 | Scalar::U64 | Scalar::I64))
+    }
+
     /// Where a value comes from.
     pub fn definition(&self, value: Value) -> &Definition {
         &self.values[value.0].1

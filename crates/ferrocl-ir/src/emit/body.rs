@@ -126,12 +126,13 @@ impl<'a> Body<'a> {
         let turns = written_out_turns(self.function, statement);
         let heads = match *statement {
             Statement::For { counter, start, end, .. } => {
-                let [start, end] = [start, end].map(|limit| match self.is_narrowed(counter) {
-                    true => {
-                        self.int(limit).unwrap_or_else(|| format!("(int){}", self.value(limit)))
-                    }
-                    false => self.value(limit),
-                });
+                let [start, end] =
+                    [start, end].map(|limit| match self.function.is_narrowed(counter) {
+                        true => {
+                            self.int(limit).unwrap_or_else(|| format!("(int){}", self.value(limit)))
+                        }
+                        false => self.value(limit),
+                    });
                 let (ty, id) = (self.kept_as(counter), counter.0);
                 match turns {
                     Some(turns) => (0..turns)

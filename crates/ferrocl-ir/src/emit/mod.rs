@@ -97,11 +97,11 @@ impl Module {
 
     /// Adds a kernel for groups of one size, and gives whether it can fail.
     ///
-    /// A parameter that is no scalar becomes as many `uint4` as hold its bytes. A kernel that can
-    /// fail ends in two more, `global uint* reports, uint report`. The first work-item to fail
-    /// fills the eight zeroed words at `reports + report`: the check's number plus 1, or
-    /// [`LOOPS_CUT_OFF`]; the bits of the message's first three values, in two words each, low
-    /// word first; and a spare word.
+    /// A scalar parameter has the type that it is [kept as](Function::kept_as), and any other
+    /// becomes as many `uint4` as hold its bytes. A kernel that can fail ends in two more, `global
+    /// uint* reports, uint report`. The first work-item to fail fills the eight zeroed words at
+    /// `reports + report`: the check's number plus 1, or [`LOOPS_CUT_OFF`]; the bits of the
+    /// message's first three values, in two words each, low word first; and a spare word.
     pub fn kernel(&mut self, name: &str, function: &Function, group: [usize; 3]) -> bool {
         let (text, can_fail) = Body::new(self, name, function).kernel(group);
         self.functions += &text;

@@ -88,12 +88,8 @@ impl Body<'_> {
     }
 
     fn value_param(&mut self, value: Value, is_kernel: bool) -> String {
-        let (ty, id) = (self.function.type_of(value), value.0);
+        let (ty, id) = (self.function.kept_as(value), value.0);
         let name = self.module.type_name(ty);
-        if self.is_narrowed(value) {
-            self.line(format!("const int v{id} = wide{id};"));
-            return format!("{name} wide{id}");
-        }
         if !is_kernel || ty.scalar().is_some() {
             return format!("{name} v{id}");
         }

@@ -10,14 +10,6 @@ use crate::{
 };
 
 impl Body<'_> {
-    /// Whether a wider or unsigned integer is kept in an `int`. Compilers know that an `int` does
-    /// not wrap, and so make better addresses and vectors of it.
-    pub(super) fn is_narrowed(&self, value: Value) -> bool {
-        let function = self.function;
-        function.small.get(value.0) == Some(&true)
-            && matches!(function.whole_number(value), Some(Scalar::U32 | Scalar::U64 | Scalar::I64))
-    }
-
     pub(super) fn narrowed_variables(&self) -> Vec<bool> {
         let is_wide = |it: &Storage| {
             it.space == Space::Private && matches!(it.ty, Type::Scalar(Scalar::U64 | Scalar::I64))
@@ -35,18 +27,16 @@ impl Body<'_> {
 
     /// The type that the value is kept in.
     pub(super) fn kept_as(&mut self, value: Value) -> String {
-        match self.is_narrowed(value) {
-            true => "int".into(),
-            false => self.module.type_name(self.function.type_of(value)),
-        }
+        self.module.type_name(self.function.kept_as(value))
     }
 
     /// The value as an `int`, if it is at hand as one.
     pub(super) fn int(&self, value: Value) -> Option<String> {
         match self.function.integer(value) {
             Some(number) => Some(literal(Scalar::I32, i32::try_from(number).ok()? as u64)),
-            None => (self.is_narrowed(value) || self.function.type_of(value) == Scalar::I32.into())
-                .then(|| format!("v{}", value.0)),
+            None => (self.function.is_narrowed(value)
+                || self.function.type_of(value) == Scalar::I32.into())
+            .then(|| format!("v{}", value.0)),
         }
     }
 
@@ -65,7 +55,7 @@ impl Body<'_> {
                 format!("(({name})({}))", literal(lane, 0))
             }
             (Definition::Constant(_), _) => format!("(({name}){{0}})"),
-            _ if self.is_narrowed(value) => format!("(({name})v{})", value.0),
+            _ if self.function.is_narrowed(value) => format!("(({name})v{})", value.0),
             _ => format!("v{}", value.0),
         }
     }

@@ -1,8 +1,7 @@
 #pragma OPENCL FP_CONTRACT OFF
 #pragma clang diagnostic ignored "-Weverything"
 kernel __attribute__((reqd_work_group_size(8, 1, 1)))
-void sums(ulong wide1, global const void* restrict buffer0, global void* restrict buffer1) {
-    const int v1 = wide1;
+void sums(int v1, global const void* restrict buffer0, global void* restrict buffer1) {
     global const float* m0 = (global const float*)buffer0;
     global float* m1 = (global float*)buffer1;
     const int v2 = get_global_id(0);

@@ -165,7 +165,7 @@ impl Plan {
         let kept =
             self.lowered.inputs.iter().filter(|(param, _)| function.params().contains(param));
         let typed = kept.map(|&(param, input)| match param {
-            ir::Param::Value(value) => (input, function.type_of(value)),
+            ir::Param::Value(value) => (input, function.kept_as(value)),
             ir::Param::Memory(variable) => (input, function.storage(variable).ty),
         });
         let inputs: Vec<_> = typed.collect();
