@@ -64,11 +64,13 @@ fn every_cost_is_linear_and_threads_are_bounded() {
         let mut faults = Vec::new();
         for &(name, workload) in WORKLOADS {
             let [small, large] = [n, 10 * n].map(|n| cost(workload, n));
+            // Other threads may free the last workload's memory meanwhile, which hides what this one holds.
+            let small_held = small.held.max(small.allocated / 2);
             // A vector that has just doubled makes the factor 20. How much is over before the
             // next command depends on the machine, for which each item gets some slack.
             let is_linear = large.calls <= 20 * small.calls + 50 * n
                 && large.allocated <= 20 * small.allocated + 5000 * n
-                && large.held <= 20 * small.held + 10_000 * n;
+                && large.held <= 20 * small_held + 10_000 * n;
             if !is_linear || large.threads > most_threads {
                 faults.push(format!("{name}: {small:?}, then {large:?}"));
             }
