@@ -34,9 +34,8 @@ impl Body<'_> {
     pub(super) fn int(&self, value: Value) -> Option<String> {
         match self.function.integer(value) {
             Some(number) => Some(literal(Scalar::I32, i32::try_from(number).ok()? as u64)),
-            None => (self.function.is_narrowed(value)
-                || self.function.type_of(value) == Scalar::I32.into())
-            .then(|| format!("v{}", value.0)),
+            None => (self.function.kept_as(value) == Scalar::I32.into())
+                .then(|| format!("v{}", value.0)),
         }
     }
 
