@@ -2,10 +2,6 @@
 //!
 //! An error comes back or the result is right, with no panic, hang, double release or leak.
 
-use std::collections::BTreeMap;
-use std::thread;
-use std::time::{Duration, Instant};
-
 use ferrocl::Result;
 use ferrocl::constants::ErrorCode;
 use ferrocl::prelude::*;
@@ -13,12 +9,10 @@ use ferrocl::program::ProgramCache;
 use ferrocl_fault_driver::roles::failing_nth;
 use ferrocl_fault_driver::{ledger, play, strict};
 
-use crate::{new_queue, on_fault_driver, programs};
+use crate::{Live, assert_returns_to, new_queue, on_fault_driver, programs};
 
 /// The first asks the library to free its pool and try again; the second does not.
 const CODES: [ErrorCode; 2] = [ErrorCode::OutOfResources, ErrorCode::InvalidOperation];
-
-type Live = BTreeMap<&'static str, usize>;
 
 /// Runs `program` with call 0 failing, then call 1, until it ends before the failure.
 fn sweep(
@@ -56,16 +50,6 @@ fn sweep_in_new_contexts(codes: &[ErrorCode], program: impl Fn(&Queue) -> Result
         program(&queue).or_else(|_| program(&queue))
     };
     sweep(codes, twice, |cause| assert_returns_to(&idle, cause));
-}
-
-/// The library's threads release some objects a moment after the program ends.
-fn assert_returns_to(idle: &Live, cause: &str) {
-    let start = Instant::now();
-    while ledger().live() != *idle && start.elapsed() < Duration::from_secs(20) {
-        thread::sleep(Duration::from_millis(1));
-    }
-    let live = ledger().live();
-    assert_eq!(live, *idle, "objects leaked after {cause}");
 }
 
 macro_rules! sweeps {

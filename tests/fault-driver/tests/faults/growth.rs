@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use ferrocl::prelude::*;
-use ferrocl_fault_driver::{Role, play};
+use ferrocl_fault_driver::{Role, ledger, play};
 use ferrocl_tests::workloads::{WORKLOADS, Workload};
 use ferrocl_tests::{bytes_allocated_in, heap_bytes, is_long, thread_count};
 
-use crate::{new_queue, on_fault_driver};
+use crate::{assert_returns_to, new_queue, on_fault_driver};
 
 thread_local! {
     static CALLS: Cell<usize> = const { Cell::new(0) };
@@ -61,16 +61,19 @@ fn every_cost_is_linear_and_threads_are_bounded() {
         play(&[counting()]);
         let n = if is_long() { 1000 } else { 100 };
         let most_threads = 4 + 2 * std::thread::available_parallelism().unwrap().get();
-        let mut faults = Vec::new();
+        let (idle, mut faults) = (ledger().live(), Vec::new());
         for &(name, workload) in WORKLOADS {
-            let [small, large] = [n, 10 * n].map(|n| cost(workload, n));
-            // Other threads may free the last workload's memory meanwhile, which hides what this one holds.
-            let small_held = small.held.max(small.allocated / 2);
+            let [small, large] = [n, 10 * n].map(|n| {
+                let cost = cost(workload, n);
+                // Memory that was freed during the next run would hide what that one holds.
+                assert_returns_to(&idle, name);
+                cost
+            });
             // A vector that has just doubled makes the factor 20. How much is over before the
             // next command depends on the machine, for which each item gets some slack.
             let is_linear = large.calls <= 20 * small.calls + 50 * n
                 && large.allocated <= 20 * small.allocated + 5000 * n
-                && large.held <= 20 * small_held + 10_000 * n;
+                && large.held <= 20 * small.held + 10_000 * n;
             if !is_linear || large.threads > most_threads {
                 faults.push(format!("{name}: {small:?}, then {large:?}"));
             }

@@ -23,6 +23,10 @@ mod vendor_tensors;
 mod vendor_toolbox;
 mod vendors;
 
+use std::collections::BTreeMap;
+use std::thread;
+use std::time::{Duration, Instant};
+
 use ferrocl::info::{call, create};
 use ferrocl::prelude::*;
 use ferrocl_fault_driver::{Role, attach, ledger, path, play, strict};
@@ -78,6 +82,18 @@ fn keep_busy(queue: &Queue) -> ferrocl::Result<impl FnOnce() -> ferrocl::Result<
         call!(platform, clEnqueueBarrierWithWaitList(queue.as_raw(), 1, &busy, nothing))?;
         Ok(move || Ok(call!(platform, clSetUserEventStatus(busy, 0))?))
     }
+}
+
+type Live = BTreeMap<&'static str, usize>;
+
+/// The library's threads release some objects a moment after the program ends.
+fn assert_returns_to(idle: &Live, cause: &str) {
+    let start = Instant::now();
+    while ledger().live() != *idle && start.elapsed() < Duration::from_secs(20) {
+        thread::sleep(Duration::from_millis(1));
+    }
+    let live = ledger().live();
+    assert_eq!(live, *idle, "objects leaked after {cause}");
 }
 
 /// The message of a call that must fail.
