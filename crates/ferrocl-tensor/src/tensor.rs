@@ -128,14 +128,25 @@ impl<T: Element> Tensor<T> {
     }
 }
 
-/// Names the operation and the caller's line in a mistake of the caller's.
+/// Names the operation and the caller's line in a mistake of the caller's, or in a kernel's failure.
 #[track_caller]
-pub(crate) fn located<R>(name: &str, mut result: Result<R>) -> Result<R> {
-    if let Err(Error::Misuse { message, .. }) = &mut result {
+pub(crate) fn located<R>(name: &str, result: Result<R>) -> Result<R> {
+    let mut result = result.map_err(not_computed);
+    if let Err(Error::Misuse { message, .. } | Error::Failed { message, .. }) = &mut result {
         let caller = Location::caller();
         *message = format!("`{name}` at {}:{}: {message}", caller.file(), caller.line());
     }
     result
+}
+
+/// Keeps only the cause of a failure. The rest speaks of commands and buffers that a tensor hides.
+pub(crate) fn not_computed(mut error: Error) -> Error {
+    if let Error::Failed { message, .. } = &mut error
+        && let Some((_, cause)) = message.split_once(" because ")
+    {
+        *message = format!("the tensor could not be computed because {cause}");
+    }
+    error
 }
 
 /// A carried error for one of the calls that report it. `Error` cannot be cloned.

@@ -107,6 +107,29 @@ fn a_panic_is_an_error_of_all_that_depends_on_it() {
 }
 
 #[test]
+fn a_panic_names_the_call_that_found_it_and_no_buffer() {
+    const WORDS: &str = "the tensor could not be computed because kernel `apply!` panicked at";
+    scoped(|| {
+        let root = apply!(checked_root(vector(&[-4.0f32])));
+        let folder = tempfile::tempdir().unwrap();
+        let errors = [
+            ("to_vec", line!(), root.to_vec().unwrap_err()),
+            ("item", line!(), root.item().unwrap_err()),
+            ("to_array", line!(), root.to_array().unwrap_err()),
+            ("save_npy", line!(), root.save_npy(folder.path().join("root.npy")).unwrap_err()),
+            ("eval", line!(), (&root + 1.0).eval().unwrap_err()),
+        ];
+        for (call, line, error) in errors {
+            let (message, start) = (error.to_string(), format!("`{call}` at {}:{line}", file!()));
+            assert!(message.starts_with(&format!("{start}: {WORDS}")), "{message}");
+            assert!(message.ends_with("-4 has no root"), "{message}");
+        }
+        assert!(root.to_string().starts_with(&format!("<error: {WORDS}")), "{root}");
+        Ok(())
+    });
+}
+
+#[test]
 fn a_panic_spares_a_reduction_that_came_before_it() {
     scoped(|| {
         let x = vector(&[1.0f32, 2.0]);

@@ -73,7 +73,7 @@ pub enum Error {
     /// A command failed after it was enqueued, or depends on one that did.
     #[error("{message}")]
     Failed {
-        /// The command and the cause.
+        /// The command, then "because" and the cause.
         message: String,
         /// The failed command's status, which is negative.
         status: i32,

@@ -23,7 +23,7 @@ impl<T: Element> Tensor<T> {
     /// The elements on the host, in a row-major array of this shape.
     #[track_caller]
     pub fn to_array(&self) -> Result<ArrayD<T>> {
-        ArrayD::from_shape_vec(self.shape()?, self.stored("to_array")?.to_vec()?)
+        ArrayD::from_shape_vec(self.shape()?, T::from_stored(self.read("to_array")?))
             .map_err(|error| Error::other(error.to_string()))
     }
 }

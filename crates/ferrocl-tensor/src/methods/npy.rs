@@ -47,7 +47,7 @@ impl<T: Element> Tensor<T> {
     #[track_caller]
     pub fn save_npy(&self, path: impl AsRef<Path>) -> Result<()> {
         let (path, shape) = (path.as_ref(), self.shape()?);
-        let stored = self.stored("save_npy")?.elements()?.to_vec()?;
+        let stored = self.read("save_npy")?;
         let written = with_file_type!(T::ELEMENT, N => write::<N>(path, shape, bytemuck::cast_slice(&stored)));
         written.map_err(|error| Error::io(path, error))
     }

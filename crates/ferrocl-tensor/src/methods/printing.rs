@@ -7,6 +7,7 @@ use ferrocl_core::types::Half;
 use ferrocl_ir::Scalar;
 
 use crate::array::Array;
+use crate::tensor::not_computed;
 use crate::{Element, Tensor};
 
 /// A larger tensor shows only [`EDGE`] elements at each end of each axis.
@@ -21,7 +22,7 @@ impl<T: Element> fmt::Display for Tensor<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.array().and_then(|array| text::<T>(array, f.precision())) {
             Ok(text) => f.write_str(&text),
-            Err(error) => write!(f, "<error: {error}>"),
+            Err(error) => write!(f, "<error: {}>", not_computed(error)),
         }
     }
 }

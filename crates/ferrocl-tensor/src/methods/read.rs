@@ -42,6 +42,12 @@ impl<T: Element> Tensor<T> {
         located(name, schedule::store(&self.array()?.0)).map(|_| self)
     }
 
+    /// Reads the elements for the call `name`.
+    #[track_caller]
+    pub(super) fn read(&self, name: &str) -> Result<Vec<T::Stored>> {
+        located(name, self.stored(name)?.elements()?.to_vec())
+    }
+
     /// The kernels that [`eval`](Self::eval) would launch now, in order. It runs and compiles nothing.
     ///
     /// ```
@@ -61,7 +67,7 @@ impl<T: Element> Tensor<T> {
     /// The elements on the host, in row-major order.
     #[track_caller]
     pub fn to_vec(&self) -> Result<Vec<T>> {
-        Ok(T::from_stored(self.stored("to_vec")?.elements()?.to_vec()?))
+        Ok(T::from_stored(self.read("to_vec")?))
     }
 
     /// The only element.
@@ -72,7 +78,7 @@ impl<T: Element> Tensor<T> {
             let message = format!("shape {:?} has {} elements, not one", array.shape, array.len);
             return located("item", Err(invalid(message)));
         }
-        Ok(self.stored("item")?.to_vec()?[0])
+        Ok(T::from_stored(self.read("item")?)[0])
     }
 
     /// Borrows the elements on the device, in row-major order, for the toolbox or a kernel to read.
