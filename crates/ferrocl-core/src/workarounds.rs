@@ -49,6 +49,8 @@ pub struct Workarounds {
     pub never_overtakes: bool,
     /// NVIDIA's driver never destroys a context in which it has filled shared memory by its address.
     pub leaks_on_shared_fill: bool,
+    /// After a kernel, NVIDIA's blocking read ends 3 µs later than a wait for a read into pinned memory.
+    pub slow_blocking_reads: bool,
     /// AMD's driver keeps 32 bits of each global size, and silently leaves the other work-items out.
     pub truncates_work_sizes: bool,
     /// Apple's driver may leave a fill undone unless its event is asked for.
@@ -137,6 +139,7 @@ impl Workarounds {
                 never_overtakes: true,
                 fails_on_parameterless_kernels: true,
                 leaks_on_shared_fill: true,
+                slow_blocking_reads: true,
                 ..Self::default()
             },
             Driver::Amd => Self { truncates_work_sizes: true, ..Self::default() },

@@ -8,7 +8,8 @@ use std::ops::{Deref, DerefMut};
 
 use super::checked_size;
 use crate::context::shortage;
-use crate::staging::{PinnedBlock, UserPinned};
+use crate::order::PinnedBlock;
+use crate::staging::UserPinned;
 use crate::types::ClType;
 use crate::{Context, Error, Result};
 

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use ferrocl_info::constants::{ErrorCode, MemFlags};
 use ferrocl_info::sys::cl_mem;
-use ferrocl_info::{ContextHandle, MemHandle, QueueHandle, create};
+use ferrocl_info::{ContextHandle, Device, MemHandle, QueueHandle, create};
 use parking_lot::Mutex;
 
 use super::assertions::Report;
@@ -91,17 +91,6 @@ fn new_buffer(context: &ContextHandle) -> Result<MemHandle> {
             .map(|raw| MemHandle::from_raw(platform, raw))
     }
     .attempting(|| "allocate memory for a kernel's assertions".into())
-}
-
-fn read(
-    queue: &QueueHandle,
-    buffer: &MemHandle,
-    reports: &mut [Report],
-) -> ferrocl_info::Result<()> {
-    let (buffer, size, out) = (buffer.as_raw(), size_of_val(reports), reports.as_mut_ptr().cast());
-    // SAFETY: both sides have `size` bytes, and the command has ended when this returns.
-    Enqueue::on(queue)
-        .and_wait(|with| unsafe { enqueue!(with, clEnqueueReadBuffer(buffer, 1, 0, size, out)) })
 }
 
 fn are_clear(reports: &[Report]) -> bool {
@@ -235,7 +224,8 @@ impl Tracker {
         };
         let reports = &mut [Report::default(); BATCH][..count];
         // No lock is held meanwhile, so another thread may have dealt with the batch.
-        if read(&queue.handle, &buffer, reports).is_ok_and(|()| are_clear(reports))
+        let read = self.read_reports((&queue.handle, &queue.device), &buffer, reports);
+        if read.is_ok_and(|()| are_clear(reports))
             && let Some(batch) = self.reports.closed.lock().iter_mut().find(is_it)
         {
             batch.is_clear = true;
@@ -276,6 +266,24 @@ impl Tracker {
         }
     }
 
+    fn read_reports(
+        &self,
+        (queue, device): (&QueueHandle, &Device),
+        buffer: &MemHandle,
+        reports: &mut [Report],
+    ) -> ferrocl_info::Result<()> {
+        let (buffer, size, out) =
+            (buffer.as_raw(), size_of_val(reports), reports.as_mut_ptr().cast());
+        // SAFETY: both sides have `size` bytes, and either command has ended when its call returns.
+        unsafe {
+            self.read_if_short((queue, device), (buffer, 0), out, size).unwrap_or_else(|| {
+                Enqueue::on(queue).and_wait(|with| {
+                    enqueue!(with, clEnqueueReadBuffer(buffer, 1, 0, size, out.cast()))
+                })
+            })
+        }
+    }
+
     /// Reads the first reports of `buffer`, which no command is using, and leaves them zeroed.
     fn take_reports(
         &self,
@@ -286,7 +294,7 @@ impl Tracker {
         static ZEROS: [Report; BATCH] = [[0; 8]; BATCH];
         let (internal, size) = (self.internal_queues.on(&queue.device)?, size_of_val(reports));
         let action = || "read a kernel's assertions".into();
-        read(&internal, buffer, reports).attempting(action)?;
+        self.read_reports((&internal, &queue.device), buffer, reports).attempting(action)?;
         if are_clear(reports) {
             return Ok(());
         }

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use super::pace::Pacing;
 use super::queue_state::QueueState;
 use super::reports::{OpenBatches, Reports};
+use super::short_reads::ShortReads;
 use super::{Command, Faults, History, InternalQueues, Mode, Outcome, QueueCore};
 use crate::error::{Attempt, Result};
 use crate::workarounds::Workarounds;
@@ -22,6 +23,7 @@ pub(crate) struct Tracker {
     start: OnceLock<Option<Arc<Command>>>,
     pub(super) pacing: Pacing,
     pub(super) reports: Reports,
+    pub(super) short_reads: ShortReads,
     pub faults: Arc<Faults>,
     pub internal_queues: Arc<InternalQueues>,
     pub workarounds: Workarounds,
@@ -76,6 +78,7 @@ impl Tracker {
             start: OnceLock::new(),
             pacing: Pacing::new(device_memory),
             reports: Reports::default(),
+            short_reads: ShortReads::default(),
             faults: Arc::default(),
             internal_queues: Arc::new(InternalQueues::new(context)),
             workarounds,

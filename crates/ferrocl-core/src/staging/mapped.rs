@@ -1,67 +1,14 @@
-//! Mapping a buffer on a queue of the library's own, and moving a transfer that way.
+//! Moving a transfer through a mapping.
 
 #![allow(unsafe_code)]
 
-use std::ptr::{NonNull, null_mut};
-
-use ferrocl_info::constants::{ErrorCode, MapFlags};
-use ferrocl_info::sys::cl_mem;
-use ferrocl_info::{Device, QueueHandle, Version};
+use ferrocl_info::constants::MapFlags;
+use ferrocl_info::{Device, Version};
 
 use super::copy::{HUGE_PAGE, Stores};
 use super::{Incomplete, Place, Staging, Transfer};
-use crate::order::{Enqueue, persistently};
+use crate::order::Map;
 use crate::threads::copying;
-
-/// A mapped range of a buffer, which its owner unmaps.
-pub(super) struct Map {
-    address: NonNull<u8>,
-    memory: cl_mem,
-    queue: QueueHandle,
-}
-
-// SAFETY: it hands out only a raw pointer, and the driver's objects are tied to no thread.
-unsafe impl Send for Map {}
-// SAFETY: as above.
-unsafe impl Sync for Map {}
-
-impl Map {
-    /// # Safety
-    ///
-    /// The range lies within `memory`, which is alive until it is unmapped.
-    pub unsafe fn new(
-        queue: QueueHandle,
-        memory: cl_mem,
-        flags: MapFlags,
-        (offset, size): (usize, usize),
-    ) -> ferrocl_info::Result<Self> {
-        let mut address = null_mut();
-        Enqueue::on(&queue).and_wait(|with| {
-            // SAFETY: the caller vouches for the range.
-            address = unsafe {
-                enqueue!(with, create clEnqueueMapBuffer(memory, 0, flags.bits(), offset, size))?
-            };
-            Ok(())
-        })?;
-        let null = || ferrocl_info::Error::call("clEnqueueMapBuffer", ErrorCode::MapFailure.code());
-        Ok(Self { address: NonNull::new(address.cast()).ok_or_else(null)?, memory, queue })
-    }
-
-    pub fn address(&self) -> *mut u8 {
-        self.address.as_ptr()
-    }
-
-    /// # Safety
-    ///
-    /// It is called once, when nothing uses the address any more.
-    pub unsafe fn unmap(&self) -> ferrocl_info::Result<()> {
-        let (memory, address) = (self.memory, self.address().cast());
-        Enqueue::on(&self.queue).and_wait(|with| {
-            // SAFETY: the address is this mapping's.
-            persistently(|| unsafe { enqueue!(with, clEnqueueUnmapMemObject(memory, address)) })
-        })
-    }
-}
 
 /// # Safety
 ///

@@ -16,7 +16,7 @@ use ferrocl_info::Device;
 use parking_lot::Mutex;
 
 pub(crate) use copy::with_room_for;
-pub(crate) use pinned::{PinnedBlock, UserPinned};
+pub(crate) use pinned::UserPinned;
 use ring::Ring;
 pub(crate) use transfer::{Place, Transfer, origin_of};
 

@@ -10,8 +10,8 @@ use ferrocl_info::{ContextHandle, Device, EventHandle, QueueHandle, call};
 use super::copy::{Stores, fault_in};
 use super::pipeline::{Bus, Pipeline};
 use super::transfer::Pieces;
-use super::{Incomplete, MIB, PinnedBlock, Transfer};
-use crate::order::{Enqueue, create_queue, is_pending, wait_for_event};
+use super::{Incomplete, MIB, Transfer};
+use crate::order::{Enqueue, PinnedBlock, create_queue, is_pending, wait_for_event};
 use crate::threads::copying;
 
 /// The most pinned memory that rings take in a process.

@@ -5,7 +5,7 @@
 use crate::error::Attempt;
 use crate::memory::View;
 use crate::order::{Enqueue, Mode, Wait, is_out_of_memory};
-use crate::staging::{Route, Transfer};
+use crate::staging::{Place, Route, Transfer};
 use crate::{Queue, Result};
 
 impl Queue {
@@ -56,7 +56,7 @@ impl Queue {
         let (tracker, label, access) =
             (self.context().tracker(), transfer.label(), view.access(mode));
         // SAFETY: the call blocks, so the caller's borrows cover the command.
-        let call = || unsafe { transfer.enqueue(Enqueue::on(self), true) };
+        let call = || unsafe { self.transfer_blocking(transfer) };
         let call = || call().attempting(|| label.to_string());
         if self.needs_no_events()
             && let Some(done) = tracker.run_blocking(self.core(), label, &access, call)
@@ -69,6 +69,23 @@ impl Queue {
             transfer.enqueue(with, false)
         })?;
         self.wait_for(&command, label)
+    }
+
+    /// # Safety
+    ///
+    /// As for [`transfer`](Self::transfer), and this queue alone keeps program order.
+    unsafe fn transfer_blocking(&self, transfer: Transfer) -> ferrocl_info::Result<()> {
+        let (tracker, queue) = (self.context().tracker(), (&self.core().handle, self.device()));
+        // SAFETY: the caller vouches for both sides, and a linear transfer has no gaps.
+        unsafe {
+            if let (false, Place::Linear { memory, offset }) = (transfer.upload, transfer.place)
+                && let Some(read) =
+                    tracker.read_if_short(queue, (memory, offset), transfer.host, transfer.bytes())
+            {
+                return read;
+            }
+            transfer.enqueue(Enqueue::on(self), true)
+        }
     }
 
     /// The pieces go through another queue, so the earlier commands on this one must have ended first.

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use ferrocl::Error;
-use ferrocl::constants::PlatformInfo;
 use ferrocl_fault_driver::Role;
-use ferrocl_fault_driver::roles::answering;
 
 use crate::on_vendor;
 
@@ -18,7 +16,7 @@ fn nvidia() -> Vec<Role> {
         }
         None
     });
-    vec![answering("clGetPlatformInfo", PlatformInfo::Name.code(), b"NVIDIA CUDA\0"), short_offsets]
+    vec![crate::nvidia::name(), short_offsets]
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod out_of_memory;
 mod programs;
 #[cfg(unix)]
 mod sharing;
+mod short_reads;
 mod staging;
 mod streaming;
 mod strict;

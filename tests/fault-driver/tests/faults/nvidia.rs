@@ -9,19 +9,19 @@ use ferrocl::constants::PlatformInfo;
 use ferrocl::info::{MemHandle, create};
 use ferrocl::prelude::*;
 use ferrocl::{MemOptions, Result};
-use ferrocl_fault_driver::play;
 use ferrocl_fault_driver::roles::{
     Refusal, answering, failing, limited_memory, no_early_sub_buffers,
 };
+use ferrocl_fault_driver::{Role, play};
 
 use crate::{new_queue, on_fault_driver, programs};
 
+pub fn name() -> Role {
+    answering("clGetPlatformInfo", PlatformInfo::Name.code(), b"NVIDIA CUDA\0")
+}
+
 fn play_nvidia() {
-    play(&[
-        answering("clGetPlatformInfo", PlatformInfo::Name.code(), b"NVIDIA CUDA\0"),
-        limited_memory(1 << 20, Refusal::AtFirstUse),
-        no_early_sub_buffers(),
-    ]);
+    play(&[name(), limited_memory(1 << 20, Refusal::AtFirstUse), no_early_sub_buffers()]);
 }
 
 fn foreign(queue: &Queue) -> Result<Buffer<i32>> {
@@ -69,8 +69,7 @@ fn every_new_buffer_has_memory_before_its_first_sub_buffer() {
 #[test]
 fn shared_memory_is_filled_through_a_buffer() {
     on_fault_driver(|| {
-        let name = answering("clGetPlatformInfo", PlatformInfo::Name.code(), b"NVIDIA CUDA\0");
-        play(&[name, failing("clEnqueueSVMMemFill", -12345)]);
+        play(&[name(), failing("clEnqueueSVMMemFill", -12345)]);
         programs::shared_memory(&new_queue().unwrap()).unwrap();
     });
 }

@@ -4,10 +4,9 @@ use std::fs;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ferrocl::constants::{ErrorCode, PlatformInfo};
+use ferrocl::constants::ErrorCode;
 use ferrocl::prelude::*;
 use ferrocl::program::ProgramCache;
-use ferrocl_fault_driver::roles::answering;
 use ferrocl_fault_driver::{Role, ledger, play};
 
 use crate::{message, new_queue, on_fault_driver};
@@ -113,8 +112,7 @@ fn nvidias_refusal_to_link_a_parameterless_kernel_is_overcome() {
             let fails = call.name == "clLinkProgram" && !has_failed.swap(true, Ordering::Relaxed);
             fails.then(|| call.fail(ErrorCode::LinkProgramFailure.code()))
         });
-        let name = answering("clGetPlatformInfo", PlatformInfo::Name.code(), b"NVIDIA CUDA\0");
-        play(&[name, fails_once]);
+        play(&[crate::nvidia::name(), fails_once]);
         let source = format!("{TYPES} kernel void idle() {{}} {KERNEL}");
         let object = Program::source(source).compile_in(new_queue().unwrap().context()).unwrap();
         let program = Program::link(&[&object]).unwrap();
