@@ -22,8 +22,8 @@ pub(crate) enum Workload {
     Ordered { bytes: usize },
     /// As `Ordered`, where `bytes` includes what marks the segments.
     Segmented { bytes: usize },
-    /// As `Ordered`, with the elements in private memory too.
-    Select { bytes: usize },
+    /// As `Ordered`, with the elements in private memory too, `packed` to a word.
+    Select { bytes: usize, packed: usize, masked: bool },
     /// Each work-item has one word of a bit mask.
     Mask { bytes: usize },
     /// As `Mask`, with a search for each bit.
@@ -170,17 +170,23 @@ impl Profile {
             (Workload::Matches, _) => (32, 1),
             // Narrow elements move in quads, so it is their number that is odd.
             (Workload::Ordered { bytes: 1 }, _) if nvidia && fitting(1, 0) >= 108 => same(108),
-            (Workload::Ordered { bytes } | Workload::Select { bytes }, _)
-                if bytes < 4 && fitting(bytes, 0) >= 60 =>
-            {
-                same(60)
-            }
+            (Workload::Ordered { bytes }, _) if bytes < 4 && fitting(bytes, 0) >= 60 => same(60),
             (Workload::Ordered { bytes }, _) => odd(fitting(bytes, 0).min(staged(bytes)).min(64)),
             (Workload::Segmented { bytes }, _) => {
                 odd(fitting(bytes, 0).min((176 / bytes).clamp(1, 25)))
             }
-            // A word has one bit for each of a work-item's elements.
-            (Workload::Select { bytes }, _) => odd(fitting(bytes, 0).min(staged(bytes)).min(32)),
+            (Workload::Select { bytes, packed, masked }, _) => {
+                let bytes = bytes + usize::from(masked);
+                let most = match (packed, masked) {
+                    (1, _) => staged(bytes).min(32),
+                    // Each entry of the mask takes a register too.
+                    (_, true) => 62,
+                    (2, _) => 90,
+                    _ => 124,
+                };
+                let (words, _) = odd(fitting(bytes, 0).min(most) / packed);
+                (words * packed, words)
+            }
             (Workload::Radix { bytes, staged, most_items }, _) => {
                 // llvmpipe's compiler takes many seconds over longer private arrays.
                 let most_items = if self.is_llvmpipe { 3 } else { most_items };

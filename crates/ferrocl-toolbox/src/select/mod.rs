@@ -41,11 +41,11 @@ pub trait Select<T: ClType>: Operand<Element = T> {
     fn filter_by_mask<M: Integer>(&self, mask: &BufferSlice<M>) -> Result<Buffer<T>> {
         let (call, x) = Call::on("filter_by_mask", self)?;
         same_length("a buffer and its mask", x.len(), mask.len())?;
-        let (source, entries) = (Source::plain(call.read(x)?)?, call.read(mask)?);
-        if let Some((kept, _)) = single_pass::select(&call, &source, Keep::Masked(&entries), false)?
-        {
+        let entries = call.read(mask)?;
+        if let Some((kept, _)) = single_pass::select(&call, x, Keep::Masked(&entries), false)? {
             return Ok(kept);
         }
+        let source = Source::plain(call.read(x)?)?;
         selection(&call, mask, |entry| entry.ne(M::default()))?.collect(
             &call,
             &source,
@@ -60,12 +60,11 @@ pub trait Select<T: ClType>: Operand<Element = T> {
         predicate: impl FnOnce(Expr<T>) -> Expr<bool>,
     ) -> Result<(Buffer<T>, Buffer<T>)> {
         let (call, x) = Call::on("partition", self)?;
-        let (source, keep) = (Source::plain(call.read(x)?)?, of_value(predicate)?);
-        if let Some((kept, Some(rest))) =
-            single_pass::select(&call, &source, Keep::If(&keep), true)?
-        {
+        let keep = of_value(predicate)?;
+        if let Some((kept, Some(rest))) = single_pass::select(&call, x, Keep::If(&keep), true)? {
             return Ok((kept, rest));
         }
+        let source = Source::plain(call.read(x)?)?;
         let selection = Selection::new(&call, &source, &keep)?;
         let side = |side| selection.collect(&call, &source, side);
         Ok((side(Side::Selected)?, side(Side::Rest)?))
@@ -115,11 +114,11 @@ pub trait Select<T: ClType>: Operand<Element = T> {
 impl<T: ClType, S: Operand<Element = T> + ?Sized> Select<T> for S {}
 
 fn filter<T: ClType>(call: &Call, x: &BufferSlice<T>, keep: &Function) -> Result<Buffer<T>> {
-    let source = Source::plain(call.read(x)?)?;
-    match single_pass::select(call, &source, Keep::If(keep), false)? {
-        Some((kept, _)) => Ok(kept),
-        None => Selection::new(call, &source, keep)?.collect(call, &source, Side::Selected),
+    if let Some((kept, _)) = single_pass::select(call, x, Keep::If(keep), false)? {
+        return Ok(kept);
     }
+    let source = Source::plain(call.read(x)?)?;
+    Selection::new(call, &source, keep)?.collect(call, &source, Side::Selected)
 }
 
 pub(crate) fn selection<T: ClType>(

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use ferrocl_core::types::ClType;
-use ferrocl_core::{Buffer, Result};
+use ferrocl_core::{Buffer, BufferSlice, Result};
 
 use crate::engine::{Algorithm, COLLECTIVE, Call, LOOK_BACK, OrNull, Source, View, Workload};
 use crate::expr::Function;
@@ -34,26 +34,28 @@ pub(super) enum Keep<'a> {
 /// It is `None` if the device or the type needs two passes.
 pub(super) fn select<T: ClType>(
     call: &Call,
-    source: &Source<T>,
+    x: &BufferSlice<T>,
     keep: Keep,
     partition: bool,
 ) -> Result<Option<Parts<T>>> {
-    let len = source.len();
+    let len = x.len();
     if !call.profile().looks_back() || size_of::<T>() > WIDEST || len == 0 {
         return Ok(None);
     }
+    let source = &Source::<T>::plain(call.read(x)?)?;
     let mask = if let Keep::Masked(mask) = keep { Some(mask) } else { None };
-    let bytes = size_of::<T>() + usize::from(mask.is_some());
-    let program = call.program(&COMPACT, Workload::Select { bytes }, source);
+    let (bytes, masked) = (size_of::<T>(), mask.is_some());
+    let packed = if matches!(bytes, 1 | 2) { 4 / bytes } else { 1 };
+    let program = call.program(&COMPACT, Workload::Select { bytes, packed, masked }, source);
     let program = if let Keep::If(keep) = keep { program.function("keep", keep) } else { program };
     let program = match u32::try_from(len) {
         Ok(_) => program.operator(&Operator::<u32>::sum()?),
         Err(_) => program.operator(&Operator::<u64>::sum()?),
     };
     let compact = program
-        .quad_loads()
         .alias_of("entry_t", mask.map_or(u8::INFO, |mask| mask.element))
-        .define("MASKED", mask.is_some())
+        .define("PACKED", packed)
+        .define("MASKED", masked)
         .define("PARTITION", partition)
         .build()?;
     if !compact.shape.nvidia {

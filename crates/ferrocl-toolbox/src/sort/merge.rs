@@ -94,11 +94,17 @@ pub(super) fn sort<K: ClType, V: ClType>(
     let places = Source::generated(len, |place| place)?;
     in_passes(call, keys, payload, |sides| {
         let program = program(call, &MERGE_SORT, &places, &sides[0], offsets, less)?;
-        let merges = schedule(len, program.shape.tile(), segments.map_or(len, |it| it.longest));
+        let (tile, longest) = (program.shape.tile(), segments.map(|it| it.longest.max(1)));
+        let (step, merges) = match longest {
+            // Tiles of whole segments are then full enough to beat two passes of merges.
+            Some(longest) if len > tile && longest <= tile / 3 => (tile + 1 - longest, Vec::new()),
+            _ => (tile, schedule(len, tile, longest.unwrap_or(len))),
+        };
         // Keys alone can be sorted where they are, which spares a copy at the end.
         let start = usize::from(sides[0].payload.is_some() || merges.len() % 2 == 1);
         let (from, to) = (&sides[0], &sides[start]);
-        let args: [&dyn Pass; 6] = [
+        let args: [&dyn Pass; 7] = [
+            &(step as u32),
             &from.keys,
             &to.keys,
             &from.payload(),
@@ -106,8 +112,10 @@ pub(super) fn sort<K: ClType, V: ClType>(
             &OrNull(offsets),
             &offsets.map_or(0, |offsets| offsets.len as u64),
         ];
-        // SAFETY: each group reads and writes its own tile, and reads offsets below their count.
-        unsafe { program.launch("sort_tiles", program.tiles(), &args)? };
+        // SAFETY: each group reads and writes its own tile, and reads offsets below their count. The
+        // offsets are checked, so a tile's ends move back by less than `longest`: it is never empty
+        // and never too long.
+        unsafe { program.launch("sort_tiles", len.div_ceil(step), &args)? };
 
         for (k, &(width, phase)) in merges.iter().enumerate() {
             let (from, to) = (&sides[(start + k) % 2], &sides[1 - (start + k) % 2]);

@@ -1,6 +1,16 @@
 // The first step of a merge sort: each group sorts one tile. `keys_out` may be `keys`.
+//
+// Tiles start every `step` elements. If that is less than TILE, each start moves back to that of its
+// segment, so that no segment is split and the sort is complete.
 
-KERNEL sort_tiles(PARAMS, global const element_t* keys, ulong keys_offset,
+INLINE long tile_start(PARAMS, uint step, OFFSET_PARAMS, ulong tile) {
+    const long place = min(tile * step, len);
+    if (!SEGMENTS || step == TILE) return place;
+    const ulong through = offsets_through(OFFSET_ARGS, place);
+    return SEGMENT_START(through, place);
+}
+
+KERNEL sort_tiles(PARAMS, uint step, global const element_t* keys, ulong keys_offset,
                   global element_t* keys_out, ulong keys_out_offset,
                   global const payload_t* restrict payload, ulong payload_offset,
                   global payload_t* restrict payload_out, ulong payload_out_offset, OFFSET_PARAMS) {
@@ -8,8 +18,8 @@ KERNEL sort_tiles(PARAMS, global const element_t* keys, ulong keys_offset,
     // For the first of each BATCH elements, the ends of its segment within the tile.
     local ushort segment_starts[SEGMENTS ? TILE / BATCH : 1];
     local ushort segment_ends[SEGMENTS ? TILE / BATCH : 1];
-    const long start = get_group_id(0) * (ulong)TILE;
-    const int count = count_before(len, start, TILE);
+    const long start = tile_start(ARGS, step, OFFSET_ARGS, get_group_id(0));
+    const int count = tile_start(ARGS, step, OFFSET_ARGS, get_group_id(0) + 1) - start;
     const int mine = item() * ITEMS, my_end = min(mine + ITEMS, count);
     UNROLL for (int k = 0; k < ITEMS; k++)
         tiles[1].keys[item() + k * GROUP] = keys[keys_offset + start + min(item() + k * GROUP, count - 1)];

@@ -81,6 +81,26 @@ fn each_segment_is_sorted_stably() {
     });
 }
 
+/// Short segments are sorted in tiles that hold them whole, and longer ones are merged.
+#[test]
+fn segments_on_both_sides_of_a_third_of_a_tile_are_sorted_in_place() {
+    on_own_path(|| {
+        for longest in [1, 682, 683, 1962, 1963].into_iter().take(scaled(5, 2)) {
+            let mut rng = Rng::new(longest as u64);
+            let (mut keys, mut offsets) = (rng.vec(large(), u32::any), vec![5]);
+            while let Some(&end) = offsets.last().filter(|&&end| end as usize + longest < large()) {
+                let len = if rng.one_in(2) { longest } else { rng.range(0..longest) };
+                offsets.push(end + len as u32);
+            }
+            let mut on_keys = Inset::new(&keys, &mut rng)?;
+            on_keys.get_mut().sort_segments(&Buffer::from_slice(&offsets)?)?;
+            ranges(&offsets).for_each(|range| keys[range].sort());
+            on_keys.assert_holds(&keys);
+        }
+        Ok(())
+    });
+}
+
 #[test]
 fn offsets_that_fall_or_pass_the_end_are_named_and_nothing_is_written() {
     scoped(|| {

@@ -61,6 +61,34 @@ fn unique_keeps_the_first_of_each_run() {
 }
 
 #[test]
+fn narrow_elements_are_selected_from_every_place_in_a_word() {
+    fn check<T: Element>() -> Result<()> {
+        let mut rng = Rng::new(4);
+        let (all, limit) = (rng.vec(large(), |rng| T::of(rng.range(0..3) as i8)), T::of(1));
+        let entries = rng.vec(all.len(), |rng| u8::from(rng.one_in(2)));
+        let (buffer, mask) = (Buffer::from_slice(&all)?, Buffer::from_slice(&entries)?);
+        for start in 0..4 {
+            let range = start..all.len() - 2 * start;
+            let (mut x, on_device) = (all[range.clone()].to_vec(), buffer.slice(range.clone())?);
+            let (low, high): (Vec<T>, Vec<T>) = x.iter().partition(|&&v| v < limit);
+            let found = on_device.partition(|v| v.lt(limit))?;
+            assert_holds(&found.0, &low);
+            assert_holds(&found.1, &high);
+            let masked = range.clone().filter(|&i| entries[i] != 0).map(|i| all[i]);
+            assert_holds(&on_device.filter_by_mask(&mask.slice(range)?)?, &Vec::from_iter(masked));
+            x.dedup();
+            assert_holds(&on_device.unique()?, &x);
+        }
+        Ok(())
+    }
+    if has_warps() {
+        tuned("nvidia", || check::<u8>().and_then(|()| check::<i16>()));
+    } else {
+        ferrocl_tests::skip("the `nvidia` path");
+    }
+}
+
+#[test]
 fn a_selection_takes_the_same_rows_from_each_column() {
     on_own_path(|| {
         for (len, mut rng) in lengths() {
