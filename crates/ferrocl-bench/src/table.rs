@@ -30,7 +30,8 @@ impl Times {
     }
 
     pub fn at_least(&self, ratio: f64) -> Goal {
-        Goal { text: format!("{ratio}x"), met: self.ratio() >= ratio }
+        let unknown = if self.ratio().is_nan() { " (is NaN)" } else { "" };
+        Goal { text: format!("{ratio}x{unknown}"), met: self.ratio() >= ratio }
     }
 
     /// The goal of reaching `share` of the first limit's rate.

@@ -25,11 +25,14 @@ pub fn run(bench: &Bench) -> Result {
         Table::new(bench, "Algorithms on u32", [&["ferrocl"], &["Boost.Compute"], &["CUB"]]);
     let lengths = [1 << 10, 1 << 16, 1 << 20, 3_000_017, 1 << 24, 1 << 28];
     for len in bench.sizes(&lengths, &[1 << 10, 1 << 20, 1 << 24], 1 << 20) {
-        let host = OnHost::new(len);
-        let columns = host.upload()?;
         let name = |case: &Case| format!("{} {}", case.name, show_len(len));
         let cases =
             Vec::from_iter(CASES.iter().filter(|case| name(case).contains(&bench.options.only)));
+        if cases.is_empty() {
+            continue;
+        }
+        let host = OnHost::new(len);
+        let columns = host.upload()?;
         // At the greatest length these take longer than the timing, and some GiB each.
         let digests = cases.chunks(6).flat_map(|some| {
             some.par_iter().map(|case| digest(&(case.expected)(&host))).collect::<Vec<_>>()
