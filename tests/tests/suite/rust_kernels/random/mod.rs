@@ -35,6 +35,7 @@ fn random_kernels_give_the_hosts_results_and_faults() {
 
 /// Gives whether each launch of this seed's kernel failed.
 fn run(seed: u64) -> Vec<bool> {
+    println!("seed {seed}");
     let mut rng = Rng::new(seed);
     let program = Program::random(&mut rng, seed.is_multiple_of(3));
     syntax::CURRENT.set(Some(program.clone()));
