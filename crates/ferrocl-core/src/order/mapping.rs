@@ -10,6 +10,7 @@ use ferrocl_info::{ContextHandle, MemHandle, QueueHandle, create};
 
 use super::{Enqueue, persistently};
 use crate::error::{Attempt, Result};
+use crate::threads::exit::is_forked_child;
 
 /// A mapped range of a buffer, which its owner unmaps.
 pub(crate) struct Map {
@@ -93,7 +94,10 @@ impl PinnedBlock {
 
 impl Drop for PinnedBlock {
     fn drop(&mut self) {
-        // SAFETY: the block's users have waited for their commands.
-        let _ = unsafe { self.map.unmap() };
+        // The driver's threads are not in a forked child, so its wait would never end.
+        if !is_forked_child() {
+            // SAFETY: the block's users have waited for their commands.
+            let _ = unsafe { self.map.unmap() };
+        }
     }
 }

@@ -76,15 +76,18 @@ impl Queue {
     /// As for [`transfer`](Self::transfer), and this queue alone keeps program order.
     unsafe fn transfer_blocking(&self, transfer: Transfer) -> ferrocl_info::Result<()> {
         let (tracker, queue) = (self.context().tracker(), (&self.core().handle, self.device()));
-        // SAFETY: the caller vouches for both sides, and a linear transfer has no gaps.
-        unsafe {
-            if let (false, Place::Linear { memory, offset }) = (transfer.upload, transfer.place)
-                && let Some(read) =
-                    tracker.read_if_short(queue, (memory, offset), transfer.host, transfer.bytes())
-            {
-                return read;
-            }
-            transfer.enqueue(Enqueue::on(self), true)
+        // SAFETY: the call blocks, and the caller vouches for both sides.
+        let plain = || unsafe { transfer.enqueue(Enqueue::on(self), true) };
+        let (false, Place::Linear { memory, offset }) = (transfer.upload, transfer.place) else {
+            return plain();
+        };
+        // SAFETY: as above, and a linear transfer has no gaps.
+        match unsafe {
+            tracker.read_if_short(queue, (memory, offset), transfer.host, transfer.bytes())
+        } {
+            // A wait gives NVIDIA's own code for a faulting kernel, and a blocking read the standard one.
+            Some(read) => read.or_else(|error| plain().and(Err(error))),
+            None => plain(),
         }
     }
 

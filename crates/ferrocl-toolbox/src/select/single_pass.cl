@@ -21,7 +21,7 @@ typedef union {
 #define PACKS (ITEMS / PACKED)
 #define MASKS ((ITEMS + 31) / 32)
 
-INLINE void stage(PARAMS, ulong start, int count, local word_t* words) {
+INLINE void stage_tile(PARAMS, ulong start, int count, local word_t* words) {
 #if PACKED > 1
     global const value_t* in = in0 + offset0 + start;
     if (count == TILE && (size_t)in % sizeof(word_t) == 0) {
@@ -58,7 +58,7 @@ INLINE void copy_out(local const word_t* words, int first, int count, global val
 
 KERNEL compact(PARAMS, global ulong* status, uint epoch, global value_t* kept, global value_t* rest,
                global ulong* kept_count, global const entry_t* restrict entries, ulong entries_offset) {
-    // `copy_out` reads one word more than it needs.
+    // A barrier lies between its uses as words and as values. `copy_out` reads one word too many.
     local word_t words[PACKS * GROUP + (PACKED > 1)] __attribute__((aligned(128)));
     local value_t* staged = (local value_t*)words;
     local uchar flags[MASKED ? TILE : 1];
@@ -73,7 +73,7 @@ KERNEL compact(PARAMS, global ulong* status, uint epoch, global value_t* kept, g
     UNROLL for (int k = 0; k < ITEMS; k++)
         my_entries[k] = k * GROUP < count - item() ? entries[k * GROUP] : 0;
 #endif
-    stage(ARGS, start, count, words);
+    stage_tile(ARGS, start, count, words);
 #if MASKED
     UNROLL for (int k = 0; k < ITEMS; k++) flags[item() + k * GROUP] = my_entries[k] != 0;
 #endif

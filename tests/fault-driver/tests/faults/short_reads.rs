@@ -7,8 +7,8 @@ use std::thread;
 use ferrocl::Result;
 use ferrocl::constants::ErrorCode;
 use ferrocl::prelude::*;
-use ferrocl_fault_driver::roles::failing_nth;
-use ferrocl_fault_driver::{Role, ledger, play, strict};
+use ferrocl_fault_driver::roles::{failing, failing_nth};
+use ferrocl_fault_driver::{Call, Role, ledger, play, strict};
 
 use crate::nvidia::name;
 use crate::{assert_returns_to, message, new_queue, on_fault_driver, on_vendor};
@@ -16,11 +16,14 @@ use crate::{assert_returns_to, message, new_queue, on_fault_driver, on_vendor};
 const LONGEST: usize = 8 << 10;
 const PLAIN_READS: usize = 127;
 
+fn is_blocking_read(call: &Call) -> bool {
+    call.name == "clEnqueueReadBuffer" && call.word("blocking_read") != 0
+}
+
 fn counting_blocking_reads(count: &Arc<AtomicUsize>) -> Role {
     let count = count.clone();
     Arc::new(move |call| {
-        let blocks = call.name == "clEnqueueReadBuffer" && call.word("blocking_read") != 0;
-        count.fetch_add(blocks.into(), Ordering::Relaxed);
+        count.fetch_add(is_blocking_read(call).into(), Ordering::Relaxed);
         None
     })
 }
@@ -99,5 +102,25 @@ fn a_failed_call_gives_an_error_or_the_right_bytes_and_leaks_nothing() {
             let Some(victim) = victim.get() else { return assert!(n > 5, "only {n} calls") };
             assert_returns_to(&idle, &format!("call {n}, {victim}, failed"));
         }
+    });
+}
+
+#[test]
+fn a_faulting_kernel_is_reported_as_by_a_plain_read() {
+    let after_a_fault = |plain_reads| {
+        play(&[name()]);
+        let queue = new_queue().unwrap();
+        let buffer = queue.upload(&[1u8]).unwrap();
+        (0..plain_reads).for_each(|_| assert_eq!(queue.get(&buffer, 0).unwrap(), 1));
+        let out_of_resources: Role = Arc::new(|call| {
+            is_blocking_read(call).then(|| call.fail(ErrorCode::OutOfResources.code()))
+        });
+        play(&[name(), out_of_resources, failing("clWaitForEvents", -9999)]);
+        message(queue.get(&buffer, 0))
+    };
+    on_fault_driver(|| {
+        let plain = after_a_fault(0);
+        assert!(plain.contains("out of bounds"), "{plain}");
+        assert_eq!(after_a_fault(2 * PLAIN_READS), plain);
     });
 }
