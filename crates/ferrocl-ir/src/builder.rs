@@ -91,6 +91,21 @@ impl Builder {
         variable
     }
 
+    /// Keeps a variable until the open block at `depth` ends, if an open block inside that declares it.
+    pub fn hoist(&mut self, variable: Variable, depth: usize) {
+        let zero = self.zero(self.function.storage(variable).ty);
+        let mut blocks = self.enclosing.iter_mut().chain([&mut self.current]).skip(depth);
+        let Some(outer) = blocks.next() else { return };
+        for statement in blocks.flat_map(|inner| &mut inner.block) {
+            if let Statement::Declare(declared, first) = *statement
+                && declared == variable
+            {
+                *statement = Statement::Store(variable.into(), first);
+                outer.block.push(Statement::Declare(variable, zero));
+            }
+        }
+    }
+
     /// The scalar with the low bits of `bits`.
     pub fn constant(&mut self, ty: Scalar, bits: u64) -> Value {
         self.constant_of(ty.into(), ty.unsigned().integer(bits) as u64)

@@ -121,6 +121,7 @@ impl Body<'_> {
     }
 
     /// A struct goes to shared memory field by field, so that its padding, which was never set, does not.
+    /// An array goes whole, as it may be long. No kernel can read the padding of its elements.
     pub(super) fn store(&mut self, place: &Place, value: Value) -> String {
         fn members(ty: Type) -> Vec<String> {
             let Type::Struct(Struct { declared_as: None, .. }) = ty else {

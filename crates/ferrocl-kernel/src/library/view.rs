@@ -37,7 +37,10 @@ pub struct View3<'a, T> {
 #[device(crate = crate)]
 #[track_caller]
 pub(super) fn clamped(at: usize, offset: isize, len: usize) -> usize {
-    (at as isize).wrapping_add(offset).min(len as isize - 1).max(0) as usize
+    let at = at as isize;
+    // Unlike a saturating sum, this is seen to do nothing for a neighbour.
+    let offset = offset.min(isize::MAX - at.max(0));
+    at.wrapping_add(offset).min(len as isize - 1).max(0) as usize
 }
 
 /// `at + offset` modulo `len`. Neighbours need no division.

@@ -189,6 +189,8 @@ impl Lowerer {
         if !is_always_assigned && !is_data(first) {
             return self.refuse("a variable that holds a reference needs its value in its `let`");
         }
+        // Rust keeps the temporary of `let r = if c { &mut [a, b] } else { return }` as long as `r`.
+        first.referents().into_iter().for_each(|variable| self.code.hoist(variable, depth));
         let location = self.allocate_with(first.clone(), &mut |this, first| {
             let zero = this.code.zero(this.ty(first));
             this.code.declare_at(depth, zero)

@@ -115,6 +115,15 @@ impl Val {
             Self::Iter(_) | Self::Closure(_) | Self::Image(_) => {}
         }
     }
+
+    /// The variables that its references lead into.
+    pub fn referents(&self) -> Vec<Variable> {
+        match self {
+            Self::Record(fields) => fields.iter().flat_map(|field| field.1.referents()).collect(),
+            Self::Reference(location) => location.variables(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 impl From<Value> for Val {
@@ -140,6 +149,18 @@ impl Location {
             Self::Fixed(_) => self,
             Self::Reference(..) | Self::Later(_) => return None,
         })
+    }
+
+    fn variables(&self) -> Vec<Variable> {
+        match self {
+            Self::Place(place) | Self::Slice(Slice { whole: place, .. }) => {
+                vec![place.memory.variable]
+            }
+            Self::Record(fields) => fields.iter().flat_map(|field| field.1.variables()).collect(),
+            Self::Fixed(val) => val.referents(),
+            Self::Reference(val, own) => [&val.referents()[..], own].concat(),
+            Self::Later(_) => Vec::new(),
+        }
     }
 
     fn for_each_value(&mut self, visit: &mut dyn FnMut(&mut Value)) {

@@ -106,3 +106,17 @@ fn what_goes_through_a_trait_that_the_device_lacks_is_refused() {
         Ok(())
     });
 }
+
+#[test]
+fn a_borrowed_temporary_outlives_the_arm_that_made_it() {
+    assert_agrees!([0, 1, 2, 5], |a: u32, b| -> u32 {
+        let row = if a < 5 { &mut [a, b, 3] } else { return 9 };
+        let (count, fixed) = match b {
+            5 => return 8,
+            _ => (&mut Count { total: b }, &[a + 1, b][..]),
+        };
+        row[b as usize] += 10;
+        count.bump();
+        row[a as usize] + 100 * count.total + 1000 * fixed[a as usize % 2]
+    });
+}

@@ -139,9 +139,10 @@ fn views_clamp_and_wrap_at_their_edges() {
     let grid = View2::new(&cells, [3, 5]);
     assert_eq!(around(grid, [0, 4], [-1, 1]), [4, 10, 99]);
     assert_eq!(around(grid, [1, 1], [7, -12]), [10, 14, 99]);
+    assert_eq!(around(grid, [1, 1], [isize::MAX, isize::MIN]), [10, 13, 99]);
     scoped(|| {
         let mut found = Buffer::zeros(45)?;
-        for step in [[-1, 1], [1, -1], [7, -12], [isize::MIN, 2]] {
+        for step in [[-1, 1], [1, -1], [7, -12], [isize::MIN, 2], [1, isize::MAX]] {
             neighbours((&Buffer::from_slice(&cells)?, [3, 5]), step, &mut found)?;
             assert_eq!(
                 found.to_vec()?,
