@@ -39,4 +39,7 @@ pub mod callback {
 pub mod exit {
     pub fn guard_thread() {}
     pub fn guard_process() {}
+    pub fn is_forked_child() -> bool {
+        false
+    }
 }
