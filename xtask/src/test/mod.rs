@@ -7,6 +7,7 @@ mod session;
 mod watch;
 
 use std::process::Command;
+use std::thread;
 
 use crate::drivers::{self, Driver, Selection};
 use crate::shell::{Run, cargo, fresh_folder, root};
@@ -63,20 +64,38 @@ fn run(mut sessions: Vec<Session>, targets: &[&str]) -> Result {
     let linked = ["build", "--package", "ferrocl-sys", "--features", "linked", "--tests"];
     let linked = executables::build(cargo().args(linked))?;
     fresh_folder(compilers::sources_folder()?)?;
-    for (index, session) in sessions.iter_mut().enumerate() {
-        if session.is_strict() {
-            // The lower crates' own tests name the library that they load.
-            let uses_core =
-                |executable: &&Executable| STRICT_PACKAGES.contains(&&*executable.package());
-            session.run_driver_tests(executables.iter().filter(uses_core))?;
-        } else if index == 0 {
-            session.run_all(executables.iter().chain(&linked))?;
-            session.run_doc_tests(targets)?;
-        } else {
-            session.run_driver_tests(&executables)?;
-        }
+    let (first, others) = sessions.split_first_mut().ok_or("there is no driver to run on")?;
+    if first.is_strict() {
+        run_on_driver(first, &executables)?;
+    } else {
+        first.run_all(executables.iter().chain(&linked))?;
+        first.run_doc_tests(targets)?;
     }
+    run_together(others, &executables)?;
     session::summarise(&sessions)
+}
+
+/// PoCL compiles on one core, and comes first, so a serial driver runs beside the others.
+fn run_together(sessions: &mut [Session], executables: &[Executable]) -> Result {
+    let (mut beside, in_turn): (Vec<_>, Vec<_>) =
+        sessions.iter_mut().partition(|session| session.is_serial());
+    beside.iter_mut().try_for_each(|session| session.hold_output())?;
+    thread::scope(|scope| -> Result {
+        let second = scope.spawn(|| {
+            let ran = beside.iter_mut().try_for_each(|it| run_on_driver(it, executables));
+            ran.map_err(|error| error.to_string())
+        });
+        in_turn.into_iter().try_for_each(|session| run_on_driver(session, executables))?;
+        Ok(second.join().map_err(|_| "a driver's run panicked")??)
+    })?;
+    beside.into_iter().try_for_each(Session::show_output)
+}
+
+fn run_on_driver(session: &mut Session, executables: &[Executable]) -> Result {
+    // The lower crates' own tests name the library that they load.
+    let is_strict = session.is_strict();
+    let applies = |it: &&Executable| !is_strict || STRICT_PACKAGES.contains(&&*it.package());
+    session.run_driver_tests(executables.iter().filter(applies))
 }
 
 pub fn sanitize(filter: Option<&str>) -> Result {

@@ -1,5 +1,7 @@
 //! The tests' run on one driver.
 
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -23,6 +25,7 @@ const STRICT_REPORT: &str = "undefined behaviour: ";
 
 const TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
 const MOST_ERROR_LINES: usize = 200;
+const LOG: &str = "output.log";
 
 pub struct Session {
     name: &'static str,
@@ -34,6 +37,8 @@ pub struct Session {
     elapsed: Duration,
     /// How many tests and examples have been run, apart from doc tests.
     count: usize,
+    /// Where its output waits while it runs beside other sessions.
+    log: Option<File>,
 }
 
 impl Session {
@@ -51,11 +56,44 @@ impl Session {
         environment.push(("FERROCL_TEST_SOURCES", compilers::sources_folder()?.into()));
         let filter = filter.map(str::to_owned);
         let (failures, notices, elapsed) = Default::default();
-        Ok(Self { name, environment, filter, scratch, failures, notices, elapsed, count: 0 })
+        Ok(Self {
+            name,
+            environment,
+            filter,
+            scratch,
+            failures,
+            notices,
+            elapsed,
+            count: 0,
+            log: None,
+        })
     }
 
     pub fn is_strict(&self) -> bool {
         self.name == Driver::Strict.name()
+    }
+
+    /// Oclgrind serves one thread at a time, so it leaves a core idle.
+    pub fn is_serial(&self) -> bool {
+        self.name == Driver::Oclgrind.name()
+    }
+
+    /// Holds its output back until [`show_output`](Self::show_output).
+    pub fn hold_output(&mut self) -> Result {
+        self.log = Some(File::create(self.scratch.join(LOG))?);
+        Ok(())
+    }
+
+    pub fn show_output(&mut self) -> Result {
+        self.log = None;
+        Ok(io::stdout().write_all(&fs::read(self.scratch.join(LOG))?)?)
+    }
+
+    fn say(&self, line: &str) -> io::Result<()> {
+        match self.log.as_ref() {
+            Some(mut log) => writeln!(log, "{line}"),
+            None => writeln!(io::stderr(), "{line}"),
+        }
     }
 
     pub fn run_all<'a>(&mut self, all: impl IntoIterator<Item = &'a Executable>) -> Result {
@@ -145,7 +183,10 @@ impl Session {
     }
 
     fn run(&mut self, label: &str, command: &mut Command) -> Result {
-        heading(&format!("{}: {label}", self.name));
+        self.say(&format!("\n== {}: {label}", self.name))?;
+        if let Some(log) = &self.log {
+            command.stdout(log.try_clone()?);
+        }
         let start = Instant::now();
         let outcome = watch(command.envs(self.environment.clone()), TIME_LIMIT)?;
         self.elapsed += start.elapsed();
@@ -155,7 +196,7 @@ impl Session {
             match NOTICES.iter().position(|notice| line.starts_with(notice)) {
                 Some(index) => {
                     self.notices[index] += 1;
-                    eprintln!("{line}");
+                    self.say(line)?;
                 }
                 None => others.push(line),
             }
@@ -172,7 +213,7 @@ impl Session {
             others[first_shown..]
                 .iter()
                 .take(MOST_ERROR_LINES)
-                .for_each(|line| eprintln!("{line}"));
+                .try_for_each(|line| self.say(line))?;
             self.failures.push(format!("{}: {label}: {cause}", self.name));
         }
         Ok(())
